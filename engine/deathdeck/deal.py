@@ -1,0 +1,69 @@
+"""The small interface that the state of every game has."""
+
+from abc import ABC, abstractmethod
+from typing import Final
+
+from deathdeck.cards import names
+from deathdeck.reading import Json
+
+MAX_MOVES: Final = 2000
+
+
+class Deal(ABC):
+    """One deal with every card known. `apply` changes it in place."""
+
+    def __init__(self, seats: int, stock: list[int], turn: int) -> None:
+        self.seats = seats
+        self.stock = stock
+        """Top card last."""
+        self.turn = turn
+        self.moves = 0
+        self.ending = ""
+        """The result's `reason` once the deal is over."""
+        self.ended_by: int | None = None
+        self.events: list[Json] | None = None
+        """Where `apply` reports what it does. Search leaves it `None`."""
+
+    @abstractmethod
+    def legal_moves(self, seat: int) -> list[int]:
+        """The only definition of legality."""
+
+    @abstractmethod
+    def apply(self, seat: int, move: int) -> None:
+        """Make a move from `legal_moves`, unchecked."""
+
+    @abstractmethod
+    def copy(self) -> "Deal":
+        """An independent state, with events off."""
+
+    @abstractmethod
+    def hand(self, seat: int) -> list[int]:
+        """A seat's cards, sorted."""
+
+    @abstractmethod
+    def hand_size(self, seat: int) -> int: ...
+
+    @abstractmethod
+    def table(self) -> Json:
+        """Exactly what everyone knows."""
+
+    @abstractmethod
+    def score(self) -> Json:
+        """`points`, `changes` and `breakdown` as the cards lie now."""
+
+    def result(self) -> Json | None:
+        if not self.ending:
+            return None
+        return {"reason": self.ending, "seat": self.ended_by, **self.score()}
+
+    def position(self, options: Json) -> Json:
+        return {
+            "options": options,
+            "hands": [names(self.hand(seat)) for seat in range(self.seats)],
+            "stock": names(self.stock[::-1]),
+            "table": self.table(),
+        }
+
+    def tell(self, kind: str, seat: int | None, **facts: object) -> None:
+        if self.events is not None:
+            self.events.append({"type": kind, "seat": seat, **facts})

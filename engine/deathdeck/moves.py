@@ -1,0 +1,78 @@
+"""Moves: one int inside, a flat object at the edge.
+
+Bits 0-5 hold the card, 6-8 the pile, 9-11 the choice (a suit or a reversal), and the rest the type.
+"""
+
+from typing import Final, NamedTuple
+
+from deathdeck.cards import NAMES, SUITS, read_card, read_suit
+from deathdeck.reading import Json, read_choice, read_flag, read_int, read_object
+
+TYPES: Final = ("play", "draw", "take", "knock", "pass", "lay_down", "discard")
+
+NO_CARD: Final = 63
+NO_PILE: Final = 7
+REVERSE: Final = 5
+"""A choice is 0 for none, 1 to 4 for a named suit, or this."""
+MAX_PILE_NUMBER: Final = 2**31 - 1
+
+
+def encode(kind: str, card: int = NO_CARD, pile: int = NO_PILE, choice: int = 0) -> int:
+    return TYPES.index(kind) << 12 | choice << 9 | pile << 6 | card
+
+
+FIRST_NON_PLAY: Final = 1 << 12
+DRAW: Final = encode("draw")
+KNOCK: Final = encode("knock")
+PASS: Final = encode("pass")
+LAY_DOWN: Final = encode("lay_down")
+
+
+def write_move(move: int) -> Json:
+    card, pile, choice = move & 63, move >> 6 & 7, move >> 9 & 7
+    written: Json = {"type": TYPES[move >> 12]}
+    if card != NO_CARD:
+        written["card"] = NAMES[card]
+    if pile != NO_PILE:
+        written["pile"] = pile
+    if choice == REVERSE:
+        written["reverse"] = True
+    elif choice:
+        written["suit"] = SUITS[choice - 1]
+    return written
+
+
+class Attempt(NamedTuple):
+    """A move as somebody asked for it: the right shape, but perhaps nonsense."""
+
+    type: str
+    card: int | None
+    pile: int | None
+    suit: int | None
+    reverse: bool
+
+    def code(self) -> int:
+        """The move's int, or -1 if no game has such a move."""
+        if self.pile is not None and not 0 <= self.pile < NO_PILE:
+            return -1
+        if self.reverse and self.suit is not None:
+            return -1
+        return encode(
+            self.type,
+            NO_CARD if self.card is None else self.card,
+            NO_PILE if self.pile is None else self.pile,
+            REVERSE if self.reverse else 0 if self.suit is None else self.suit + 1,
+        )
+
+
+def read_move(value: object, pointer: str = "/move") -> Attempt:
+    move = read_object(value, pointer, ("type",), ("card", "pile", "suit", "reverse"))
+    card, pile, suit = move.get("card"), move.get("pile"), move.get("suit")
+    reverse, most = move.get("reverse"), MAX_PILE_NUMBER
+    return Attempt(
+        read_choice(move["type"], f"{pointer}/type", TYPES),
+        None if card is None else read_card(card, f"{pointer}/card"),
+        None if pile is None else read_int(pile, f"{pointer}/pile", -most, most),
+        None if suit is None else read_suit(suit, f"{pointer}/suit"),
+        reverse is not None and read_flag(reverse, f"{pointer}/reverse"),
+    )

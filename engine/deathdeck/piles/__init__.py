@@ -1,0 +1,1 @@
+"""Death Joker and Triple Death: one state class, two rule sets."""

@@ -1,0 +1,99 @@
+"""Checks the record of a finished match against its commitment and the rules."""
+
+import json
+import re
+
+from deathdeck.errors import IllegalMove, InvalidInput
+from deathdeck.match import Match
+from deathdeck.options import MAX_DEALS
+from deathdeck.reading import Json, below, read_flag, read_index, read_list, read_object, require
+
+RECORD_FORMAT = 1
+_FIELDS = (
+    *("format", "id", "game", "options", "seats", "practice", "from_position"),
+    *("commitment", "secret", "deals", "totals", "winners"),
+)
+
+
+def verify_record(record: object) -> Match:
+    """Replay a record and return the finished match.
+
+    Raises `InvalidInput`, whose `pointer` is the first place that disagrees.
+    """
+    if not isinstance(record, dict) or "format" not in record:
+        raise InvalidInput("", "This is not a Deathdeck record: it has no format number.")
+    known = _same(record["format"], RECORD_FORMAT)
+    require(known, "/format", f"This release reads records of format {RECORD_FORMAT}.")
+    record = read_object(record, "", _FIELDS)
+    deals = [
+        read_object(deal, f"/deals/{n}", ("deal", "dealer", "position", "moves", "result"))
+        for n, deal in enumerate(read_list(record["deals"], "/deals", 1, MAX_DEALS))
+    ]
+    match = _set_up(record, deals[0]["position"])
+    require(
+        match.commitment == record["commitment"],
+        "/commitment",
+        "The commitment is not the SHA-256 of the secret.",
+    )
+    for n, deal in enumerate(deals):
+        _replay(match, deal, f"/deals/{n}")
+    require(match.status == "finished", "/deals", "The match goes on after the last deal listed.")
+    _compare(record["totals"], match.totals, "/totals")
+    _compare(record["winners"], match.winners, "/winners")
+    return match
+
+
+def _set_up(record: Json, first_position: Json) -> Match:
+    secret = record["secret"]
+    well_formed = isinstance(secret, str) and re.fullmatch("[0-9a-f]{64}", secret)
+    require(well_formed, "/secret", "Must be 64 hexadecimal digits.")
+    from_position = read_flag(record["from_position"], "/from_position")
+    practice = read_flag(record["practice"], "/practice")
+    require(practice or not from_position, "/from_position", "Only a practice match has one.")
+    try:
+        return Match(
+            record["game"],
+            len(read_list(record["seats"], "/seats")),
+            record["options"],
+            secret=bytes.fromhex(secret),
+            position=first_position if from_position else None,
+        )
+    except InvalidInput as error:
+        inside = "/deals/0" if error.pointer.startswith("/position") else ""
+        raise InvalidInput(inside + error.pointer, error.detail) from None
+
+
+def _replay(match: Match, deal: Json, at: str) -> None:
+    require(match.status != "finished", at, "The match had already ended.")
+    match.deal()
+    _compare(deal["deal"], match.deal_number, f"{at}/deal")
+    _compare(deal["dealer"], match.dealer, f"{at}/dealer")
+    _compare(deal["position"], match.position(), f"{at}/position")
+    for n, listed in enumerate(read_list(deal["moves"], f"{at}/moves", 0, 2000)):
+        place = f"{at}/moves/{n}"
+        step = read_object(listed, place, ("seat", "move"))
+        try:
+            match.play(read_index(step["seat"], "/seat", match.seats, "seat"), step["move"])
+        except IllegalMove as no:
+            raise InvalidInput(place, f"Illegal move: {no}") from None
+        except InvalidInput as error:
+            raise InvalidInput(place + error.pointer, error.detail) from None
+    require(match.status != "playing", f"{at}/moves", "The deal goes on after the last move.")
+    _compare(deal["result"], match.last_result, f"{at}/result")
+
+
+def _same(written: object, true: object) -> bool:
+    return written == true and isinstance(written, bool) == isinstance(true, bool)
+
+
+def _compare(written: object, true: object, at: str) -> None:
+    if isinstance(true, dict):
+        members = read_object(written, at, true)
+        for key, value in true.items():
+            _compare(members[key], value, below(at, key))
+    elif isinstance(true, list):
+        for n, entry in enumerate(read_list(written, at, len(true), len(true))):
+            _compare(entry, true[n], f"{at}/{n}")
+    elif not _same(written, true):
+        shown = json.dumps(written, default=repr)[:40]
+        raise InvalidInput(at, f"The record has {shown}, but the replay gives {json.dumps(true)}.")

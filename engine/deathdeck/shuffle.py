@@ -1,0 +1,69 @@
+"""All chance in a match, derived from its 256-bit secret as docs/fairness.md specifies.
+
+Stored matches and records replay through this module, so its output must never change.
+"""
+
+import hashlib
+import hmac
+import struct
+from typing import Final
+
+SECRET_BYTES: Final = 32
+_WORDS: Final = struct.Struct(">8I")
+_WORD_RANGE: Final = 1 << 32
+
+
+def _mac(key: bytes, text: str) -> bytes:
+    return hmac.digest(key, text.encode(), "sha256")
+
+
+def secret_from_seed(seed: str) -> bytes:
+    return hashlib.sha256(b"seed:" + seed.encode("utf-8", "surrogatepass")).digest()
+
+
+def commitment_to(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+def deal_key(secret: bytes, deal: int) -> bytes:
+    return _mac(secret, f"deal:{deal}")
+
+
+def first_dealer(secret: bytes, seats: int) -> int:
+    return Lots(secret, "dealer").below(seats)
+
+
+class Lots:
+    """An endless run of unbiased numbers, fixed by a key and a label."""
+
+    def __init__(self, key: bytes, label: str) -> None:
+        self._key = key
+        self._label = label
+        self._block = 0
+        self._words: list[int] = []
+
+    def below(self, bound: int) -> int:
+        # Words past the last whole multiple of the bound would favour small results.
+        fair = _WORD_RANGE - _WORD_RANGE % bound
+        while True:
+            if not self._words:
+                self._words = list(_WORDS.unpack(_mac(self._key, f"{self._label}:{self._block}")))
+                self._words.reverse()
+                self._block += 1
+            word = self._words.pop()
+            if word < fair:
+                return word % bound
+
+    def shuffle(self, cards: list[int]) -> None:
+        """Fisher-Yates, from the last place down."""
+        for place in range(len(cards) - 1, 0, -1):
+            other = self.below(place + 1)
+            cards[place], cards[other] = cards[other], cards[place]
+
+
+def deal_round(stock: list[int], seats: int, dealer: int, each: int) -> list[list[int]]:
+    """Deal from the end of `stock`, a card at a time, starting after the dealer."""
+    hands: list[list[int]] = [[] for _ in range(seats)]
+    for dealt in range(seats * each):
+        hands[(dealer + 1 + dealt) % seats].append(stock.pop())
+    return hands

@@ -1,0 +1,1 @@
+"""The Deathdeck service. Its public surface is the HTTP API and the command, not this package."""
