@@ -26,6 +26,7 @@ NAMES: Final[list[str]] = [rank + suit for suit in SUITS for rank in RANKS] + ["
 CARDS: Final[dict[str, int]] = {name: card for card, name in enumerate(NAMES)}
 RANK_OF: Final[list[int]] = [card % 13 for card in range(52)] + [-1]
 SUIT_OF: Final[list[int]] = [card // 13 for card in range(52)] + [-1]
+BITS: Final[list[int]] = [1 << card for card in range(53)]
 SUIT_MASKS: Final[list[int]] = [0x1FFF << 13 * suit for suit in range(4)]
 RANK_MASKS: Final[list[int]] = [
     sum(1 << 13 * suit + rank for suit in range(4)) for rank in range(13)

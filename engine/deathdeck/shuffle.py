@@ -42,28 +42,33 @@ class Lots:
         self._block = 0
         self._words: list[int] = []
 
+    def _next_block(self) -> None:
+        self._words += _WORDS.unpack(_mac(self._key, f"{self._label}:{self._block}"))[::-1]
+        self._block += 1
+
     def below(self, bound: int) -> int:
         # Words past the last whole multiple of the bound would favour small results.
         fair = _WORD_RANGE - _WORD_RANGE % bound
         while True:
             if not self._words:
-                self._words = list(_WORDS.unpack(_mac(self._key, f"{self._label}:{self._block}")))
-                self._words.reverse()
-                self._block += 1
+                self._next_block()
             word = self._words.pop()
             if word < fair:
                 return word % bound
 
     def shuffle(self, cards: list[int]) -> None:
         """Fisher-Yates, from the last place down."""
+        words, surely_fair = self._words, _WORD_RANGE - len(cards)
         for place in range(len(cards) - 1, 0, -1):
-            other = self.below(place + 1)
+            if words and words[-1] < surely_fair:
+                other = words.pop() % (place + 1)  # What `below` would give, without the call.
+            else:
+                other = self.below(place + 1)
             cards[place], cards[other] = cards[other], cards[place]
 
 
 def deal_round(stock: list[int], seats: int, dealer: int, each: int) -> list[list[int]]:
     """Deal from the end of `stock`, a card at a time, starting after the dealer."""
-    hands: list[list[int]] = [[] for _ in range(seats)]
-    for dealt in range(seats * each):
-        hands[(dealer + 1 + dealt) % seats].append(stock.pop())
-    return hands
+    dealt = stock[::-1][: seats * each]
+    del stock[len(stock) - len(dealt) :]
+    return [dealt[(seat - dealer - 1) % seats :: seats] for seat in range(seats)]

@@ -15,7 +15,7 @@ MATCHES: Final[list[int]] = [
 
 
 class PileRules:
-    def __init__(self, *, triple: bool, decks: int, knock_limit: int) -> None:
+    def __init__(self, triple: bool, decks: int, knock_limit: int) -> None:
         self.triple = triple
         """Whether the 3♦ passes hands (T3) and Aces on every pile refill the stock (T4)."""
         self.decks = decks
@@ -23,6 +23,10 @@ class PileRules:
         self.jokers = 4 if triple else 2
         self.piles = 5 if triple else 3
         self.kills = 3 if triple else 1
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class cannot be unpickled without a call to `__init__`.
+        return PileRules, (self.triple, self.decks, self.knock_limit)
 
     def pack(self) -> list[int]:
         return list(range(52)) * self.decks + [JOKER] * self.jokers

@@ -4,6 +4,7 @@ from typing import Final
 
 from deathdeck.cards import (
     ACE,
+    BITS,
     EIGHT,
     JACK,
     JOKER,
@@ -29,6 +30,7 @@ from deathdeck.moves import (
 from deathdeck.piles.rules import (
     FOUR_OF_SPADES,
     JOKER_BIT,
+    MATCHES,
     THREE_OF_DIAMONDS,
     PileRules,
     accepted_on,
@@ -49,7 +51,15 @@ def _plays(card: int, pile: int) -> list[int]:
     return [encode("play", card, pile, choice) for choice in choices]
 
 
-PLAYS: Final[list[list[list[int]]]] = [[_plays(c, pile) for c in range(53)] for pile in range(5)]
+PLAYS: Final[list[list[list[int]]]] = [
+    [[], *(_plays(card, pile) for card in range(53))] for pile in range(5)
+]
+"""By pile, then by the length in bits of the card's mask."""
+PLAIN: Final[list[bool]] = [
+    RANK_OF[card] not in (ACE, TWO, EIGHT, TEN, JACK, KING) and card not in (FOUR_OF_SPADES, JOKER)
+    for card in range(53)
+]
+"""The cards that do nothing to their pile or the turn."""
 TAKES: Final[list[int]] = [encode("take", pile=pile) for pile in range(5)]
 PILES_IN: Final[list[list[int]]] = [[p for p in range(5) if mask >> p & 1] for mask in range(32)]
 
@@ -79,11 +89,16 @@ class PilesDeal(Deal):
         self.skip = 0
         self.idle_turns = 0
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class cannot be unpickled without a call to `__init__`.
+        made_from = (self.rules, self.seats, self.stock, self.turn, self.key)
+        return PilesDeal, made_from, self.__getstate__()
+
     def add_seat(self, hand: list[int], knock: int) -> None:
         counts, held = [0] * 53, 0
         for card in hand:
             counts[card] += 1
-            held |= 1 << card
+            held |= BITS[card]
         self.counts.append(counts)
         self.held.append(held)
         self.sizes.append(len(hand))
@@ -122,7 +137,7 @@ class PilesDeal(Deal):
             return moves
         if seat == self.turn:
             held = self.held[seat]
-            for pile in PILES_IN[self.owed()]:
+            for pile in PILES_IN[self.open if self.cover < 0 else 1 << self.cover]:
                 cards = held & self.accepts[pile]
                 if self.penalties[pile]:
                     moves.append(TAKES[pile])
@@ -130,9 +145,9 @@ class PilesDeal(Deal):
                         cards &= ~JOKER_BIT
                 plays = PLAYS[pile]
                 while cards:
-                    lowest = cards & -cards
-                    moves += plays[lowest.bit_length() - 1]
-                    cards ^= lowest
+                    rest = cards & (cards - 1)
+                    moves += plays[(cards - rest).bit_length()]
+                    cards = rest
             if not moves:
                 if self.open and self.stock:
                     moves.append(DRAW)
@@ -162,8 +177,22 @@ class PilesDeal(Deal):
     def apply(self, seat: int, move: int) -> None:
         self.moves += 1
         if move < FIRST_NON_PLAY:
-            self._play(seat, move)
-            self._settle(seat, move & 63)
+            card, pile, counts = move & 63, move >> 6 & 7, self.counts[seat]
+            counts[card] -= 1
+            if not counts[card]:
+                self.held[seat] ^= BITS[card]
+            self.sizes[seat] -= 1
+            self.piles[pile].append(card)
+            self.idle_turns = 0
+            if self.events is not None:
+                self.events.append({**write_move(move), "type": "played", "seat": seat})
+            if PLAIN[card]:
+                self.cover = self.suits[pile] = -1
+                self.open ^= 1 << pile
+                self.accepts[pile] = MATCHES[card]
+            else:
+                self._take_effect(seat, card, pile, move >> 9)
+            self._settle(seat, card)
         elif move == DRAW:
             self._draw(seat)
             self._settle(seat, -1)
@@ -177,21 +206,9 @@ class PilesDeal(Deal):
         if self.moves >= MAX_MOVES and not self.ending:
             self.ending = "blocked"
 
-    def _play(self, seat: int, move: int) -> None:
-        card, pile, choice = move & 63, move >> 6 & 7, move >> 9
-        counts = self.counts[seat]
-        counts[card] -= 1
-        if not counts[card]:
-            self.held[seat] ^= 1 << card
-        self.sizes[seat] -= 1
-        self.piles[pile].append(card)
-        self.idle_turns = 0
-        telling = self.events is not None
-        if self.events is not None:
-            self.events.append({**write_move(move), "type": "played", "seat": seat})
-
-        rank = RANK_OF[card]
-        if rank in (JACK, KING):
+    def _take_effect(self, seat: int, card: int, pile: int, choice: int) -> None:
+        rank, telling = RANK_OF[card], self.events is not None
+        if rank == JACK or rank == KING:  # noqa: SIM109 (no tuple to build)
             self.cover = pile
         else:
             self.cover = -1
@@ -214,9 +231,12 @@ class PilesDeal(Deal):
         elif card == JOKER:
             self._kill(seat, pile)
         self.suits[pile] = suit
-        self._set_penalty(pile, penalty, seat)
-        if penalty and telling:
-            self.tell("penalty_raised", seat, pile=pile, penalty=penalty)
+        if penalty or card == JOKER:
+            self._set_penalty(pile, penalty, seat)
+            if penalty and telling:
+                self.tell("penalty_raised", seat, pile=pile, penalty=penalty)
+        else:
+            self.accepts[pile] = MATCHES[card] if suit < 0 else accepted_on(card, suit, 0)
 
     def _set_penalty(self, pile: int, penalty: int, seat: int) -> None:
         self.penalties[pile] = penalty
@@ -245,15 +265,18 @@ class PilesDeal(Deal):
         for pile in PILES_IN[self.owed()]:
             wanted |= self.accepts[pile]
         cards: list[int] = []
-        while self.stock and not self.held[seat] & wanted:
-            cards.append(self._receive(seat))
+        while self.stock:
+            card = self._receive(seat)
+            cards.append(card)
+            if BITS[card] & wanted:
+                break
         if self.events is not None:
             self.tell("drew", seat, count=len(cards), cards=names(cards))
 
     def _receive(self, seat: int) -> int:
         card = self.stock.pop()
         self.counts[seat][card] += 1
-        self.held[seat] |= 1 << card
+        self.held[seat] |= BITS[card]
         self.sizes[seat] += 1
         if self.knocks[seat] == KNOCKED:
             self.knocks[seat] = NO_KNOCK
@@ -271,7 +294,7 @@ class PilesDeal(Deal):
         if played >= 0 and self.rules.triple:
             if played == THREE_OF_DIAMONDS:
                 self._pass_hands(seat)
-            if self._all_aces():
+            if (RANK_OF[played] == ACE or played == JOKER) and self._all_aces():
                 self._refill_stock(seat)
         if not self.open and not self.may_knock(seat):
             self._end_turn(seat, NO_KNOCK)

@@ -24,6 +24,10 @@ class TricksDeal(Deal):
         self.taken: list[tuple[int, list[int]]] = []
         """Each finished trick with its winner. These never change, so copies share them."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class cannot be unpickled without a call to `__init__`.
+        return TricksDeal, (self.hands, self.stock, self.turn), self.__getstate__()
+
     def copy(self) -> "TricksDeal":
         twin = TricksDeal([hand.copy() for hand in self.hands], self.stock.copy(), self.turn)
         twin.moves, twin.ending = self.moves, self.ending
@@ -39,8 +43,12 @@ class TricksDeal(Deal):
     def legal_moves(self, seat: int) -> list[int]:
         if seat != self.turn or self.ending:
             return []
-        kind = DISCARD if self.discarding() else PLAY
-        return [kind + card for card in self.hand(seat)]
+        kind = DISCARD if len(self.discards) < SEATS else PLAY
+        moves = self.hands[seat].copy()
+        moves.sort()
+        for place in range(len(moves)):
+            moves[place] += kind
+        return moves
 
     def apply(self, seat: int, move: int) -> None:
         self.moves += 1
