@@ -1,0 +1,1 @@
+"""Plays bots against each other in process, and measures who is stronger."""

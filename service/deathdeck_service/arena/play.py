@@ -1,0 +1,101 @@
+"""One match between named bots."""
+
+import importlib
+import sys
+import time
+import traceback
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from deathdeck import IllegalMove, InvalidInput, Match, visible_events
+from deathdeck.bots import LEVELS, Bot, Budget
+from deathdeck.reading import Json
+
+
+class ArenaError(Exception):
+    """A bot that cannot be entered, or that failed at the table."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    game: str
+    lineup: tuple[str, ...]
+    """A bot's name for each seat."""
+    options: Json = field(default_factory=dict)
+    seed: str = "arena"
+    iterations: int | None = None
+    think_ms: int | None = None
+
+    def budget(self) -> Budget:
+        if self.think_ms is None:
+            return Budget(self.iterations)
+        deadline = time.perf_counter() + self.think_ms / 1000
+        return Budget(self.iterations, lambda: time.perf_counter() >= deadline)
+
+
+@dataclass
+class Outcome:
+    lineup: tuple[str, ...]
+    seconds: list[list[float]]
+    """Per seat, the time that it took over each move where it had a choice."""
+    points: list[list[int]] = field(default_factory=list)
+    """Per deal, each seat's points."""
+    winners: list[int] = field(default_factory=list)
+
+
+@cache
+def load_bot(name: str) -> Bot:
+    if name in LEVELS:
+        return LEVELS[name]
+    module_name, _, attribute = name.partition(":")
+    if not module_name or not attribute:
+        levels = ", ".join(LEVELS)
+        raise ArenaError(f"No bot is called {name!r}. Give one of {levels}, or module:callable.")
+    # An installed command, unlike `python -m`, does not look in the current folder.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        module = importlib.import_module(module_name)
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise ArenaError(f"Cannot import {module_name!r} for the bot {name}. {cause}") from None
+    bot: Bot | None = getattr(module, attribute, None)
+    if not callable(bot):
+        raise ArenaError(f"The module {module_name!r} has no callable named {attribute!r}.")
+    return bot
+
+
+def play_match(contest: Contest, number: int) -> Outcome:
+    """Matches come in rounds, one for each seat: the same cards, with the bots moved on a seat."""
+    seats = len(contest.lineup)
+    round_number, shift = divmod(number, seats)
+    lineup = tuple(contest.lineup[(seat - shift) % seats] for seat in range(seats))
+    seed = f"{contest.seed}:{round_number}"
+    match = Match(contest.game, seats, contest.options, seed=seed)
+    randoms = [Random(f"bot:{contest.seed}:{number}:{seat}") for seat in range(seats)]
+    outcome = Outcome(lineup, [[] for _ in lineup])
+    while not match.winners:
+        events = match.deal()
+        seen: list[list[Json]] = [[] for _ in lineup]
+        while (seat := match.turn) is not None:
+            seen[seat] += visible_events(events[len(seen[seat]) :], seat)
+            view, bot = match.view(seat), load_bot(lineup[seat])
+            has_choice = len(view["you"]["legal_moves"]) > 1
+            who = f"The bot {lineup[seat]} (seat {seat}, deal {match.deal_number}, seed {seed!r})"
+            started = time.perf_counter()
+            try:
+                move = bot(view, seen[seat].copy(), randoms[seat], contest.budget())
+            except (Exception, SystemExit):
+                raise ArenaError(f"{who} raised:\n{traceback.format_exc().rstrip()}") from None
+            if has_choice:
+                outcome.seconds[seat].append(time.perf_counter() - started)
+            try:
+                events += match.play(seat, move)
+            except (IllegalMove, InvalidInput) as no:
+                raise ArenaError(f"{who} returned an illegal move, {move!r:.200}: {no}") from None
+        assert match.last_result is not None
+        outcome.points.append(match.last_result["points"])
+    outcome.winners = match.winners
+    return outcome

@@ -1,0 +1,95 @@
+"""`deathdeck arena`."""
+
+import json
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+from tqdm import tqdm
+
+from deathdeck import InvalidInput
+from deathdeck.games import GAMES
+from deathdeck.reading import Json
+from deathdeck_service.arena.play import ArenaError, Contest
+from deathdeck_service.arena.report import as_table, summarize
+from deathdeck_service.arena.run import run_contest
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _flag(name: str, *target: str, **settings: Any) -> Callable[[_Command], _Command]:
+    variable = "DEATHDECK_" + name.upper().replace("-", "_")
+    return click.option(f"--{name}", *target, envvar=variable, show_envvar=True, **settings)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("bots", nargs=-1, required=True)
+@_flag("game", type=click.Choice(list(GAMES)), default="death-joker")
+@_flag("seats", type=click.IntRange(2, 8), help="By default, as few as the game and BOTS allow.")
+@_flag("option", "options", multiple=True, metavar="NAME=VALUE", help="An option of the game.")
+@_flag(
+    "deals",
+    type=click.IntRange(1, 1_000_000),
+    default=200,
+    help="Play at least this many, in whole rounds of matches.",
+)
+@_flag("seed", default="arena", help="Fixes the cards and the bots' own randomness.")
+@_flag("iterations", type=click.IntRange(0, 1_000_000), help="Limit each search to this many.")
+@_flag(
+    "think-ms",
+    type=click.IntRange(1, 60_000),
+    help="Limit each search by time. Such a run is not repeatable.",
+)
+@_flag("processes", type=click.IntRange(1, 256), help="By default, one for each core.")
+@_flag("json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def arena(
+    bots: tuple[str, ...],
+    game: str,
+    seats: int | None,
+    options: tuple[str, ...],
+    deals: int,
+    seed: str,
+    iterations: int | None,
+    think_ms: int | None,
+    processes: int | None,
+    as_json: bool,
+) -> None:
+    """Play bots against each other, and report who wins.
+
+    Each of BOTS is easy, medium, hard, or module:callable for your own. The last one fills the
+    seats that are left. Every match is replayed with the bots moved round the table.
+    """
+    seats = seats or max(len(bots), GAMES[game].min_seats)
+    if len(bots) > seats:
+        raise click.UsageError(f"{len(bots)} bots do not fit in {seats} seats.")
+    lineup = bots + bots[-1:] * (seats - len(bots))
+    contest = Contest(game, lineup, _read_options(options), seed, iterations, think_ms)
+    try:
+        with tqdm(total=deals, unit="deal", leave=False, disable=None) as bar:
+            outcomes = run_contest(contest, deals, processes or _cores(), bar.update)
+    except InvalidInput as error:
+        raise click.UsageError(f"{error.pointer.rpartition('/')[2]}: {error.detail}") from None
+    except ArenaError as error:
+        raise click.ClickException(str(error)) from None
+    summary = summarize(contest, outcomes)
+    click.echo(json.dumps(summary, indent=2) if as_json else as_table(summary))
+
+
+def _read_options(settings: tuple[str, ...]) -> Json:
+    options: Json = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise click.UsageError(f"Write an option as NAME=VALUE, not {setting!r}.")
+        try:
+            options[name] = int(value)
+        except ValueError:
+            options[name] = value
+    return options
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
