@@ -1,0 +1,87 @@
+"""Rate limits, counted in Redis by the minute, so that all processes share them."""
+
+import time
+from contextlib import suppress
+
+from deathdeck_service.language import N_
+from deathdeck_service.problems import Problem
+from deathdeck_service.store import Store
+from deathdeck_service.store.apps import ApiKey
+from deathdeck_service.store.connection import REDIS_ERRORS, is_full
+
+ADDRESS_TIMES = 2
+KEY_TIMES = 10
+"""An address and a key speak for many players, so they get a multiple of a token's limit."""
+WRONG_CODES = 10
+WRONG_CODES_BY_KEY = 600
+PUBLIC_MATCHES = 20
+_MAX_SUBJECTS = 50_000
+
+
+class Limits:
+    """While Redis cannot count, nothing is limited."""
+
+    def __init__(self, store: Store, per_minute: int) -> None:
+        self._store = store
+        self._per_minute = per_minute
+        self._minute = 0
+        self._credit: dict[str, int] = {}
+        """Requests already paid for in Redis; -1 once a subject has run out."""
+
+    def count_request(self, address: str, key: ApiKey | None, token_hash: str | None) -> None:
+        if not self._per_minute:
+            return
+        # A secret key marks a back end, whose one address stands for all of its users.
+        if key is None or key.publishable:
+            self._spend(f"address:{address}", self._per_minute * ADDRESS_TIMES)
+        if key is not None:
+            self._spend(f"key:{key.id}", self._per_minute * KEY_TIMES)
+        if token_hash is not None:
+            self._spend(f"token:{token_hash[:16]}", self._per_minute)
+
+    def count_public_match(self, address: str) -> None:
+        """Anyone can read a publishable key, and must not use up its app's matches with it."""
+        if self._per_minute:
+            self._spend(f"matches:{address}", PUBLIC_MATCHES)
+
+    def check_guesses(self, address: str, key: ApiKey | None, *, wrong: bool) -> None:
+        """Called before a join, and again with `wrong` if its code opened nothing."""
+        if not self._per_minute:
+            return
+        by_key = key is not None and not key.publishable
+        subject = f"guesses:{key.id if key and by_key else address}"
+        most, minute = WRONG_CODES_BY_KEY if by_key else WRONG_CODES, int(time.time() // 60)
+        if wrong:
+            with suppress(*REDIS_ERRORS):
+                self._store.counters.add(subject, minute, 1)
+        elif self._store.counters.read(subject, minute) >= most:
+            raise _limited(N_("Too many wrong join codes. Try again in a minute."))
+
+    def _spend(self, subject: str, limit: int) -> None:
+        minute = int(time.time() // 60)
+        if minute != self._minute or len(self._credit) > _MAX_SUBJECTS:
+            self._minute, self._credit = minute, {}
+        credit = self._credit.get(subject, 0)
+        if credit == 0:
+            credit = self._buy(subject, limit, minute)
+        self._credit[subject] = credit - 1 if credit > 0 else -1
+        if credit < 0:
+            raise _limited(N_("Too many requests. Try again in a minute."))
+
+    def _buy(self, subject: str, limit: int, minute: int) -> int:
+        """A thousandth of the limit at a time, which spares a busy caller most round trips."""
+        link, batch = self._store.link, max(1, limit // 1000)
+        if link.resting:
+            return 1
+        try:
+            spent = self._store.counters.add(subject, minute, batch)
+        except REDIS_ERRORS as error:
+            if not is_full(error):
+                link.failed()
+            return 1
+        granted = min(batch, limit - spent + batch)
+        return granted if granted > 0 else -1
+
+
+def _limited(detail: str) -> Problem:
+    return Problem("rate_limited", detail, retry_after=60 - int(time.time()) % 60)

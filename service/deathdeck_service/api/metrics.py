@@ -1,0 +1,116 @@
+"""Prometheus metrics: this server's own, summed over its processes, and those kept in Redis."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    HistogramMetricFamily,
+    Metric,
+)
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from deathdeck.bots import LEVELS
+from deathdeck_service.store import Store
+from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.counters import THINK_BUCKETS
+from deathdeck_service.store.queues import BOT_QUEUES, WEBHOOKS
+
+_OVERDUE_SECONDS = 5
+
+
+class Metrics:
+    def __init__(self, store: Store) -> None:
+        own = CollectorRegistry()
+        self._requests = Counter(
+            "deathdeck_requests", "Requests answered.", ["operation", "status"], registry=own
+        )
+        self._seconds = Histogram(
+            "deathdeck_request_seconds",
+            "Time to answer. Long polls are left out.",
+            ["operation"],
+            buckets=(0.002, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5),
+            registry=own,
+        )
+        self.moves = Counter("deathdeck_moves", "Players' moves stored.", registry=own)
+        self.streams = Gauge(
+            "deathdeck_open_streams", "Open streams.", multiprocess_mode="livesum", registry=own
+        )
+        self._series = cache(self._find_series)
+        self._registry = own
+        if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+            self._registry = CollectorRegistry()
+            MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
+        self._registry.register(_Shared(store))
+
+    def _find_series(self, operation: str, status: int) -> tuple[Counter, Histogram]:
+        return self._requests.labels(operation, status), self._seconds.labels(operation)
+
+    def count_request(self, operation: str, status: int, seconds: float | None) -> None:
+        requests, timings = self._series(operation, status)
+        requests.inc()
+        if seconds is not None:
+            timings.observe(seconds)
+
+    def render(self) -> bytes:
+        return generate_latest(self._registry)
+
+
+class _Shared(Collector):
+    """The whole installation's figures. Every API server reports the same ones."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def collect(self) -> Iterator[Metric]:
+        try:
+            found = [*self._queues(), *self._workers()]
+        except REDIS_ERRORS:
+            found = []
+        yield GaugeMetricFamily("deathdeck_redis_up", "Whether Redis answered.", bool(found))
+        yield from found
+
+    def _queues(self) -> Iterator[Metric]:
+        queues, schedule = self._store.queues, self._store.schedule
+        depth = GaugeMetricFamily("deathdeck_queue_depth", "Jobs waiting.", labels=["queue"])
+        age = GaugeMetricFamily(
+            "deathdeck_queue_age_seconds", "How long the next job has waited.", labels=["queue"]
+        )
+        for name in (*BOT_QUEUES, WEBHOOKS):
+            depth.add_metric([name.removeprefix("deathdeck-")], queues.depth(name))
+            age.add_metric([name.removeprefix("deathdeck-")], queues.age_seconds(name))
+        yield from (depth, age)
+        yield GaugeMetricFamily(
+            "deathdeck_overdue_turns",
+            f"Bot turns and deadlines that no worker has looked at for {_OVERDUE_SECONDS} seconds.",
+            schedule.overdue_matches(_OVERDUE_SECONDS * 1000),
+        )
+        yield GaugeMetricFamily(
+            "deathdeck_pending_webhooks", "Webhooks not yet delivered.", schedule.pending_webhooks()
+        )
+
+    def _workers(self) -> Iterator[Metric]:
+        tallies = self._store.counters.tallies()
+        moves = CounterMetricFamily("deathdeck_bot_moves", "Bots' moves stored.", labels=["cause"])
+        for cause in ("bot", "clock"):
+            moves.add_metric([cause], tallies.get(f"moves:{cause}", 0))
+        webhooks = CounterMetricFamily("deathdeck_webhooks", "Attempts.", labels=["outcome"])
+        for outcome in ("delivered", "retried", "dropped"):
+            webhooks.add_metric([outcome], tallies.get(f"webhooks:{outcome}", 0))
+        thinking = HistogramMetricFamily(
+            "deathdeck_thinking_seconds", "Time to choose among several moves.", labels=["level"]
+        )
+        for level in LEVELS:
+            so_far, buckets = 0, []
+            for bound in THINK_BUCKETS:
+                so_far += tallies.get(f"think:{level}:{bound}", 0)
+                buckets.append((bound, so_far))
+            seconds = tallies.get(f"think:{level}:microseconds", 0) / 1e6
+            thinking.add_metric([level], buckets, seconds)
+        yield from (moves, webhooks, thinking)
+        failures = tallies.get("bot_failures", 0)
+        yield CounterMetricFamily("deathdeck_bot_failures", "Bots that raised or erred.", failures)

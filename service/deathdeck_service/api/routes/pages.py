@@ -1,0 +1,56 @@
+"""The two pages for people: the API's documentation and the reference table."""
+
+from pathlib import Path
+
+import flask_swagger_ui  # type: ignore[import-untyped]
+from flask import Blueprint, Response, jsonify, redirect, send_from_directory
+from werkzeug.wrappers import Response as AnyResponse
+
+from deathdeck_service.api.services import services
+
+_PACKAGE = Path(__file__).parents[2]
+_OURS_ONLY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_TABLE_POLICY = f"{_OURS_ONLY}; object-src 'none'; require-trusted-types-for 'script'"
+_DOCS_POLICY = f"{_OURS_ONLY}; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
+
+docs = Blueprint("docs", __name__)
+table = Blueprint("table", __name__)
+
+
+def _send(folder: Path, name: str, policy: str) -> Response:
+    response = send_from_directory(folder, name, max_age=0)
+    response.headers["Content-Security-Policy"] = policy
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+@docs.get("/docs")
+@docs.get("/docs/<name>")
+def send_docs(name: str = "index.html") -> Response:
+    ours = name in ("index.html", "start.js")
+    folder = _PACKAGE / "api/swagger" if ours else Path(flask_swagger_ui.__file__).parent / "dist"
+    return _send(folder, name, _DOCS_POLICY)
+
+
+@table.get("/play")
+@table.get("/play/<path:name>")
+def send_table(name: str = "index.html") -> Response:
+    return _send(_PACKAGE / "play", name, _TABLE_POLICY)
+
+
+@table.get("/play/config.json")
+def send_table_config() -> Response:
+    return jsonify(api_key=services().settings.play_key)
+
+
+# The pages use relative addresses, so that they also work under a proxy's path prefix.
+
+
+@docs.get("/docs/")
+def find_docs() -> AnyResponse:
+    return redirect("../docs")
+
+
+@table.get("/play/")
+def find_table() -> AnyResponse:
+    return redirect("../play")

@@ -1,0 +1,163 @@
+"""The flags of the commands that run the service. Each has a DEATHDECK_* variable."""
+
+import base64
+import binascii
+import dataclasses
+import ipaddress
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from deathdeck_service.problems import CommandError
+from deathdeck_service.settings import DAY, MAX_THINK_MS, Settings
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class _Checked(click.ParamType[Any]):
+    """Text, or a list of texts split at commas. An error never quotes a secret."""
+
+    def __init__(self, name: str, check: Callable[[str], object], *, many: bool = False) -> None:
+        self.name, self._check, self._many = name, check, many
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        texts = value.replace(",", " ").split() if self._many else [value.strip()]
+        try:
+            for text in texts:
+                self._check(text)
+        except ValueError as error:
+            self.fail(f"{error}.", param, ctx)
+        return tuple(texts) if self._many else texts[0]
+
+
+def _shaped(pattern: str, advice: str) -> Callable[[str], None]:
+    def check(text: str) -> None:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(advice)
+
+    return check
+
+
+def _redis_url(url: str) -> None:
+    from deathdeck_service.store.urls import parse_redis_url
+
+    parse_redis_url(url)
+
+
+def _webhook_secret(secret: str) -> None:
+    try:
+        size = len(base64.b64decode(secret.removeprefix("whsec_"), validate=True))
+    except binascii.Error:
+        size = 0
+    if not 24 <= size <= 64:
+        raise ValueError("it must be whsec_ and then 24 to 64 random bytes in Base64")
+
+
+def default_data_dir() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "deathdeck").expanduser()
+
+
+_HOST = r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5})?"
+_URL = _Checked("url", _redis_url)
+_SECONDS = click.IntRange(1, 3650 * DAY)
+_COUNT = click.IntRange(1, 10**9)
+_PROCESSES = click.IntRange(1, 256)
+
+FLAGS: dict[str, tuple[Any, str]] = {
+    "host": (str, "The address to listen on. Beyond loopback, keys are required."),
+    "port": (click.IntRange(0, 65535), "The port to listen on; 0 picks a free one."),
+    "data_dir": (
+        click.Path(path_type=Path, readable=False),
+        "The folder of the private Redis, which is used unless --redis-url is given.  "
+        "[default: ~/.local/share/deathdeck]",
+    ),
+    "redis_url": (_URL, "The Redis that holds the matches."),
+    "queue_url": (_URL, "A Redis for the job queues alone. A Cluster needs one."),
+    "api_processes": (_PROCESSES, "How many gunicorn workers to run."),
+    "worker_processes": (_PROCESSES, "How many RQ workers think for bots."),
+    "log_level": (
+        click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+        "At info, every request is logged.",
+    ),
+    "idle_seconds": (_SECONDS, "An unfinished match expires this long after its last change."),
+    "finished_seconds": (_SECONDS, "A finished or abandoned match expires after this long."),
+    "think_ms": (click.IntRange(1, MAX_THINK_MS), "How long the hard bot thinks about a move."),
+    "allow_keyless": (bool, "Let callers in without a key even where one would be required."),
+    "trusted_proxies": (
+        _Checked("networks", lambda text: ipaddress.ip_network(text, False), many=True),
+        "The proxies whose X-Forwarded-For is believed. With any, keys are required.",
+    ),
+    "cors_origins": (
+        _Checked(
+            "origins",
+            _shaped(rf"\*|[a-z][\w+.-]*://{_HOST}/?", "write each as https://host[:port], or *"),
+            many=True,
+        ),
+        "The web origins that may call the API, or *.",
+    ),
+    "rate_limit": (
+        click.IntRange(0, 10**9),
+        "Requests a minute for a token; an address gets twice that and a key ten times. "
+        "0 turns all limiting off.",
+    ),
+    "max_live_matches": (_COUNT, "Unfinished matches that one app may have."),
+    "max_waiting_jobs": (_COUNT, "Bot jobs that one app may have waiting at full priority."),
+    "max_waiters": (_COUNT, "Streams and long polls in one API process."),
+    "heartbeat_seconds": (click.IntRange(1, 60), "The time between a stream's heartbeats."),
+    "webhook_hosts": (
+        _Checked("hosts", _shaped(_HOST, "write each as host or host:port"), many=True),
+        "The only hosts that webhooks may go to, as host or host:port.",
+    ),
+    "webhook_secret": (
+        _Checked("secret", _webhook_secret),
+        "Signs the webhooks of matches that were made without a key.",
+    ),
+    "play": (bool, "Serve the reference table at /play."),
+    "play_key": (
+        _Checked("key", _shaped(r"ddp_\w+", "it must be a publishable key, since all can read it")),
+        "The publishable key that /play uses.",
+    ),
+}
+
+_SHARED = (
+    *("redis_url", "queue_url", "log_level", "idle_seconds", "finished_seconds"),
+    *("max_waiting_jobs", "webhook_hosts", "webhook_secret"),
+)
+WORKER_FLAGS = (*_SHARED, "worker_processes", "think_ms")
+API_FLAGS = tuple(n for n in FLAGS if n not in ("data_dir", "worker_processes", "think_ms"))
+
+
+def flags(*names: str) -> Callable[[Command], Command]:
+    """A flag that is not given arrives as `None`; `settings_from` fills in the defaults."""
+    defaults = dataclasses.asdict(Settings())
+
+    def decorate(command: Command) -> Command:
+        for name in reversed(names):
+            kind, about = FLAGS[name]
+            flag, default = name.replace("_", "-"), defaults.get(name)
+            if default and name != "redis_url":
+                about += f"  [default: {'on' if default is True else default}]"
+            command = click.option(
+                f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}",
+                type=kind,
+                default=None,
+                envvar=f"DEATHDECK_{name.upper()}",
+                show_envvar=True,
+                help=about,
+            )(command)
+        return command
+
+    return decorate
+
+
+def settings_from(given: dict[str, Any]) -> Settings:
+    from deathdeck_service.store.urls import parse_redis_url
+
+    settings = Settings(**{name: value for name, value in given.items() if value is not None})
+    if parse_redis_url(settings.queue_url or settings.redis_url).layout == "cluster":
+        raise CommandError("RQ cannot use a Cluster; name a single Redis with --queue-url.")
+    return settings

@@ -1,0 +1,99 @@
+"""`keys`: making, listing and revoking the keys of apps."""
+
+import dataclasses
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deathdeck_service.cli.flags import default_data_dir, flags
+from deathdeck_service.clock import now_ms, rfc3339
+from deathdeck_service.matches import tokens
+from deathdeck_service.problems import CommandError
+from deathdeck_service.runtime.private_redis import private_redis, running_url
+from deathdeck_service.store.apps import ApiKey, Apps
+from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.link import Link
+
+_which_redis = flags("redis_url", "data_dir")
+
+
+@contextmanager
+def _apps(redis_url: str | None, data_dir: Path | None) -> Iterator[Apps]:
+    """Without a URL, uses the Redis of `deathdeck serve`, and starts it if it is not running."""
+    with ExitStack() as stack:
+        folder = data_dir or default_data_dir()
+        url = redis_url or running_url(folder) or stack.enter_context(private_redis(folder))[1]
+        try:
+            yield Apps(Link(url))
+        except REDIS_ERRORS as error:
+            raise CommandError(f"Redis did not answer ({type(error).__name__}).") from None
+
+
+@click.group()
+def keys() -> None:
+    """Make, list and revoke app keys. Once any key exists, keys are required."""
+
+
+@keys.command()
+@click.argument("app")
+@click.option(
+    "--publishable",
+    is_flag=True,
+    envvar="DEATHDECK_PUBLISHABLE",
+    help="A key for phones and pages: it creates matches and uses the referee, and nothing else.",
+)
+@_which_redis
+def create(app: str, publishable: bool, **where: Any) -> None:
+    """Make a key for APP and print it. It cannot be shown again."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", app):
+        raise CommandError("An app's name is 1 to 40 letters, digits, dots, dashes or underscores.")
+    secret = tokens.new_token(tokens.PUBLISHABLE_KEY if publishable else tokens.SECRET_KEY)
+    key = ApiKey(tokens.digest(secret), app, publishable, now_ms())
+    with _apps(**where) as apps:
+        apps.set_webhook_secret(app, tokens.new_webhook_secret(), replace=False)
+        apps.save_key(key)
+    click.echo(f"Made key {key.id} for {app}. Keep it now; only its hash is stored.", err=True)
+    click.echo(secret)
+
+
+@keys.command("list")
+@_which_redis
+def list_keys(**where: Any) -> None:
+    """Print each key's id, app, kind, time of creation and state, separated by tabs."""
+    with _apps(**where) as apps:
+        for key in apps.all_keys():
+            kind = "publishable" if key.publishable else "secret"
+            state = "revoked" if key.revoked else "active"
+            click.echo("\t".join((key.id, key.app, kind, rfc3339(key.created_at), state)))
+
+
+@keys.command()
+@click.argument("key_id")
+@_which_redis
+def revoke(key_id: str, **where: Any) -> None:
+    """Revoke a key, given its id or the key itself. Its app's matches play on."""
+    with _apps(**where) as apps:
+        given = tokens.digest(key_id)
+        key = next((key for key in apps.all_keys() if key.id == key_id or key.hash == given), None)
+        if key is None:
+            raise CommandError("There is no such key; `deathdeck keys list` shows the ids.")
+        apps.save_key(dataclasses.replace(key, revoked=True))
+    click.echo(f"Revoked key {key.id} of {key.app}.", err=True)
+
+
+@keys.command("webhook-secret")
+@click.argument("app")
+@click.option("--rotate", is_flag=True, envvar="DEATHDECK_ROTATE", help="Replace it first.")
+@_which_redis
+def webhook_secret(app: str, rotate: bool, **where: Any) -> None:
+    """Print the secret that signs APP's webhooks."""
+    with _apps(**where) as apps:
+        if apps.webhook_secret(app) is None:
+            raise CommandError("There is no such app; `deathdeck keys create` makes one.")
+        if rotate:
+            apps.set_webhook_secret(app, tokens.new_webhook_secret(), replace=True)
+        click.echo(apps.webhook_secret(app))

@@ -1,0 +1,47 @@
+"""Enqueues whatever is due. This one loop covers lost jobs, dead workers, clocks and pauses."""
+
+import time
+from collections.abc import Callable
+
+from deathdeck_service.logs import logger, warn
+from deathdeck_service.matches import tokens
+from deathdeck_service.matches.calls import GRACE_MS, call_worker
+from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.problems import Problem
+from deathdeck_service.store import Store
+from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.queues import WEBHOOKS
+
+_TICK_SECONDS = 0.15
+_WEBHOOK_LEASE_SECONDS = 15
+
+
+def sweep_matches(store: Store) -> None:
+    for match_id in store.schedule.claim_matches(GRACE_MS):
+        try:
+            state, _ = store.matches.load(match_id)
+        except Problem:
+            continue  # a newer release wrote it, and will sweep it
+        if state is None:
+            store.schedule.forget_match(match_id)
+        else:
+            call_worker(store.queues, HostedMatch.restore(state), again=True)
+
+
+def sweep_webhooks(store: Store) -> None:
+    for bucket, stored in store.schedule.claim_webhooks(_WEBHOOK_LEASE_SECONDS * 1000):
+        job_id, order = f"webhook-{tokens.new_match_id()}", {"bucket": bucket, "webhook": stored}
+        store.queues.put(WEBHOOKS, "webhook", job_id, order, _WEBHOOK_LEASE_SECONDS)
+
+
+def keep_sweeping(sweep: Callable[[Store], None], store: Store) -> None:
+    while True:
+        pause = _TICK_SECONDS
+        try:
+            sweep(store)
+        except REDIS_ERRORS as error:
+            warn("could not sweep", error)
+            pause = 0.5
+        except Exception:
+            logger.exception("the sweeper failed")
+        time.sleep(pause)

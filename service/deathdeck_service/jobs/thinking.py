@@ -1,0 +1,56 @@
+"""Runs a bot on a budget, and always comes back with a legal move."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+from deathdeck.bots import LEVELS, Budget
+from deathdeck.reading import Json
+from deathdeck_service.logs import logger
+from deathdeck_service.store import Store
+from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.counters import THINK_BUCKETS
+from deathdeck_service.store.queues import ADVICE, TURNS
+
+_LEAST_SHARE = 0.1
+
+
+class Thinker:
+    """One job's thinking. Its randomness has nothing to do with the deck's."""
+
+    def __init__(self, store: Store, think_ms: int, queue: str = TURNS) -> None:
+        self._store = store
+        waiting = sum(store.queues.depth(name) for name in {TURNS, ADVICE, queue})
+        self._seconds = think_ms / 1000 * max(_LEAST_SHARE, 1 / (1 + waiting / 2))
+        self.tallies: Counter[str] = Counter()
+
+    def choose(self, level: str, view: Json, events: list[Json], seed: str | None = None) -> Json:
+        """With a `seed` the budget is in iterations, so that the answer is repeatable."""
+        legal: list[Json] = view["you"]["legal_moves"]
+        if len(legal) == 1:
+            return legal[0]
+        started = time.monotonic()
+        until = started + self._seconds
+        timed = Budget(out_of_time=lambda: time.monotonic() >= until)
+        move = legal[0]
+        for name in dict.fromkeys((level, "medium", "easy")):
+            try:
+                chosen = LEVELS[name](
+                    view, events, Random(seed), timed if seed is None else Budget()
+                )
+                move = legal[legal.index(chosen)]
+                break
+            except Exception:
+                logger.exception("a bot failed", extra={"facts": {"level_of_bot": name}})
+                self.tallies["bot_failures"] += 1
+        spent = time.monotonic() - started
+        bucket = next(bound for bound in THINK_BUCKETS if spent <= float(bound))
+        self.tallies[f"think:{level}:{bucket}"] += 1
+        self.tallies[f"think:{level}:microseconds"] += round(spent * 1e6)
+        return move
+
+    def close(self) -> None:
+        if self.tallies:
+            with suppress(*REDIS_ERRORS):
+                self._store.counters.tally(self.tallies)

@@ -1,0 +1,41 @@
+"""English, Serbian and Russian, from the gettext catalogues beside this file."""
+
+import gettext
+import io
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
+
+LANGUAGES = ("en", "sr-Latn", "ru")
+
+
+def N_(sentence: str) -> str:
+    """Marks a sentence for the catalogues. It is translated when the answer is written."""
+    return sentence
+
+
+@lru_cache(maxsize=256)
+def choose_language(accept_language: str) -> str:
+    """The caller's most wanted language that we have, whatever its region or script."""
+    wanted = parse_accept_header(accept_language, LanguageAccept)
+    for tag, quality in sorted(wanted, key=lambda choice: -choice[1]):
+        for language in LANGUAGES:
+            if quality and tag.lower().replace("_", "-").partition("-")[0] == language[:2]:
+                return language
+    return "en"
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    """Compiled on first use, so that no binary catalogue can fall behind its source."""
+    if language == "en":
+        return gettext.NullTranslations()
+    compiled = io.BytesIO()
+    with files(__name__).joinpath(f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)

@@ -1,0 +1,58 @@
+"""One JSON object a line on standard error, with no secret and no hidden card in it."""
+
+import logging
+import re
+import sys
+import traceback
+
+import orjson
+
+from deathdeck_service.clock import now_ms, rfc3339
+
+_SECRETS = re.compile(r"\bdd[shwtkp]_[\w.-]+|(?<=\?)\S+|(?<=://)[^/\s]*(?=@)")
+"""Tokens, tickets and keys by their prefixes; query strings; passwords in URLs."""
+
+logger = logging.getLogger("deathdeck")
+
+
+class _JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        # Libraries append tracebacks to their messages, and those can quote any data.
+        message = record.getMessage().partition("\n")[0].partition("Traceback")[0]
+        line: dict[str, object] = {
+            "time": rfc3339(int(record.created * 1000)),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": _SECRETS.sub("[hidden]", message).encode(errors="replace").decode(),
+            **getattr(record, "facts", {}),
+        }
+        if record.exc_info and record.exc_info[0]:
+            # An exception's own text may quote a hand, so only its type and place are kept.
+            line["error"] = record.exc_info[0].__name__
+            frames = traceback.extract_tb(record.exc_info[2])
+            line["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+        return orjson.dumps(line).decode()
+
+
+def configure(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonFormatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logger.setLevel(level.upper())
+    logging.captureWarnings(True)
+    gunicorn = logging.getLogger("gunicorn.error")
+    gunicorn.handlers, gunicorn.propagate = [], True
+
+
+def warn(message: str, error: BaseException | None = None, **facts: object) -> None:
+    """For faults that are expected now and then: the error is named, without a stack."""
+    if error is not None:
+        facts["error"] = type(error).__name__
+    logger.warning(message, extra={"facts": facts})
+
+
+def log_request(facts: dict[str, object]) -> None:
+    """Written directly, since a `LogRecord` for every request costs as much as a move does."""
+    if logger.isEnabledFor(logging.INFO):
+        line = {"time": rfc3339(now_ms()), "level": "info", "message": "request", **facts}
+        sys.stderr.write(orjson.dumps(line).decode() + "\n")

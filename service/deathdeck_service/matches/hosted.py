@@ -1,0 +1,139 @@
+"""A match together with who sits at it and who may do what."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from deathdeck import Match
+from deathdeck.reading import Json
+from deathdeck_service.language import N_
+from deathdeck_service.problems import Problem
+from deathdeck_service.store.matches import Filing
+
+_WRONG_STATUS = {
+    "waiting": N_("The match has not started yet."),
+    "playing": N_("A deal is being played."),
+    "between_deals": N_("The next deal has not been dealt yet."),
+    "finished": N_("The match is over."),
+    "abandoned": N_("The match was abandoned."),
+}
+LIVE = ("waiting", "playing", "between_deals")
+
+
+@dataclass
+class Seat:
+    kind: str
+    name: str | None = None
+    level: str | None = None
+    reference: str | None = None
+    token_hash: str | None = None
+    """Kept while a bot plays for the seat's player, whose token then only watches."""
+
+
+class Role(NamedTuple):
+    host: bool = False
+    seat: int | None = None
+
+    def need_host(self) -> None:
+        if not self.host:
+            raise Problem("forbidden", "This needs the host token.")
+
+    def need_seat(self) -> int:
+        if self.seat is None:
+            raise Problem("forbidden", "This needs the token of a seat that a player holds.")
+        return self.seat
+
+
+SPECTATOR = Role()
+
+
+@dataclass
+class HostedMatch:
+    id: str
+    match: Match
+    seats: list[Seat]
+    host_hash: str
+    watcher_hashes: list[str]
+    """The watch token, then the tokens of those who left before the start."""
+    created_at: int
+    app: str | None = None
+    reference: str | None = None
+    join_code_hash: str | None = None
+    webhook_url: str | None = None
+    practice: bool = False
+    from_position: bool = False
+    auto_deal: bool = True
+    hints: bool = True
+    turn_seconds: int | None = None
+    bot_pause_seconds: float = 0
+
+    version: int = 0
+    changed_at: int = 0
+    checkpoint: int = 0
+    """The last version whose log entry holds the whole state."""
+    dealt_at_version: int = 0
+    seat_changes: int = 0
+    deadline: int | None = None
+    timed_out: bool = False
+    abandoned: bool = False
+    rematch_id: str | None = None
+
+    def dump(self) -> Json:
+        seats = [vars(seat).copy() for seat in self.seats]
+        return {**vars(self), "match": self.match.snapshot(), "seats": seats}
+
+    @classmethod
+    def restore(cls, state: Json) -> "HostedMatch":
+        seats = [Seat(**seat) for seat in state["seats"]]
+        return cls(**{**state, "match": Match.restore(state["match"]), "seats": seats})
+
+    @property
+    def status(self) -> str:
+        return "abandoned" if self.abandoned else self.match.status
+
+    @property
+    def turn(self) -> int | None:
+        return None if self.abandoned else self.match.turn
+
+    @property
+    def filing(self) -> Filing:
+        return Filing(self.id, self.app, self.created_at, self.join_code_hash)
+
+    @property
+    def bot_on_turn(self) -> bool:
+        turn = self.turn
+        return turn is not None and self.seats[turn].kind == "bot"
+
+    def worker_needed_at(self) -> int | None:
+        """When a bot should move, for its own seat or for one that is out of time."""
+        if self.bot_on_turn:
+            return self.changed_at + round(self.bot_pause_seconds * 1000)
+        return self.deadline
+
+    def token_hashes(self) -> list[str]:
+        seats = [seat.token_hash for seat in self.seats if seat.token_hash]
+        return [*seats, self.host_hash, *self.watcher_hashes]
+
+    def role_of(self, token_hash: str | None) -> Role:
+        if token_hash is not None:
+            for number, seat in enumerate(self.seats):
+                if seat.token_hash == token_hash:
+                    return Role(seat=number) if seat.kind == "player" else SPECTATOR
+            if token_hash == self.host_hash:
+                return Role(host=True)
+            if token_hash in self.watcher_hashes:
+                return SPECTATOR
+        raise Problem("unauthorized", "That token or ticket does not open this match.")
+
+    def need_status(self, *allowed: str) -> None:
+        if self.status not in allowed:
+            raise Problem("wrong_status", _WRONG_STATUS[self.status])
+
+
+def found(state: Json | None) -> HostedMatch:
+    if state is None:
+        raise no_such_match()
+    return HostedMatch.restore(state)
+
+
+def no_such_match() -> Problem:
+    return Problem("not_found", N_("There is no such match. It may have expired."))

@@ -1,0 +1,160 @@
+"""Runs the API under gunicorn's gevent workers.
+
+The application is imported only inside a worker, after gevent has patched the standard library.
+"""
+
+import dataclasses
+import os
+import resource
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from shutil import rmtree
+from typing import Any
+
+import gevent  # type: ignore[import-untyped]
+import orjson
+from gunicorn import util  # type: ignore[import-untyped]
+from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
+from gunicorn.glogging import Logger  # type: ignore[import-untyped]
+from gunicorn.workers.ggevent import GeventWorker  # type: ignore[import-untyped]
+
+from deathdeck_service import logs
+from deathdeck_service.problems import PROBLEM_JSON, problem_document
+from deathdeck_service.runtime.supervisor import inherited_settings
+from deathdeck_service.settings import Settings
+
+_SPARE_CONNECTIONS = 2000
+"""Kept beyond the waiters, so that moves and health checks always find room."""
+_SPARE_FILES = 200
+_SLOW_CLIENT_SECONDS = 75
+"""For an idle connection, a stalled body or a stalled reader; longer than proxies keep theirs."""
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    """On SIGTERM, ends streams, long polls and idle connections instead of waiting for them."""
+
+    def init_process(self) -> None:
+        self._idle: set[Any] = set()
+        util.write_error = _write_problem
+        super().init_process()
+
+    def handle(self, listener: Any, client: Any, addr: Any) -> None:
+        try:
+            super().handle(listener, client, addr)
+        finally:
+            self._idle.discard(client)
+
+    def handle_request(self, listener_name: Any, req: Any, sock: Any, addr: Any) -> None:
+        self._idle.discard(sock)
+        sock.settimeout(_SLOW_CLIENT_SECONDS + 1)
+        try:
+            super().handle_request(listener_name, req, sock, addr)
+        except TimeoutError:
+            raise StopIteration from None
+        self._idle.add(sock)
+
+    def handle_exit(self, sig: Any, frame: Any) -> None:
+        super().handle_exit(sig, frame)
+        gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, self._wind_down)
+
+    def _wind_down(self) -> None:
+        self.app.end_waiters()
+        # A busy client has had "Connection: close" by now; only the truly idle are left.
+        for _ in range(20):
+            gevent.sleep(0.3)
+            for sock in list(self._idle):
+                with suppress(OSError):
+                    sock.shutdown(0)
+
+
+def _write_problem(sock: Any, status: int, reason: str, message: str) -> None:
+    """For requests that gunicorn itself cannot read; its own answer is in HTML."""
+    code = {414: "too_large", 431: "too_large", 500: "internal_error"}.get(status, "bad_request")
+    body = orjson.dumps(problem_document(status, code, f"The request was refused: {reason}."))
+    head = (
+        f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\n"
+        f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    util.write_nonblock(sock, head.encode() + body)
+
+
+class _Log(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        """Logging is already set up."""
+        self.error_log.propagate = True
+        self.loglevel = self.error_log.getEffectiveLevel()
+
+    def warning(self, msg: str, *args: object, **kwargs: object) -> None:
+        # gunicorn quotes the line that it could not read, which can be part of a body.
+        unreadable = msg.startswith("Invalid request from")
+        super().warning("a request could not be read" if unreadable else msg, *args, **kwargs)
+
+
+class _Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, options: dict[str, object]) -> None:
+        self._settings = settings
+        self._options = options
+        self.end_waiters: Callable[[], None] = lambda: None
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from deathdeck_service.api.app import create_app
+        from deathdeck_service.store import Store
+
+        store = Store(self._settings)
+        self.end_waiters = store.news.close
+        return create_app(self._settings, store)
+
+
+def _room_for(connections: int) -> int:
+    """Raises the limit on open files as far as it is needed and allowed."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = connections + _SPARE_FILES
+    wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    return min(connections, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _SPARE_FILES)
+
+
+def gunicorn_options(listener_fd: int, processes: int, connections: int) -> dict[str, object]:
+    return {
+        "bind": f"fd://{listener_fd}",
+        "workers": processes,
+        "worker_class": Worker,
+        "worker_connections": connections,
+        "keepalive": _SLOW_CLIENT_SECONDS,
+        "graceful_timeout": 5,
+        "logger_class": _Log,
+        "control_socket_disable": True,
+        # Otherwise any local caller could steer routing with headers such as SCRIPT_NAME.
+        "forwarded_allow_ips": "",
+    }
+
+
+def run(settings: Settings, listener_fd: int) -> None:
+    logs.configure(settings.log_level)
+    connections = _room_for(settings.max_waiters + _SPARE_CONNECTIONS)
+    if connections < settings.max_waiters + _SPARE_CONNECTIONS:
+        waiters = min(settings.max_waiters, connections * 3 // 4)
+        logs.warn("the limit on open files lowers the cap on waiters", max_waiters=waiters)
+        settings = dataclasses.replace(settings, max_waiters=waiters)
+    metrics = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="deathdeck-metrics-")
+
+    def forget_gauges(server: Any, worker: Any) -> None:
+        # What prometheus_client's mark_process_dead does; importing it here would precede gevent.
+        Path(metrics, f"gauge_livesum_{worker.pid}.db").unlink(missing_ok=True)
+
+    hooks = {"child_exit": forget_gauges, "on_exit": lambda server: rmtree(metrics, True)}
+    options = gunicorn_options(listener_fd, settings.api_processes, connections)
+    _Server(settings, options | hooks).run()
+
+
+if __name__ == "__main__":
+    run(inherited_settings(), int(sys.argv[1]))

@@ -1,0 +1,174 @@
+"""An HTTP client that checks every answer against the contract, and helpers to play with it."""
+
+import json
+import random
+import threading
+
+import requests
+
+from tests.support.contract import check_response, check_shape
+
+PLAYER, OPEN = {"kind": "player"}, {"kind": "open"}
+GAMES = ("death-joker", "triple-death", "life-after-death")
+
+
+def bot(level="easy"):
+    return {"kind": "bot", "level": level}
+
+
+def some_move(view, rng=random):
+    """A random legal move that knocks when it can and never lays down."""
+    moves = [move for move in view["you"]["legal_moves"] if move["type"] != "lay_down"]
+    return {"type": "knock"} if {"type": "knock"} in moves else rng.choice(moves)
+
+
+class Client:
+    def __init__(self, url, api_key=None):
+        self.url, self.api_key = url, api_key
+        self._local = threading.local()
+
+    def with_key(self, api_key):
+        return Client(self.url, api_key)
+
+    def send(self, method, path, body=None, *, token=None, key=None, headers=(), **options):
+        """`key` is the Idempotency-Key. Other options go to `requests`."""
+        if not hasattr(self._local, "session"):
+            self._local.session = requests.Session()
+            self._local.session.trust_env = False
+        sent = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
+        sent = {**sent, "X-API-Key": self.api_key, **dict(headers)}
+        options.setdefault("timeout", 60)
+        response = self._local.session.request(
+            method, self.url + path, json=body, headers=sent, **options
+        )
+        check_response(response)
+        return response
+
+    def get(self, path, **options):
+        return self.send("GET", path, **options)
+
+    def post(self, path, body=None, **options):
+        return self.send("POST", path, body, **options)
+
+    def create(self, game="death-joker", seats=(PLAYER, PLAYER), **fields):
+        created = self.post("/v1/matches", {"game": game, "seats": list(seats), **fields})
+        return RemoteMatch(self, ok(created, 201))
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
+
+
+def refused(response, status, code):
+    problem = ok(response, status)
+    assert problem["code"] == code, problem
+    return problem
+
+
+class RemoteMatch:
+    """A match and all of its tokens. `who` is a seat number, "host", "watch" or a token."""
+
+    def __init__(self, client, created):
+        self.client, self.created = client, created
+        self.id, self.join_code = created["match"]["id"], created["join_code"]
+        self.tokens = {grant["seat"]: grant["token"] for grant in created["seat_tokens"]}
+        self.tokens |= {"host": created["host_token"], "watch": created["watch_token"]}
+
+    def through(self, client):
+        other = RemoteMatch(client, self.created)
+        other.id, other.tokens = self.id, self.tokens
+        return other
+
+    def send(self, method, who, path="", body=None, **options):
+        token = self.tokens.get(who, who)
+        return self.client.send(
+            method, f"/v1/matches/{self.id}{path}", body, token=token, **options
+        )
+
+    def get(self, who="watch", path="", **options):
+        return self.send("GET", who, path, **options)
+
+    def post(self, who, path, body=None, **options):
+        return self.send("POST", who, path, body, **options)
+
+    def view(self, who="watch", **query):
+        return ok(self.get(who, params=query))
+
+    def move(self, who, move, version=None, **options):
+        return self.post(who, "/moves", {"move": move, "version": version}, **options)
+
+    def join(self, name=None):
+        grant = ok(self.client.post("/v1/joins", {"join_code": self.join_code, "name": name}))
+        self.tokens[grant["seat"]] = grant["seat_token"]
+        return grant
+
+    def on_turn(self):
+        """The view of the seat on turn, which must be a player's."""
+        return self.view(self.view()["table"]["turn"])
+
+    def step(self, rng=random, **options):
+        view = self.on_turn()
+        return ok(self.move(view["you"]["seat"], some_move(view, rng), view["version"], **options))
+
+    def play_out(self, rng=None):
+        """Play every player's seat until no deal is being played, and return the last view."""
+        rng, view = rng or random.Random(0), self.view()
+        while view["status"] == "playing":
+            turn = view["table"]["turn"]
+            if view["seats"][turn]["kind"] != "player":
+                newer = self.view(after=view["version"], wait=30)
+                assert newer["version"] > view["version"], "the bots have stalled"
+                view = newer
+            elif view["you"] and view["you"]["seat"] == turn:
+                view = ok(self.move(turn, some_move(view, rng), view["version"]))
+            else:
+                view = self.view(turn)
+        return view
+
+    def events(self, who="watch", after=0):
+        events = []
+        while True:
+            view = self.view(who, after=after)
+            events, after = events + view["events"], view["events_through"]
+            if after >= view["version"]:
+                return events
+
+    def stream(self, who="watch", **options):
+        response = self.get(who, "/stream", stream=True, **options)
+        assert response.status_code == 200, response.text
+        return Stream(response)
+
+
+class Stream:
+    """Iterates over (id, data) until the server ends the stream."""
+
+    def __init__(self, response):
+        self.response, self.comments = response, []
+        self._lines = response.iter_lines(chunk_size=None)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        fields = {}
+        while True:
+            line = next(self._lines).decode()
+            if line.startswith(":"):
+                self.comments.append(line)
+            elif line:
+                name, _, value = line.partition(": ")
+                fields[name] = value
+            elif fields:
+                data = json.loads(fields["data"])
+                check_shape("StreamMessage", data)
+                return int(fields["id"]), data
+
+    def through(self, version):
+        messages = [next(self)]
+        while messages[-1][0] < version:
+            messages.append(next(self))
+        return messages
+
+    def close(self):
+        self.response.close()

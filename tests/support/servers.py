@@ -1,0 +1,246 @@
+"""Real Redis servers and real Deathdeck processes, all on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import redis
+import requests
+
+from tests.support.client import Client
+
+ROOT = Path(__file__).parents[2]
+DEATHDECK = str(Path(sys.executable).with_name("deathdeck"))
+
+
+def redis_program():
+    """TEST_REDIS_SERVER runs the suite on another Redis, or on Valkey."""
+    found = shutil.which("redis-server") or shutil.which("valkey-server")
+    program = os.environ.get("TEST_REDIS_SERVER") or found
+    assert program, "the tests need redis-server or valkey-server; `make test` installs one"
+    return program
+
+
+_handed_out = set()
+
+
+def free_port():
+    """Below the kernel's own range, so that no outgoing connection takes it during a restart."""
+    while True:
+        port = 20000 + int.from_bytes(os.urandom(2)) % 12000
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            if port not in _handed_out:
+                _handed_out.add(port)
+                return port
+
+
+def eventually(look, seconds=30, what=None):
+    """The first true answer of `look`. The limit only ends a hang; it measures nothing."""
+    until = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < until, f"still waiting for {what or look}"
+        time.sleep(0.03)
+    return found
+
+
+def clean_env(**extra):
+    return {k: v for k, v in os.environ.items() if not k.startswith("DEATHDECK_")} | extra
+
+
+def run_command(*arguments, **options):
+    """Run `deathdeck` to its end."""
+    command = [DEATHDECK, *map(str, arguments)]
+    options = {"env": clean_env(), "timeout": 60, **options}
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def as_flags(settings):
+    """`rate_limit=0` gives `--rate-limit 0`; True and False give a switch."""
+    flags = []
+    for name, value in settings.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            flags.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            flags += [f"--{flag}", str(value)]
+    return flags
+
+
+class Process:
+    """A process of ours and its descendants. Its output goes to `log`."""
+
+    def __init__(self, command, log, env=None, cwd=None):
+        self.command, self.log, self.env, self.cwd = [str(c) for c in command], log, env, cwd
+        self.popen = None
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self.popen = subprocess.Popen(
+                self.command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=self.env or clean_env(),
+                cwd=self.cwd,
+            )
+        return self
+
+    def family(self):
+        if self.popen.poll() is not None:
+            return []
+        with suppress(psutil.NoSuchProcess):
+            me = psutil.Process(self.popen.pid)
+            return [me, *me.children(recursive=True)]
+        return []
+
+    def signal(self, number):
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+
+    def freeze(self):
+        self.signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.signal(signal.SIGCONT)
+
+    def kill(self):
+        family = self.family()
+        self.freeze()  # or a supervisor could replace a child in between
+        family += self.family()
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.popen.wait()
+        eventually(lambda: not any(map(is_alive, family)))
+
+    def stop(self):
+        """Ask nicely, as an init system would. Returns the exit code."""
+        self.thaw()
+        self.popen.terminate()
+        try:
+            return self.popen.wait(30)
+        finally:
+            self.kill()
+
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def log_lines(self):
+        return [json.loads(line) for line in self.output().splitlines() if line.startswith("{")]
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class RedisServer(Process):
+    def __init__(self, folder, *arguments, durable=False):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.client = redis.Redis.from_url(self.url, socket_timeout=10)
+        keeping = ("--appendonly", "yes", "--appendfsync", "always") if durable else ()
+        command = [redis_program(), "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
+        super().__init__([*command, *keeping, *arguments], folder / "redis.out", cwd=folder)
+
+    def start(self):
+        super().start()
+        eventually(self.answers, what="Redis")
+        return self
+
+    def answers(self):
+        assert self.popen.poll() is None, self.output()
+        try:
+            return self.client.ping()
+        except redis.AuthenticationError:
+            return True
+        except redis.RedisError:
+            return False
+
+
+class Server(Process):
+    """`deathdeck api` or `deathdeck serve`."""
+
+    def __init__(self, verb, folder, settings, program=DEATHDECK, **options):
+        self.port = settings.get("port") or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        command = [program, verb, *as_flags(settings | {"port": self.port})]
+        super().__init__(command, folder / f"{verb}-{self.port}.out", **options)
+        self.client = Client(self.url)
+
+    def answers(self, path="/readyz"):
+        assert self.popen.poll() is None, self.output()
+        try:
+            return requests.get(self.url + path, timeout=5).status_code == 200
+        except requests.RequestException:
+            return False
+
+    def ready(self, path="/readyz"):
+        eventually(lambda: self.answers(path), 60, f"{self.url}{path}")
+        return self
+
+
+class Site:
+    """Starts the processes of one installation, and kills them all at the end."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.processes = []
+        self.redis = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        for process in reversed(self.processes):
+            if process.popen:
+                process.kill()
+
+    def run(self, process):
+        self.processes.append(process)
+        if process.env is None:
+            # Killed processes cannot remove their temporary files, so keep those with ours.
+            process.env = clean_env(TMPDIR=str(self.folder))
+        return process.start()
+
+    def start_redis(self, *arguments, durable=False):
+        """The first one started is the default for `api` and `worker`."""
+        folder = self.folder / f"redis-{len(self.processes)}"
+        server = self.run(RedisServer(folder, *arguments, durable=durable))
+        self.redis = self.redis or server
+        return server
+
+    def _redis_url(self, settings):
+        return settings.get("redis_url") or (self.redis or self.start_redis()).url
+
+    def api(self, *, wait=True, **settings):
+        usual = {"redis_url": self._redis_url(settings), "api_processes": 1, "rate_limit": 0}
+        server = self.run(Server("api", self.folder, usual | settings))
+        return server.ready() if wait else server
+
+    def worker(self, **settings):
+        settings = {"redis_url": self._redis_url(settings), "think_ms": 5} | settings
+        log = self.folder / f"worker-{len(self.processes)}.out"
+        return self.run(Process([DEATHDECK, "worker", *as_flags(settings)], log))
+
+    def serve(self, *, wait=True, **settings):
+        usual = {"data_dir": self.folder / "data", "api_processes": 1, "think_ms": 5}
+        server = self.run(Server("serve", self.folder, usual | settings))
+        return server.ready() if wait else server
+
+    def make_key(self, app, *flags):
+        made = run_command("keys", "create", app, "--redis-url", self._redis_url({}), *flags)
+        assert made.returncode == 0, made.stderr
+        return made.stdout.strip()
