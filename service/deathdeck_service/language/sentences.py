@@ -53,7 +53,8 @@ def narrate(events: list[Json], names: list[str | None], language: str) -> list[
 def _sentence(event: Json, names: list[str | None], words: NullTranslations) -> str:
     facts = event.copy()
     if event["seat"] is not None:
-        facts["name"] = event.get("name") or _name(event["seat"], names, words)
+        # One who joins or leaves is named by the event: the seat may be another's by now.
+        facts["name"] = _name(event["seat"], event.get("name", names[event["seat"]]), words)
         facts["seat"] += 1
     if "pile" in event:
         facts["pile"] += 1
@@ -62,14 +63,14 @@ def _sentence(event: Json, names: list[str | None], words: NullTranslations) -> 
     if "suit" in event:
         facts["suit"] = _sign(event["suit"])
     if "winners" in event:
-        facts["names"] = ", ".join(_name(seat, names, words) for seat in event["winners"])
+        facts["names"] = ", ".join(_name(seat, names[seat], words) for seat in event["winners"])
     if event.get("combination"):
         facts["combination"] = words.gettext(_COMBINATIONS[event["combination"]])
     return _template(event, words).format_map(facts)
 
 
-def _name(seat: int, names: list[str | None], words: NullTranslations) -> str:
-    return names[seat] or words.gettext("Player {seat}").format(seat=seat + 1)
+def _name(seat: int, name: str | None, words: NullTranslations) -> str:
+    return name if name and name.strip() else words.gettext("Player {seat}").format(seat=seat + 1)
 
 
 def _sign(suit: str) -> str:
