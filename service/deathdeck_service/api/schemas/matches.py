@@ -35,15 +35,16 @@ from deathdeck_service.api.schemas.play import (
 MAX_NAME = 64
 MAX_REFERENCE = 128
 MAX_WAIT_SECONDS = 30
-_KINDS = ("player", "bot", "open")
-_STATUSES = ("waiting", "playing", "between_deals", "finished", "abandoned")
+KINDS = ("player", "bot", "open")
+MATCH_STATUSES = ("waiting", "playing", "between_deals", "finished", "abandoned")
+HINT_STATUSES = ("ready", "thinking")
 _YOUR_OWN = "Your own short string. Only the host, the app's list and webhooks show it."
 
 
 class NewSeat(Request):
     """Who sits in a seat."""
 
-    kind = required(choice(_KINDS), "A player gets a token now; an open seat waits for a join.")
+    kind = required(choice(KINDS), "A player gets a token now; an open seat waits for a join.")
     name = optional(text(MAX_NAME), "Shown to everyone, exactly as sent.")
     level = level()
     reference = optional(text(MAX_REFERENCE), _YOUR_OWN)
@@ -73,7 +74,7 @@ class SeatIdentity(Answer):
     """Who holds a seat."""
 
     seat = required(whole(), "Its number, from 0.")
-    kind = required(choice(_KINDS), "Who plays it.")
+    kind = required(choice(KINDS), "Who plays it.")
     name = nullable(text(), "As it was sent: show it as text.")
     level = nullable(text(), "A bot's level.")
 
@@ -83,6 +84,9 @@ class Seat(SeatIdentity):
 
     hand_count = required(whole(), "How many cards it holds.")
     total = required(whole(), "Its points in the match, or its marks.")
+    trick_points = sometimes(
+        whole(), "Life after Death: what its tricks in this deal are worth so far."
+    )
     reference = sometimes(text(), "For the host only, if one was set.")
 
 
@@ -101,13 +105,18 @@ class View(Answer):
 
     id = required(text(), "The match's id.")
     game = required(text(), "The game's id.")
-    status = required(choice(_STATUSES), "Where the match stands.")
+    status = required(choice(MATCH_STATUSES), "Where the match stands.")
     version = required(whole(), "Starts at 1, and goes up by one with each change.")
     options = required(one(Options), "The options in force, defaults included.")
     practice = required(Flag(), "Whether its maker can know the cards.")
     auto_deal = required(Flag(), "Whether each deal follows the last by itself.")
     hints = required(Flag(), "Whether seats may ask for hints.")
     deal = required(whole(), "The number of the deal, from 1; 0 while waiting.")
+    deal_version = required(
+        whole(),
+        "The version in which this deal was dealt; 0 while waiting. Read `?after=` one less for "
+        "its events.",
+    )
     dealer = nullable(whole(), "The seat that dealt.")
     seats = required(many(Seat), "Every seat.")
     table = nullable(Table(), "Null while waiting. After a deal it stays until the next.")
@@ -179,7 +188,7 @@ class MoveVerdict(Answer):
     """Whether a move would be accepted now."""
 
     legal = required(Flag(), "Whether the rules allow it.")
-    reason = nullable(text(), "If not: a stable code, such as `no_match`.")
+    reason = nullable(text(), "If not: one of the codes listed at `Problem.reason`.")
     rule = nullable(text(), "If not: the id of the rule broken.")
     detail = nullable(text(), "If not: a sentence for the player.")
 
@@ -195,7 +204,7 @@ class Scores(Answer):
 class Hint(Answer):
     """The `hard` bot's advice."""
 
-    status = required(choice(("ready", "thinking")), "If `thinking`, ask again.")
+    status = required(choice(HINT_STATUSES), "If `thinking`, ask again.")
     version = required(whole(), "The version that the hint is for.")
     move = nullable(one(Move), "Null while thinking.")
 
@@ -253,7 +262,7 @@ class MatchSummary(Answer):
 
     id = required(text(), "The match's id.")
     game = required(text(), "The game's id.")
-    status = required(choice(_STATUSES), "Where the match stands.")
+    status = required(choice(MATCH_STATUSES), "Where the match stands.")
     version = required(whole(), "Its version.")
     reference = nullable(text(), "The app's own string.")
     created_at = required(moment(), "When it was created.")
@@ -286,6 +295,9 @@ class ViewQuery(Request):
 
 class StreamQuery(Request):
     after = sometimes(_version(), "Start after this version. `Last-Event-ID` overrides it.")
+    language = sometimes(
+        text(35), "Overrides `Accept-Language`, which an `EventSource` cannot set."
+    )
 
 
 class ListQuery(Request):

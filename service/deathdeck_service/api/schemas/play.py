@@ -26,6 +26,7 @@ from deathdeck_service.api.schemas.fields import (
     text,
     whole,
 )
+from deathdeck_service.api.schemas.glossary import ABOUT_EVENTS
 
 
 class Move(Request):
@@ -167,15 +168,7 @@ class Event(Answer):
     """Something that happened. Ignore types that you do not know."""
 
     version = required(whole(), "The version that it belongs to; 0 from the referee.")
-    type = required(
-        text(),
-        "All games: `match_created`, `seat_joined`, `seat_left`, `bot_seated`, `token_replaced`, "
-        "`deal_started`, `dealt`, `turn_started`, `timed_out`, `played`, `drew`, `deal_ended`, "
-        "`match_ended`, `match_abandoned`, `rematch_started`. The Joker games: `turned_up`, "
-        "`penalty_raised`, `took`, `skipped`, `reversed`, `pile_killed`, `left_bare`, `knocked`, "
-        "`knock_missed`, `passed`, `went_out`, `laid_down`, `hands_passed`, `hand_received`, "
-        "`stock_refilled`. Life after Death: `discarded`, `judgement_day`, `trick_won`.",
-    )
+    type = required(text(), ABOUT_EVENTS)
     seat = nullable(whole(), "The seat that acted or was affected.")
     text = required(fields.String(), "A sentence for players. It can hold names: show it as text.")
     card = sometimes(Card(), "A card that everyone sees.")

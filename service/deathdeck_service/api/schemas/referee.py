@@ -109,7 +109,7 @@ class Verdict(Answer):
     position = sometimes(one(Position), "If legal: the position after it.")
     events = sometimes(many(Event), "If legal: what happened, with every card shown.")
     result = optional(one(Result), "If legal: the result, or null while the deal goes on.")
-    reason = sometimes(text(), "If not: a stable code, such as `no_match`.")
+    reason = sometimes(text(), "If not: one of the codes listed at `Problem.reason`.")
     rule = sometimes(text(), "If not: the id of the rule broken.")
     detail = sometimes(text(), "If not: a sentence for the player.")
 

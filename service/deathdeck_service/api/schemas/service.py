@@ -12,6 +12,7 @@ from deathdeck_service.api.schemas.fields import (
     text,
     whole,
 )
+from deathdeck_service.api.schemas.glossary import ABOUT_CODES, ABOUT_REASONS
 
 
 class FieldError(Answer):
@@ -27,9 +28,9 @@ class Problem(Answer):
     type = required(text(), "Always `about:blank`; use `code`.")
     title = required(text(), "The name of the HTTP status.")
     status = required(whole(), "The HTTP status.")
-    code = required(text(), "A stable code. Each response lists those that it can have.")
+    code = required(text(), ABOUT_CODES)
     detail = required(text(), "A sentence. For an illegal move it can be shown to the player.")
-    reason = sometimes(text(), "For `illegal_move`: a stable code, such as `not_your_turn`.")
+    reason = sometimes(text(), ABOUT_REASONS)
     rule = sometimes(text(), "For `illegal_move`: the id of the rule broken.")
     version = sometimes(whole(), "For `stale_version`: the match's version now.")
     errors = sometimes(many(FieldError), "For `invalid_request`: up to 20 faults.")
