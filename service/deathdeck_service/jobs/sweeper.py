@@ -10,22 +10,35 @@ from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS
-from deathdeck_service.store.queues import WEBHOOKS
+from deathdeck_service.store.queues import BACKGROUND, TURNS, WEBHOOKS
 
 _TICK_SECONDS = 0.15
 _WEBHOOK_LEASE_SECONDS = 15
+_MS_PER_WAITING_JOB = 5
+_LONGEST_LEASE_MS = 30_000
 
 
 def sweep_matches(store: Store) -> None:
-    for match_id in store.schedule.claim_matches(GRACE_MS):
+    # Under a backlog, looking at every waiting match as often would take the bots' CPU.
+    backlog = store.queues.depth(TURNS) + store.queues.depth(BACKGROUND)
+    lease = min(GRACE_MS + backlog * _MS_PER_WAITING_JOB, _LONGEST_LEASE_MS)
+    for match_id in store.schedule.claim_matches(lease):
         try:
-            state, _ = store.matches.load(match_id)
+            _sweep_match(store, match_id)
         except Problem:
             continue  # a newer release wrote it, and will sweep it
-        if state is None:
-            store.schedule.forget_match(match_id)
-        else:
-            call_worker(store.queues, HostedMatch.restore(state), again=True)
+        except REDIS_ERRORS:
+            raise
+        except Exception:  # one damaged match must not hold up those claimed with it
+            logger.exception("a match could not be swept", extra={"facts": {"match_id": match_id}})
+
+
+def _sweep_match(store: Store, match_id: str) -> None:
+    state, _ = store.matches.load(match_id)
+    if state is None:
+        store.schedule.forget_match(match_id)
+    else:
+        call_worker(store.queues, HostedMatch.restore(state), again=True)
 
 
 def sweep_webhooks(store: Store) -> None:

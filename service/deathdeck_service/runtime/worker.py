@@ -1,11 +1,15 @@
-"""One RQ worker and its sweeper. When RQ gives up on Redis, the supervisor starts a new one."""
+"""One RQ worker and its sweeper. When RQ gives up on Redis, a new worker takes its place."""
 
+import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
+import redis
 from rq import SimpleWorker
+from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
@@ -22,10 +26,22 @@ from deathdeck_service.store.formats import decode
 from deathdeck_service.store.queues import BOT_QUEUES, WEBHOOKS
 
 Tasks = dict[str, Callable[[Json], None]]
+_PAUSE_SECONDS = 0.25
+_COMPLAINT_SECONDS = 10
 
 
 class _Worker(SimpleWorker):
     max_connection_wait_time = 1.0  # RQ would back off for up to a minute
+    # Short, so that a primary which has gone silent holds up the bots for only this long.
+    dequeue_timeout = 2
+    connection_timeout = 4
+    asked_to_stop = False
+
+    def handle_warm_shutdown_request(self) -> None:
+        self.asked_to_stop = True
+
+    def subscribe(self) -> None:
+        """Nothing sends RQ's remote commands, and their thread dies noisily with Redis."""
 
 
 def _job_class(tasks: Tasks) -> type[Job]:
@@ -44,22 +60,47 @@ def _job_class(tasks: Tasks) -> type[Job]:
     return Task
 
 
-def _wait_for(store: Store) -> None:
-    attempts = 0
+def _check_eviction(store: Store) -> None:
+    """Every match has an expiry, so even the `volatile-*` policies would evict parts of it."""
+    with suppress(redis.ResponseError):  # INFO can be forbidden
+        memory = store.link.client.info("memory")
+        if memory.get("maxmemory") and memory.get("maxmemory_policy") != "noeviction":
+            logs.warn("Redis will lose matches when it is full; set maxmemory-policy noeviction")
+
+
+def _work(store: Store, queues: list[str], tasks: Tasks) -> None:
+    """RQ quits when Redis is full, or fails outside the wait for a job."""
+    # A connection of its own, since RQ lengthens the time-out for its blocking reads.
+    connection, job_class = connect(store.queue_link.url), _job_class(tasks)
+    worker, quiet_until = None, 0.0
     while True:
         try:
-            return store.ping()
+            _check_eviction(store)
+            worker = _Worker(
+                queues,
+                connection=connection,
+                serializer=JSONSerializer,
+                job_class=job_class,
+                worker_ttl=20,
+                log_job_description=False,
+            )
+            worker.work(logging_level="WARNING")
+        except StopRequested:
+            return
         except REDIS_ERRORS as error:
-            if attempts % 40 == 0:
+            if time.monotonic() >= quiet_until:
                 logs.warn("waiting for Redis", error)
-            attempts += 1
-            time.sleep(0.25)
+                quiet_until = time.monotonic() + _COMPLAINT_SECONDS
+        for number in (signal.SIGINT, signal.SIGTERM):  # RQ leaves its handlers behind
+            signal.signal(number, signal.SIG_DFL)
+        if worker and worker.asked_to_stop:
+            return
+        time.sleep(_PAUSE_SECONDS)
 
 
 def run(settings: Settings, duty: str) -> None:
     logs.configure(settings.log_level)
     store = Store(settings)
-    _wait_for(store)
     tasks: Tasks
     if duty == "webhooks":
         tasks, sweep = {"webhook": WebhookJobs(store, settings).webhook}, sweep_webhooks
@@ -69,18 +110,7 @@ def run(settings: Settings, duty: str) -> None:
         tasks = {"turn": bots.turn, "hint": bots.hint, "bot_move": bots.bot_move}
         sweep, queues = sweep_matches, list(BOT_QUEUES)
     threading.Thread(target=keep_sweeping, args=(sweep, store), daemon=True).start()
-    try:
-        _Worker(
-            queues,
-            # A connection of its own, since RQ lengthens the time-out for its blocking reads.
-            connection=connect(store.queue_link.url),
-            serializer=JSONSerializer,
-            job_class=_job_class(tasks),
-            worker_ttl=20,
-            log_job_description=False,
-        ).work(logging_level="WARNING")
-    except REDIS_ERRORS as error:
-        logs.warn("the worker lost Redis", error)
+    _work(store, queues, tasks)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ from typing import Any
 
 import redis
 from redis.backoff import NoBackoff
+from redis.cluster import ClusterNode
 from redis.exceptions import OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
+from redis.sentinel import SentinelConnectionPool
 
 from deathdeck_service.store.urls import parse_redis_url
 
@@ -20,24 +22,44 @@ def is_full(error: Exception) -> bool:
     return isinstance(error, OutOfMemoryError) or "OOM command not allowed" in str(error)
 
 
+class _SentinelPool(SentinelConnectionPool, redis.BlockingConnectionPool):
+    """Makes a burst of requests wait for a connection. redis-py's own pool refuses them."""
+
+
 def connect(url: str) -> Any:
-    """A client that never sends a command twice by itself, Cluster's redirections aside."""
-    layout, options, hosts, group = parse_redis_url(url)
+    """A client of a Cluster may send a command twice, so every write must be safe to repeat."""
+    layout, given, hosts, group = parse_redis_url(url)
     options = {
         "socket_timeout": TIMEOUT_SECONDS,
         "socket_connect_timeout": TIMEOUT_SECONDS,
         "protocol": 2,
         "retry": Retry(NoBackoff(), 0),
-        **options,
+        **given,
     }
+    size = options.pop("max_connections", _CONNECTIONS)
+    pool = {"max_connections": size, "timeout": options["socket_timeout"]}
     if layout == "cluster":
-        nodes = [redis.cluster.ClusterNode(host, port) for host, port in hosts]  # type: ignore[no-untyped-call]
-        options["retry"] = Retry(NoBackoff(), 1)  # once more, with the slots read afresh
-        return redis.RedisCluster(startup_nodes=nodes, require_full_coverage=False, **options)
+        return _cluster(hosts, options | pool)
     if layout == "sentinel":
-        watcher = {key: options[key] for key in options if key not in ("db", "username")}
-        watcher["password"] = options.pop("sentinel_password", None)
-        watcher.pop("sentinel_password", None)
-        return redis.Sentinel(hosts, sentinel_kwargs=watcher, **options).master_for(group)
-    pool = redis.BlockingConnectionPool(_CONNECTIONS, TIMEOUT_SECONDS, **options)  # type: ignore[no-untyped-call]
-    return redis.Redis(connection_pool=pool)
+        return _sentinel(hosts, group, options, pool)
+    return redis.Redis.from_pool(redis.BlockingConnectionPool(**options, **pool))  # type: ignore[no-untyped-call]
+
+
+def _cluster(hosts: list[tuple[str, int]], options: dict[str, Any]) -> Any:
+    options["retry"] = Retry(NoBackoff(), 1)  # once more, with the slots read afresh
+    return redis.RedisCluster(
+        startup_nodes=[ClusterNode(host, port) for host, port in hosts],  # type: ignore[no-untyped-call]
+        # The names in the URL outlive the addresses that the nodes announce.
+        dynamic_startup_nodes=False,
+        require_full_coverage=False,
+        connection_pool_class=redis.BlockingConnectionPool,
+        **options,
+    )
+
+
+def _sentinel(
+    hosts: list[tuple[str, int]], group: str, options: dict[str, Any], pool: dict[str, Any]
+) -> Any:
+    login = {name: options.pop(f"sentinel_{name}", None) for name in ("username", "password")}
+    sentinels = redis.Sentinel(hosts, sentinel_kwargs=options | login | {"db": 0}, **options)
+    return sentinels.master_for(group, connection_pool_class=_SentinelPool, **pool)

@@ -23,17 +23,18 @@ class Waiter:
 
     def __init__(self, news: "News", match_id: str) -> None:
         self._news = news
-        self._bell = threading.Event()
+        # Held until it is rung. Far smaller than an Event, and there is one for each stream.
+        self._bell = threading.Lock()
+        self._bell.acquire()
         self.match_id = match_id
 
     def ring(self) -> None:
-        self._bell.set()
+        with suppress(RuntimeError):  # rung already
+            self._bell.release()
 
     def wait(self, seconds: float) -> bool:
         """True if the match may have changed since the last wait."""
-        rung = self._news.closing or self._bell.wait(seconds)
-        self._bell.clear()
-        return rung
+        return self._news.closing or self._bell.acquire(timeout=seconds)
 
     def close(self) -> None:
         self._news.leave(self)
