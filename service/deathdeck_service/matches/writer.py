@@ -144,7 +144,7 @@ class Writer:
     def _next_version(self, hosted: HostedMatch, change: Change) -> Write:
         happened = {event["type"]: event for event in change.events}
         hosted.version += 1
-        hosted.changed_at = now_ms()
+        follows, hosted.changed_at = hosted.changed_at, now_ms()
         _wind_clock(hosted, "turn_started" in happened)
         if "deal_started" in happened:
             hosted.dealt_at_version = hosted.version
@@ -168,6 +168,7 @@ class Writer:
         return Write(
             filing=hosted.filing,
             version=hosted.version,
+            follows=follows,
             state=state,
             entry=entry,
             # A match is not idle while its clock runs.

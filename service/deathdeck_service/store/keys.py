@@ -13,7 +13,7 @@ WORKER_TALLIES = "dd:tallies"
 
 
 def match(match_id: str) -> str:
-    """A hash: `version`, `state`, `result:<deal>` and `receipt:<hash>`."""
+    """A hash: `version`, `changed_at`, `state`, `result:<deal>` and `receipt:<hash>`."""
     return f"dd:{{{match_id[0]}}}:match:{match_id}"
 
 

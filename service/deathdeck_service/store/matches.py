@@ -19,8 +19,9 @@ _OUTBOX_MS = 7 * 24 * 3600 * 1000
 # With the shebang, a full Redis refuses the whole script instead of one command in the middle.
 _COMMIT = Script("""#!lua
 local commit = cjson.decode(ARGV[1])
-local version = tonumber(redis.call('HGET', KEYS[1], 'version') or 0)
-if version ~= commit.after then
+local head = redis.call('HMGET', KEYS[1], 'version', 'changed_at')
+-- The time too, since after a failover another change can have the same version.
+if tonumber(head[1] or 0) ~= commit.after or tonumber(head[2] or 0) ~= commit.after_time then
   -- Perhaps this very commit, sent again because its reply was lost.
   local entry = redis.call('LINDEX', KEYS[2], commit.after)
   return (entry and cjson.decode(entry).commit == commit.id) and 1 or 0
@@ -56,6 +57,8 @@ class Write:
 
     filing: Filing
     version: int
+    follows: int
+    """When the version before was made; 0 for the first."""
     state: Json
     entry: Json
     keep_ms: int
@@ -127,7 +130,7 @@ class MatchStore:
         `also` is a new match in the same bucket.
         """
         match_id, commit_id = write.filing.match_id, os.urandom(6).hex()
-        commit: Json = {"id": commit_id, "after": write.version - 1}
+        commit: Json = {"id": commit_id, "after": write.version - 1, "after_time": write.follows}
         commands = _commands(write, commit_id) + (_commands(also, commit_id) if also else [])
         if receipt and receipt.apart:
             commands += _keep_apart(match_id[0], receipt)
@@ -174,8 +177,9 @@ def _commands(write: Write, commit_id: str) -> list[Command]:
     filing, now = write.filing, now_ms()
     match_id, bucket = filing.match_id, filing.match_id[0]
     match, log = keys.match(match_id), keys.log(match_id)
+    head = ("version", write.version, "changed_at", write.entry["at"])
     commands: list[Command] = [
-        ("HSET", match, "version", write.version, "state", encode(write.state)),
+        ("HSET", match, *head, "state", encode(write.state)),
         ("RPUSH", log, encode({"commit": commit_id, **write.entry})),
         ("PEXPIRE", match, write.keep_ms),
         # A moment longer, so that a match which can be read always has its log.
