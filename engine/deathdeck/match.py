@@ -152,16 +152,20 @@ class Match:
             moves = self.legal_moves(seat)
             hand = [] if deal is None else names(deal.hand(seat))
             you = {"seat": seat, "hand": hand, "legal_moves": moves}
+        seats = [
+            {"seat": n, "hand_count": 0 if deal is None else deal.hand_size(n), "total": total}
+            for n, total in enumerate(self.totals)
+        ]
+        if deal is not None and self._game.scored_from == "won":  # tricks are won face up
+            for shown, points in zip(seats, deal.score()["points"], strict=True):
+                shown["trick_points"] = points
         return {
             "game": self.game,
             "status": self.status,
             "options": self.options.copy(),
             "deal": self.deal_number,
             "dealer": self.dealer,
-            "seats": [
-                {"seat": n, "hand_count": 0 if deal is None else deal.hand_size(n), "total": total}
-                for n, total in enumerate(self.totals)
-            ],
+            "seats": seats,
             "table": None if deal is None else deal.table(),
             "stock_count": 0 if deal is None else len(deal.stock),
             "you": you,

@@ -32,6 +32,7 @@ def show(
         "version": hosted.version,
         **view,
         "status": hosted.status,
+        "deal_version": hosted.dealt_at_version,
         "practice": hosted.practice,
         "auto_deal": hosted.auto_deal,
         "hints": hosted.hints,

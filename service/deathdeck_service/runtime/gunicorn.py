@@ -39,6 +39,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def init_process(self) -> None:
         self._idle: set[Any] = set()
         util.write_error = _write_problem
+        gevent.config.track_greenlet_tree = False  # a debugging aid, paid for by every stream
         super().init_process()
 
     def handle(self, listener: Any, client: Any, addr: Any) -> None:

@@ -13,6 +13,7 @@ from deathdeck_service.api.contract import header
 from deathdeck_service.api.operation import Operation
 from deathdeck_service.api.schemas import matches as shapes
 from deathdeck_service.clock import now_ms
+from deathdeck_service.language import choose_language
 from deathdeck_service.matches import history, tokens
 from deathdeck_service.matches.hosted import found
 from deathdeck_service.matches.views import show
@@ -22,12 +23,8 @@ from deathdeck_service.store.connection import REDIS_ERRORS
 blueprint = Blueprint(
     "streams", __name__, url_prefix="/v1/matches", description="Following a match as it happens."
 )
-_EVENT_STREAM = {
-    "text/event-stream": {
-        "schema": {"type": "string"},
-        "x-data-schema": {"$ref": "#/components/schemas/StreamMessage"},
-    }
-}
+_DATA = {"$ref": "#/components/schemas/StreamMessage"}
+_EVENT_STREAM = {"text/event-stream": {"schema": {"type": "string", "$defs": {"data": _DATA}}}}
 _RESUME = header("Last-Event-ID", "Start after this version.", pattern="^[0-9]{0,10}$")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
@@ -70,9 +67,12 @@ def stream_match(call: Call) -> Response:
         hashes, now = hosted.token_hashes(), now_ms() // 1000
         call.token_hash = tokens.ticket_holder(call.ticket, hosted.id, hashes, now) or ""
     hosted.role_of(call.token_hash)
+    if "language" in call.query:
+        call.language = choose_language(call.query["language"])
     stream = _Stream(call, int(resume) if resume else call.query.get("after"))
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Response(stream, headers=headers, mimetype="text/event-stream")
+    headers["Content-Language"] = call.language
+    return Response(stream, headers=headers, mimetype="text/event-stream", direct_passthrough=True)
 
 
 class _Stream:
@@ -99,7 +99,7 @@ class _Stream:
                 while behind:
                     burst, behind = self._next_burst()
                     yield burst
-                    del burst
+                    yield (burst := b"")  # or we, and gunicorn, would hold it while we wait
                 pause = parts.settings.heartbeat_seconds
             except Problem:
                 return
