@@ -37,6 +37,13 @@ from_brew() {
     has brew && echo "Installing Redis with Homebrew." && brew install redis
 }
 
+unpack_promtool() (
+    # Installing Debian's package would also start a Prometheus server.
+    bin="$PWD/.tools/bin" && scratch=$(mktemp -d) && trap 'rm -rf "$scratch"' EXIT && cd "$scratch" &&
+        apt-get download -qq prometheus 2>/dev/null && dpkg -x ./*.deb . &&
+        install -D usr/bin/promtool "$bin/promtool"
+)
+
 if [ "$1" = redis ]; then
     has_redis || from_conda || from_apt redis-server || from_brew || true
     has_redis || { echo "Install Redis 7 or later, or Valkey, and run this again." >&2; exit 1; }
@@ -50,4 +57,5 @@ else
     if [ $# -gt 0 ] && ! { [ "$(id -u)" = 0 ] && from_apt "$@"; }; then
         echo "Some tests will be skipped. To run them all, install: $*."
     fi
+    has promtool || unpack_promtool || echo "Without promtool, the test of the alerts is skipped."
 fi

@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import requests
 
@@ -20,6 +21,19 @@ def some_move(view, rng=random):
     """A random legal move that knocks when it can and never lays down."""
     moves = [move for move in view["you"]["legal_moves"] if move["type"] != "lay_down"]
     return {"type": "knock"} if {"type": "knock"} in moves else rng.choice(moves)
+
+
+def at_once(send, racers, **options):
+    """Call `send` with each racer's arguments, all at the same moment."""
+    racers = list(racers)
+    start = threading.Barrier(len(racers))
+
+    def race(arguments):
+        start.wait()
+        return send(*arguments, **options)
+
+    with ThreadPoolExecutor(len(racers)) as pool:
+        return list(pool.map(race, racers))
 
 
 class Client:

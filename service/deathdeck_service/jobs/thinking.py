@@ -22,7 +22,7 @@ class Thinker:
     def __init__(self, store: Store, think_ms: int, queue: str = TURNS) -> None:
         self._store = store
         waiting = sum(store.queues.depth(name) for name in {TURNS, ADVICE, queue})
-        self._seconds = think_ms / 1000 * max(_LEAST_SHARE, 1 / (1 + waiting / 2))
+        self.seconds = think_ms / 1000 * max(_LEAST_SHARE, 1 / (1 + waiting / 2))
         self.tallies: Counter[str] = Counter()
 
     def choose(self, level: str, view: Json, events: list[Json], seed: str | None = None) -> Json:
@@ -31,7 +31,7 @@ class Thinker:
         if len(legal) == 1:
             return legal[0]
         started = time.monotonic()
-        until = started + self._seconds
+        until = started + self.seconds
         timed = Budget(out_of_time=lambda: time.monotonic() >= until)
         move = legal[0]
         for name in dict.fromkeys((level, "medium", "easy")):

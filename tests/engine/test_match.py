@@ -1,0 +1,132 @@
+"""Matches of many deals: dealing, dealers, totals and the end."""
+
+import random
+
+import pytest
+
+from deathdeck import IllegalMove, InvalidInput, Match, normalize_card, referee
+from tests.support.positions import GO_OUT, LAST_CARD, piles, tricks
+from tests.support.random_play import usual_move
+
+
+def started(game="death-joker", **given):
+    match = Match(game, seed="match", **given)
+    match.deal()
+    return match
+
+
+@pytest.mark.parametrize(("seats", "decks"), [(2, 2), (3, 2), (4, 3), (5, 3), (6, 4), (8, 4)])
+def test_the_pack_grows_with_the_seats(seats, decks):
+    view = started(seats=seats).view()
+    assert [seat["hand_count"] for seat in view["seats"]] == [20] * seats
+    assert view["stock_count"] == decks * 52 + 2 - 20 * seats - 3
+
+
+def test_no_joker_starts_a_pile_and_the_seat_after_the_dealer_acts_first():
+    for seed in range(300):
+        table = referee.deal("triple-death", str(seed), dealer=seed % 4)["table"]
+        assert ["XX"] not in [pile["cards"] for pile in table["piles"]]
+        assert (table["turn"], table["open"]) == ((seed + 1) % 4, [0, 1, 2, 3, 4])
+
+
+def test_the_lowest_blind_discard_leads():
+    for seed in range(200):
+        table = referee.deal("life-after-death", str(seed), dealer=1)["table"]
+        assert [play["seat"] for play in table["discards"]] == [2, 3, 0, 1]
+        counted = [play for play in table["discards"] if play["card"] not in ("JS", "QH")]
+        assert table["turn"] == min(counted, key=lambda p: "A23456789T".index(p["card"][0]))["seat"]
+
+
+@pytest.mark.parametrize(
+    ("game", "start", "target", "best"),
+    [("death-joker", 0, 105, min), ("triple-death", 0, 105, min), ("life-after-death", 5, 10, max)],
+)
+def test_a_match_ends_with_the_deal_that_reaches_the_target(game, start, target, best):
+    match, rng, totals, dealers = Match(game, 4, seed="end"), random.Random(0), [start] * 4, []
+    while max(totals) < target:
+        assert match.winners == []
+        match.deal()
+        dealers.append(match.dealer)
+        while match.status == "playing":
+            match.play(*usual_move(match, rng))
+        totals = [sum(pair) for pair in zip(totals, match.last_result["changes"], strict=True)]
+    assert (match.status, match.totals) == ("finished", totals)
+    assert match.winners == [seat for seat in range(4) if totals[seat] == best(totals)]
+    assert dealers == [(dealers[0] + deal) % 4 for deal in range(len(dealers))]
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [({"target_score": 19}, "finished"), ({"target_score": 20}, "between_deals")],
+)
+def test_reaching_the_target_exactly_is_enough(options, status):
+    match = started(options=options, position=LAST_CARD)
+    match.play(0, GO_OUT)
+    assert (match.totals, match.status) == ([0, 19], status)
+
+
+def test_tied_seats_share_the_win():
+    match = started(options={"max_deals": 1}, position=piles("9C", "9C", "KC", stock=""))
+    for seat in range(3):
+        match.play(seat, {"type": "pass"})
+    assert (match.last_result["reason"], match.winners) == ("blocked", [0, 1])
+
+
+def test_a_deal_ends_as_blocked_at_2000_moves():
+    snapshot = started().snapshot()
+    match, rng = Match.restore(snapshot | {"progress": [1998, "", None]}), random.Random(0)
+    match.play(*usual_move(match, rng))
+    assert match.status == "playing"
+    match.play(*usual_move(match, rng))
+    assert match.last_result["reason"] == "blocked"
+
+
+def reason_for(action, *arguments):
+    with pytest.raises(IllegalMove) as refused:
+        action(*arguments)
+    return refused.value.reason
+
+
+def test_dealing_and_moving_wait_for_their_time():
+    match = started(position=LAST_CARD)
+    assert reason_for(match.deal) == "deal_in_progress"
+    match.play(0, GO_OUT)
+    assert reason_for(match.play, 1, {"type": "draw"}) == "deal_over"
+    match = started(position=LAST_CARD, options={"max_deals": 1})
+    match.play(0, GO_OUT)
+    assert reason_for(match.deal) == reason_for(match.play, 1, {"type": "draw"}) == "match_over"
+
+
+def test_everyone_sees_what_the_tricks_are_worth_so_far():
+    won = [[], [["7H", "7D", "7S", "7C"]], [], []]
+    match = started("life-after-death", position=tricks("2H", "9C", "QH", "8D", won=won))
+    assert [seat["trick_points"] for seat in match.view()["seats"]] == [0, 128, 0, 0]
+    assert "trick_points" not in started().view()["seats"][0]
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "options", "pointer"),
+    [
+        ("poker", 2, {}, "/game"),
+        ("death-joker", 9, {}, "/seats"),
+        ("triple-death", 3, {}, "/seats"),
+        ("death-joker", 6, {"decks": 2}, "/options/decks"),
+        ("death-joker", 2, {"knock_limit": 5}, "/options/knock_limit"),
+        ("death-joker", 2, {"max_deals": 201}, "/options/max_deals"),
+        ("triple-death", 4, {"decks": 4}, "/options/decks"),
+        ("life-after-death", 4, {"discard": "none"}, "/options/discard"),
+    ],
+)
+def test_a_match_that_cannot_be_played_is_refused(game, seats, options, pointer):
+    with pytest.raises(InvalidInput) as refused:
+        Match(game, seats, options, seed="")
+    assert refused.value.pointer == pointer
+
+
+def test_cards_are_read_as_people_write_them():
+    forms = ["TH", "th", "10H", "0h", "10♥", "10♥\ufe0f", "♥10", "♥\ufe0f10", " TH\t"]
+    assert {normalize_card(form) for form in forms} == {"TH"}
+    assert {normalize_card(form) for form in ("xx", "joker", " JOKER ")} == {"XX"}
+    for junk in ("", "1H", "11H", "T", "T H", "7ſ", "７H", None):
+        with pytest.raises(InvalidInput):
+            normalize_card(junk)

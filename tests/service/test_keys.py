@@ -1,0 +1,108 @@
+"""Who gets in."""
+
+import uuid
+
+import pytest
+
+from deathdeck_service.settings import Settings
+from tests.support.client import OPEN, PLAYER, ok, refused
+from tests.support.positions import GO_OUT, LAST_CARD
+from tests.support.servers import run_command
+
+ORDER = {"game": "death-joker", "seats": [PLAYER, PLAYER]}
+
+
+def keys(site, *arguments):
+    return run_command("keys", *arguments, "--redis-url", site.redis.url)
+
+
+def assert_shut(client):
+    refused(client.post("/v1/matches", ORDER), 401, "unauthorized")
+    refused(client.get("/v1/matches"), 401, "unauthorized")
+    refused(client.get("/v1/games"), 401, "unauthorized")
+    refused(client.post("/v1/games/death-joker/deal"), 401, "unauthorized")
+
+
+def test_the_first_key_shuts_the_door_and_revoking_it_leaves_it_shut(site):
+    anyone = site.api().client
+    ok(anyone.get("/v1/games"))
+    app = anyone.with_key(site.make_key("shop"))
+    assert_shut(anyone)
+    assert_shut(anyone.with_key("ddk_guess"))
+
+    match = app.create(seats=[PLAYER, OPEN], position=LAST_CARD).through(anyone)
+    key_id, name, kind, _, state = keys(site, "list").stdout.split()
+    assert (name, kind, state) == ("shop", "secret", "active")
+    assert keys(site, "revoke", key_id).returncode == 0
+    assert keys(site, "list").stdout.split()[-1] == "revoked"
+    assert_shut(app)
+    assert_shut(site.api().client)
+
+    match.join()  # codes and tokens need no key
+    ok(match.move(0, GO_OUT))
+    ok(anyone.get("/readyz"))
+
+
+def test_a_proxy_shuts_the_door_unless_the_operator_opts_out(site):
+    assert_shut(site.api(trusted_proxies="127.0.0.1").client)
+    opted_out = site.api(trusted_proxies="127.0.0.1", allow_keyless=True).client
+    site.make_key("shop")
+    ok(opted_out.post("/v1/matches", ORDER), 201)
+    refused(opted_out.get("/v1/matches"), 401, "unauthorized")
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "cards.example"])
+def test_so_does_any_address_beyond_loopback(host):
+    assert Settings(host=host).exposed
+    assert not any(Settings(host=near).exposed for near in ("127.0.0.1", "::1", "localhost"))
+
+
+def test_an_app_lists_its_own_matches_in_pages(site):
+    anyone = site.api().client
+    ours, theirs = (anyone.with_key(site.make_key(app)) for app in ("ours", "theirs"))
+    made = [ours.create(reference=str(number)) for number in range(12)]
+    retry_key = str(uuid.uuid4())
+    twins = [ok(app.post("/v1/matches", ORDER, key=retry_key), 201) for app in (theirs, ours)]
+    made.pop(5).send("DELETE", "host")
+
+    pages = [ok(ours.get("/v1/matches", params={"limit": 5}))]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(ok(ours.get("/v1/matches", params={"limit": 5, "cursor": cursor})))
+    listed = [match for page in pages for match in page["matches"]]
+    assert [len(page["matches"]) for page in pages] == [5, 5, 2]
+    assert {m["id"] for m in listed} == {twins[1]["match"]["id"], *(match.id for match in made)}
+    times = [match["created_at"] for match in listed]
+    assert times == sorted(times, reverse=True)
+    assert [m["id"] for m in ok(theirs.get("/v1/matches"))["matches"]] == [twins[0]["match"]["id"]]
+
+
+def test_a_publishable_key_creates_and_referees_and_no_more(site):
+    anyone = site.api(webhook_hosts="127.0.0.1:9").client
+    phone = anyone.with_key(site.make_key("shop", "--publishable"))
+    match = phone.create()
+    ok(phone.post("/v1/games/death-joker/deal"))
+    refused(phone.get("/v1/matches"), 403, "forbidden")
+    hooked = ORDER | {"webhook_url": "http://127.0.0.1:9/"}
+    refused(phone.post("/v1/matches", hooked), 403, "forbidden")
+    back_end = anyone.with_key(site.make_key("shop"))
+    assert [listed["id"] for listed in ok(back_end.get("/v1/matches"))["matches"]] == [match.id]
+
+
+def test_live_matches_are_capped_for_each_app(site):
+    anyone = site.api(max_live_matches=2).client
+    busy, other = (anyone.with_key(site.make_key(app)) for app in ("busy", "other"))
+    match, _ = busy.create(), busy.create()
+    refused(busy.post("/v1/matches", ORDER), 429, "rate_limited")
+    other.create()
+    ok(match.post("host", "/abandon"))
+    busy.create()
+    refused(match.post("host", "/rematch"), 429, "rate_limited")
+
+
+def test_the_command_s_mistakes_get_one_sentence(site):
+    site.start_redis()
+    for mistake in (("create", "a b"), ("revoke", "nothing"), ("webhook-secret", "nobody")):
+        done = keys(site, *mistake)
+        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    site.redis.kill()
+    assert keys(site, "list").stderr.startswith("Error: Redis did not answer")

@@ -1,0 +1,79 @@
+"""Rate limits."""
+
+import time
+from itertools import cycle, islice
+
+import pytest
+
+from tests.support.client import OPEN, PLAYER, ok, refused
+
+
+@pytest.fixture
+def one_minute():
+    """Limits are counted by the clock's minute. Call this just before counting."""
+
+    def wait():
+        if (left := 60 - time.time() % 60) < 6:
+            time.sleep(left)
+
+    return wait
+
+
+def admitted(answers):
+    answers = list(answers)
+    refused(answers[-1], 429, "rate_limited")
+    return sum(answer.status_code != 429 for answer in answers)
+
+
+def test_a_token_s_limit_is_shared_by_all_processes(site, one_minute):
+    servers = [site.api(rate_limit=10, wait=False) for _ in range(2)]
+    first, second = (server.ready().client for server in servers)
+    match = first.create()
+    one_minute()
+    doors = islice(cycle([match, match.through(second)]), 14)
+    assert admitted(door.get(0) for door in doors) == 10
+    ok(match.get(1))
+    ok(first.get("/readyz"))
+
+
+def test_an_address_is_believed_only_from_a_trusted_proxy(site, one_minute):
+    direct = site.api(rate_limit=2).client
+    proxied = site.api(rate_limit=2, trusted_proxies="127.0.0.0/8", allow_keyless=True).client
+
+    def ask(client, *forwarded):
+        return (client.get("/v1/games", headers={"X-Forwarded-For": hops}) for hops in forwarded)
+
+    one_minute()
+    assert admitted(ask(direct, *(f"192.0.2.{n}" for n in range(6)))) == 4
+    # The caller wrote the first address itself; the proxy added the second.
+    assert admitted(ask(proxied, *(f"192.0.2.{n}, 198.51.100.7" for n in range(6)))) == 4
+    assert admitted(ask(proxied, *(f"2001:db8::{n}" for n in range(6)))) == 4
+    ok(next(ask(proxied, "198.51.100.8")))
+
+
+def test_each_key_has_a_limit_of_its_own(site, one_minute):
+    anyone = site.api(rate_limit=1).client
+    busy, other = (anyone.with_key(site.make_key(app)) for app in ("busy", "other"))
+    one_minute()
+    assert admitted(busy.get("/v1/games") for _ in range(12)) == 10
+    ok(other.get("/v1/games"))
+
+
+def test_wrong_join_codes_are_throttled(site, one_minute):
+    api = site.api(rate_limit=None).client
+    match = api.create(seats=[OPEN, OPEN])
+    one_minute()
+    codes = [f"ZZZZZZZ{letter}" for letter in "ABCDEFGHJKMN"] + [match.join_code]
+    assert admitted(api.post("/v1/joins", {"join_code": code}) for code in codes) == 10
+
+
+def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute):
+    phone = site.api(rate_limit=None).client.with_key(site.make_key("shop", "--publishable"))
+    order = {"game": "death-joker", "seats": [PLAYER, OPEN]}
+    one_minute()
+    assert admitted(phone.post("/v1/matches", order) for _ in range(22)) == 20
+
+
+def test_a_client_that_never_pauses_meets_no_default_limit(site):
+    match = site.api(rate_limit=None).client.create("triple-death", [PLAYER] * 4, seed="fast")
+    assert match.play_out()["status"] == "finished"

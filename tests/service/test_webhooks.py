@@ -1,0 +1,153 @@
+"""Webhooks, sent to a receiver of our own on loopback."""
+
+import base64
+import hmac
+import json
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from deathdeck_service.matches.notices import may_call
+from tests.support.client import PLAYER, bot, ok, refused
+from tests.support.contract import check_shape
+from tests.support.positions import GO_OUT, LAST_CARD
+from tests.support.servers import eventually, run_command
+
+SECRET = "whsec_" + base64.b64encode(b"s" * 32).decode()
+ONE_DEAL = {"max_deals": 1}
+
+
+class Receiver(ThreadingHTTPServer):
+    """Answers with `statuses` in turn and then with 204, once `open` is set."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Reception)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.url = f"http://{self.host}/hook"
+        self.calls, self.statuses, self.open = [], [], threading.Event()
+        self.open.set()
+
+    def bodies(self):
+        return [json.loads(body) for _, _, body in self.calls]
+
+
+class Reception(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.calls.append((self.path, self.headers, body))
+        self.server.open.wait()
+        self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as receiver:
+        threading.Thread(target=receiver.serve_forever, args=(0.05,)).start()
+        yield receiver
+        receiver.open.set()
+        receiver.shutdown()
+
+
+@pytest.fixture
+def hooked(site, receiver):
+    settings = {"webhook_hosts": receiver.host, "webhook_secret": SECRET}
+    worker = site.worker(**settings)
+    return site.api(**settings).client, worker
+
+
+def signed_with(secret, call):
+    """As the Standard Webhooks specification says, without its library."""
+    _, headers, body = call
+    content = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
+    signature = hmac.digest(base64.b64decode(secret.removeprefix("whsec_")), content, "sha256")
+    return headers["webhook-signature"] == "v1," + base64.b64encode(signature).decode()
+
+
+def test_an_app_hears_of_each_turn_and_end_and_of_no_card(hooked, receiver):
+    seats = [PLAYER | {"reference": "user-7", "name": "Жанна"}, bot()]
+    match = hooked[0].create(
+        seats=seats, options=ONE_DEAL, webhook_url=receiver.url, reference="table-1"
+    )
+    last = match.play_out()
+    turns = [e["version"] for e in match.events() if e["type"] == "turn_started" and not e["seat"]]
+    expected = {("your_turn", version) for version in turns}
+    expected |= {("deal_ended", last["version"]), ("match_ended", last["version"])}
+    eventually(lambda: {(b["type"], b["data"]["version"]) for b in receiver.bodies()} == expected)
+    for call, body in zip(receiver.calls, receiver.bodies(), strict=True):
+        check_shape("Webhook", body)
+        assert signed_with(SECRET, call)
+        assert body["data"]["reference"] == "table-1"
+        assert body["data"]["seats"][0]["reference"] == "user-7"
+        assert not re.search(rb'"([A2-9TJQK][CDHS]|XX)"|dd[shw]_', call[2])
+
+
+def test_a_failure_is_retried_across_a_restart_and_no_redirect_is_followed(hooked, receiver):
+    api, worker = hooked
+    receiver.statuses = [307]
+    api.create(position=LAST_CARD, webhook_url=receiver.url)
+    eventually(lambda: "a webhook failed" in worker.output())
+    worker.kill()
+    worker.start()
+    eventually(lambda: len(receiver.calls) == 2)
+    first, second = ((path, headers["webhook-id"], body) for path, headers, body in receiver.calls)
+    assert first == second
+    assert first[0] == "/hook"
+
+
+def test_a_receiver_that_hangs_delays_no_move_and_no_bot(site, hooked, receiver):
+    receiver.open.clear()
+    match = hooked[0].create(seats=[PLAYER, bot()], options=ONE_DEAL, webhook_url=receiver.url)
+    assert match.play_out()["status"] == "finished"
+    eventually(lambda: receiver.calls)
+    assert site.redis.client.keys("*:outbox")
+    receiver.open.set()
+    eventually(lambda: not site.redis.client.keys("*:outbox"))
+
+
+def test_each_app_has_a_secret_of_its_own(site, hooked, receiver):
+    def secret_of(*arguments):
+        asked = run_command("keys", "webhook-secret", *arguments, "--redis-url", site.redis.url)
+        return asked.stdout.strip()
+
+    app = hooked[0].with_key(site.make_key("shop"))
+    site.make_key("rival")
+    match = app.create(position=LAST_CARD, options=ONE_DEAL, webhook_url=receiver.url)
+    eventually(lambda: receiver.calls)
+    secrets = (secret_of("shop"), secret_of("rival"), SECRET)
+    assert [signed_with(secret, receiver.calls[0]) for secret in secrets] == [True, False, False]
+    rotated = secret_of("shop", "--rotate")
+    ok(match.move(0, GO_OUT))
+    eventually(lambda: len(receiver.calls) == 3)
+    assert signed_with(rotated, receiver.calls[2])
+    assert rotated != secrets[0]
+
+
+def test_by_default_no_host_is_allowed(api, receiver):
+    order = {"game": "death-joker", "seats": [PLAYER, PLAYER], "webhook_url": receiver.url}
+    problem = refused(api.post("/v1/matches", order), 422, "invalid_request")
+    assert problem["errors"][0]["pointer"] == "/webhook_url"
+
+
+@pytest.mark.parametrize(
+    ("url", "allowed"),
+    [
+        ("https://APP.example/hook?a=1", True),
+        ("https://app.example:443", True),
+        ("http://other.example:8080/", True),
+        ("https://app.example:8443/", False),
+        ("http://other.example/", False),
+        ("https://app.example.evil.example/", False),
+        ("https://app.example@evil.example/", False),
+        ("https://evil.example\\@app.example/", False),
+        ("https://evil.example#app.example", False),
+        ("ftp://app.example/", False),
+        ("app.example", False),
+        ("https://[", False),
+    ],
+)
+def test_which_urls_the_operator_s_list_allows(url, allowed):
+    assert may_call(url, ("app.example", "other.example:8080")) == allowed
