@@ -19,6 +19,16 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Compiled code raises TypeError for arguments of the wrong type, so nothing listed here may be
 # public or take unchecked input.
 HOT_MODULES = [
+    "bots/meter",
+    "bots/network",
+    "bots/piles/beliefs",
+    "bots/piles/features",
+    "bots/piles/memory",
+    "bots/piles/plan",
+    "bots/tricks/beliefs",
+    "bots/tricks/features",
+    "bots/tricks/search",
+    "bots/tricks/thumb",
     "deal",
     "piles/rules",
     "piles/setup",

@@ -1,44 +1,70 @@
 """Rules of thumb that judge one move at a time, from the view alone."""
 
+from collections import Counter
 from random import Random
 
 from deathdeck.bots.interface import Budget
+from deathdeck.bots.tricks.thumb import lowest, thrifty
 from deathdeck.cards import CARDS
 from deathdeck.piles.score import COSTS
 from deathdeck.reading import Json
-from deathdeck.tricks.score import SEATS, VALUES, combination
 
 _TYPICAL_COST = 8
+_NEAR_THE_END = 7
 
 
 def medium(view: Json, events: list[Json], random: Random, budget: Budget) -> Json:
     moves: list[Json] = view["you"]["legal_moves"]
     if len(moves) == 1:
         return moves[0]
-    merit = _pile_merit if view["table"]["kind"] == "piles" else _trick_merit
-    return max(moves, key=lambda move: merit(view, move) + random.random() / 100)
+    if view["table"]["kind"] == "tricks":
+        return _trick_move(view, moves)
+    # The pile with the least choice comes first, before its cards are spent elsewhere.
+    choices = Counter(move.get("pile") for move in moves if "suit" not in move)
+    return max(
+        moves,
+        key=lambda move: (
+            _pile_merit(view, move) - 2 * choices[move.get("pile")] + random.random() / 100
+        ),
+    )
 
 
 def _pile_merit(view: Json, move: Json) -> float:
-    """Shed dear cards and as many as possible, attack, and keep Eights for when nothing fits."""
+    """Shed dear cards and long suits, and keep Eights for when nothing fits."""
     if move["type"] == "lay_down":
         return 1000 if _clearly_ahead(view) else -1000
     if move["type"] != "play":
-        return 0 if move["type"] == "knock" else -100
+        return 0 if move["type"] == "knock" else -200
     card = move["card"]
     rest = view["you"]["hand"].copy()
     rest.remove(card)
     rank, suit = card[0], move.get("suit", card[1])
     same_suit = sum(other[1] == suit for other in rest)
     if rank == "8":
-        return same_suit / 2 - 30
-    merit = COSTS[CARDS[card]] + same_suit / 2
+        return same_suit - 50
+    merit = COSTS[CARDS[card]] / 2 + same_suit
     if rank in "JK":
         covered = any(other[0] in (rank, "8") or other[1] == suit for other in rest)
-        merit += 20 if covered else -50
-    elif card == "4S" or (rank == "A" and len(view["seats"]) == 2):
-        merit += 12
+        merit += 20 if covered else -70
+    elif rank in "A2" or card == "4S":
+        merit += _attack_merit(view, rank)
+    elif card == "3D" and view["game"] == "triple-death":
+        coming = view["seats"][view["you"]["seat"] - 1]["hand_count"]
+        merit += 40 if coming < len(rest) else -60
     return merit
+
+
+def _attack_merit(view: Json, rank: str) -> float:
+    """An Ace or a penalty costs the next seat its turn. A second one that turn adds little."""
+    table = view["table"]
+    if table["skip"] or any(pile["penalty"] for pile in table["piles"]):
+        return -15
+    if len(view["seats"]) == 2:
+        return 10
+    # At a larger table it helps the others too, so it waits until somebody nears the end.
+    if min(seat["hand_count"] for seat in view["seats"]) >= _NEAR_THE_END:
+        return -15
+    return 0 if rank == "A" else 10
 
 
 def _clearly_ahead(view: Json) -> bool:
@@ -47,20 +73,8 @@ def _clearly_ahead(view: Json) -> bool:
     return bool(sum(COSTS[CARDS[card]] for card in you["hand"]) < _TYPICAL_COST * fewest)
 
 
-def _trick_merit(view: Json, move: Json) -> float:
-    """Take rich tricks with the cheapest card that is likely to, and give nothing to the rest."""
-    card = CARDS[move["card"]]
-    value = VALUES[card]
-    if move["type"] == "discard":
-        return -value
+def _trick_move(view: Json, moves: list[Json]) -> Json:
+    hand = [CARDS[move["card"]] for move in moves]
     played = [CARDS[play["card"]] for play in view["table"]["trick"]]
-    trick = [*played, card]
-    to_come = SEATS - len(trick)
-    points = sum(VALUES[each] for each in trick) + 5 * to_come
-    if to_come:
-        points += 20 * (len(trick) - len({VALUES[each] for each in trick}))
-    else:
-        points += combination(trick)[1]
-    beaten = any(VALUES[each] >= value for each in played)
-    chance = 0.0 if beaten else min(1.0, value / 11) ** (2 * to_come)
-    return points * (chance - (1 - chance) / 3) - value * value / 8
+    card = lowest(hand) if moves[0]["type"] == "discard" else thrifty(hand, played)
+    return moves[hand.index(card)]

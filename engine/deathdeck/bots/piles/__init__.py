@@ -1,0 +1,1 @@
+"""How `hard` plays Death Joker and Triple Death."""

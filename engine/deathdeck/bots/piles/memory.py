@@ -1,0 +1,164 @@
+"""What the events of a deal prove about the other hands.
+
+A hidden card is a *slot*: a mask of the cards that it cannot be. A seat that draws or passes had
+nothing for the open piles, and a hand passed on by a 3♦ is known card for card.
+"""
+
+from typing import Final
+
+from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS
+from deathdeck.piles.rules import EIGHTS, accepted_on
+from deathdeck.reading import Json
+
+ANY_CARD: Final = (1 << 53) - 1
+RETURNED: Final = 1 << 53
+"""Marks a copy that T4 shuffled into the stock, and the slots that were filled before it did."""
+
+
+class Hand:
+    def __init__(self, size: int) -> None:
+        self.known: list[int] = []
+        self.slots = [0] * size
+        """Oldest first, so each rules out at least as much as the next."""
+        self.received = size
+        """How many unseen cards it has been given in all. Jokers among them tend to stay."""
+
+    def size(self) -> int:
+        return len(self.known) + len(self.slots)
+
+    def lacks(self, cards: int) -> None:
+        self.slots = [slot | cards for slot in self.slots]
+
+    def gain(self, count: int, ruled_out: int) -> None:
+        self.slots += [ruled_out] * count
+        self.received += count
+
+    def lose(self, card: int) -> None:
+        """Using up the narrowest slot that fits leaves exactly the hands that are possible."""
+        if card in self.known:
+            self.known.remove(card)
+            return
+        for place, slot in enumerate(self.slots):
+            if not slot & BITS[card]:
+                del self.slots[place]
+                return
+
+
+class Memory:
+    """One seat's reading of a deal. With events missing it knows less, but nothing false."""
+
+    def __init__(self, view: Json, events: list[Json]) -> None:
+        self.me: int = view["you"]["seat"]
+        self.hands = [Hand(0) for _ in view["seats"]]
+        self.returned = [0] * 53
+        """Per card, the copies that T4 put into the stock and that may not have come out."""
+        piles: list[Json] = view["table"]["piles"]
+        self._piles: list[list[int]] = [[] for _ in piles]
+        self._accepts = [0] * len(piles)
+        self._served = [True] * len(piles)
+        self._cover = -1
+        if any(event["type"] == "dealt" for event in events):
+            self._replay(piles, events)
+        counts: list[int] = [seat["hand_count"] for seat in view["seats"]]
+        if [hand.size() for hand in self.hands] != counts:
+            self.forget(counts)
+
+    def forget(self, sizes: list[int]) -> None:
+        self.hands = [Hand(size) for size in sizes]
+        self.returned = [0] * 53
+
+    def _replay(self, piles: list[Json], events: list[Json]) -> None:
+        kinds: list[str] = [event["type"] for event in events]
+        # A practice position may start in mid-turn, so its first turn's open piles are unknown.
+        turn_is_whole = "turned_up" in kinds
+        if not turn_is_whole and "stock_refilled" not in kinds:
+            self._rewind(piles, events)
+        for kind, event in zip(kinds, events, strict=True):
+            if kind == "played":
+                self._played(event)
+            elif kind == "turn_started":
+                self._served = [not turn_is_whole] * len(piles)
+                turn_is_whole = True
+            else:
+                self._see(kind, event)
+
+    def _rewind(self, piles: list[Json], events: list[Json]) -> None:
+        """Find the cards that a practice position's piles started with."""
+        played: list[int] = [event["pile"] for event in events if event["type"] == "played"]
+        for number, pile in enumerate(piles):
+            first = len(pile["cards"]) - played.count(number)
+            if first > 0 and (number in played or not pile["dead"]):
+                top = CARDS[pile["cards"][first - 1]]
+                # An Eight may have named a suit.
+                self._accepts[number] = EIGHTS if RANK_OF[top] == EIGHT else accepted_on(top, -1, 0)
+
+    def _played(self, event: Json) -> None:
+        card = CARDS[event["card"]]
+        pile: int = event["pile"]
+        seat: int = event["seat"]
+        if self.returned[card] and seat != self.me and card not in self.hands[seat].known:
+            self.returned[card] -= 1
+        self.hands[seat].lose(card)
+        self._piles[pile].append(card)
+        suit = SUITS.index(event["suit"]) if "suit" in event else -1
+        self._accepts[pile] = accepted_on(card, suit, 0)
+        self._served[pile] = True
+        self._cover = pile if RANK_OF[card] in (JACK, KING) else -1
+
+    def _see(self, kind: str, event: Json) -> None:
+        if kind in ("drew", "took"):
+            self._received(event, self._wanted() if kind == "drew" else 0)
+        elif kind in ("passed", "left_bare"):
+            self.hands[event["seat"]].lacks(self._wanted())
+            self._cover = -1
+        elif kind == "dealt":
+            self.hands[event["seat"]] = Hand(event["count"])
+            self._reveal(event)
+        elif kind == "hands_passed":
+            self.hands.insert(0, self.hands.pop())
+        elif kind == "hand_received":
+            self._reveal(event)
+        elif kind == "turned_up":
+            self._piles[event["pile"]].append(CARDS[event["card"]])
+            self._accepts[event["pile"]] = accepted_on(CARDS[event["card"]], -1, 0)
+        elif kind == "stock_refilled":
+            self._refilled()
+
+    def _wanted(self) -> int:
+        if self._cover >= 0:
+            return self._accepts[self._cover]
+        wanted = 0
+        for pile, served in enumerate(self._served):
+            if not served:
+                wanted |= self._accepts[pile]
+        return wanted
+
+    def _received(self, event: Json, wanted: int) -> None:
+        hand = self.hands[event["seat"]]
+        count: int = event["count"]
+        if event["seat"] == self.me and "cards" in event:
+            for name in event["cards"]:
+                hand.known.append(CARDS[name])
+                self.returned[CARDS[name]] = max(0, self.returned[CARDS[name]] - 1)
+        elif count:
+            if wanted:
+                hand.lacks(wanted)
+            hand.gain(count - 1, wanted)
+            # The last card of a draw fits, and is the next one played, unless the stock ran out.
+            hand.gain(1, 0)
+
+    def _reveal(self, event: Json) -> None:
+        if event["seat"] == self.me and "cards" in event:
+            hand = self.hands[self.me] = Hand(0)
+            hand.known = [CARDS[name] for name in event["cards"]]
+            for card in hand.known:
+                self.returned[card] = max(0, self.returned[card] - 1)
+
+    def _refilled(self) -> None:
+        self.returned = [0] * 53
+        for hand in self.hands:
+            hand.lacks(RETURNED)
+        for number, cards in enumerate(self._piles):
+            self._piles[number] = [cards.pop()] if cards and cards[-1] != JOKER else []
+            for card in cards:
+                self.returned[card] += 1

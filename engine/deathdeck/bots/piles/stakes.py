@@ -1,0 +1,38 @@
+"""What the match's score means for this deal."""
+
+from typing import Final
+
+from deathdeck.bots.network import mix
+from deathdeck.bots.piles.plan import Planner, points_in, prospects
+from deathdeck.reading import Json
+
+_USUAL_CAUTION: Final = 0.3
+
+
+def caution_for(view: Json) -> float:
+    """How much to care about points rather than the deal: nothing when the deal is the match."""
+    totals: list[int] = [seat["total"] for seat in view["seats"]]
+    if view["deal"] >= view["options"]["max_deals"]:
+        return 0.0 if min(totals) == max(totals) else 0.7
+    # Near the target, a heavy hand ends the match.
+    nearness: float = totals[view["you"]["seat"]] / view["options"]["target_score"]
+    return _USUAL_CAUTION + 0.3 * min(1.0, nearness)
+
+
+def should_lay_down(view: Json, planner: Planner, playing_on: float) -> bool:
+    """Laying down costs 100 points or more and so mostly ends the match: then only that counts."""
+    totals: list[int] = [seat["total"] for seat in view["seats"]]
+    options, me = view["options"], planner.me
+    # A first look is cheap. A second keeps a lucky few samples from deciding.
+    for samples in (3, 24):
+        worth = 0.0
+        for world in planner.sampled(samples):
+            points = [float(points_in(world, seat)) for seat in range(world.seats)]
+            after = [total + scored for total, scored in zip(totals, points, strict=True)]
+            if max(after) >= options["target_score"] or view["deal"] >= options["max_deals"]:
+                worth += prospects(after, me)[0]
+            else:
+                worth += mix(*prospects(points, me), caution_for(view))
+        if worth / samples <= max(playing_on, 0.5):
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""How `hard` plays Life after Death."""

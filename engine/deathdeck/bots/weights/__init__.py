@@ -1,0 +1,1 @@
+"""The networks that `python -m tests.bench.fit` writes."""
