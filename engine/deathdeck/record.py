@@ -2,11 +2,22 @@
 
 import json
 import re
+from typing import Any
 
+from deathdeck.deal import MAX_MOVES
 from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.match import Match
 from deathdeck.options import MAX_DEALS
-from deathdeck.reading import Json, below, read_flag, read_index, read_list, read_object, require
+from deathdeck.reading import (
+    Json,
+    below,
+    read_flag,
+    read_index,
+    read_int,
+    read_list,
+    read_object,
+    require,
+)
 
 RECORD_FORMAT = 1
 _FIELDS = (
@@ -29,7 +40,9 @@ def verify_record(record: object) -> Match:
         read_object(deal, f"/deals/{n}", ("deal", "dealer", "position", "moves", "result"))
         for n, deal in enumerate(read_list(record["deals"], "/deals", 1, MAX_DEALS))
     ]
+    _check_labels(record)
     match = _set_up(record, deals[0]["position"])
+    _compare(record["options"], match.options, "/options")
     require(
         match.commitment == record["commitment"],
         "/commitment",
@@ -43,17 +56,27 @@ def verify_record(record: object) -> Match:
     return match
 
 
-def _set_up(record: Json, first_position: Json) -> Match:
+def _check_labels(record: Json) -> None:
+    """No replay can confirm an id or a name, but a name must not be listed for another seat."""
+    require(isinstance(record["id"], str), "/id", "Must be text.")
+    for n, listed in enumerate(read_list(record["seats"], "/seats")):
+        seat = read_object(listed, f"/seats/{n}", ("seat", "kind", "name", "level"))
+        read_int(seat["seat"], f"/seats/{n}/seat", n, n)
+        for label in ("kind", "name", "level"):
+            require(isinstance(seat[label], str | None), f"/seats/{n}/{label}", "Must be text.")
+
+
+def _set_up(record: Json, first_position: Any) -> Match:
     secret = record["secret"]
     well_formed = isinstance(secret, str) and re.fullmatch("[0-9a-f]{64}", secret)
-    require(well_formed, "/secret", "Must be 64 hexadecimal digits.")
+    require(well_formed, "/secret", "Must be 64 hexadecimal digits, in lower case.")
     from_position = read_flag(record["from_position"], "/from_position")
     practice = read_flag(record["practice"], "/practice")
     require(practice or not from_position, "/from_position", "Only a practice match has one.")
     try:
         return Match(
             record["game"],
-            len(read_list(record["seats"], "/seats")),
+            len(record["seats"]),
             record["options"],
             secret=bytes.fromhex(secret),
             position=first_position if from_position else None,
@@ -69,7 +92,7 @@ def _replay(match: Match, deal: Json, at: str) -> None:
     _compare(deal["deal"], match.deal_number, f"{at}/deal")
     _compare(deal["dealer"], match.dealer, f"{at}/dealer")
     _compare(deal["position"], match.position(), f"{at}/position")
-    for n, listed in enumerate(read_list(deal["moves"], f"{at}/moves", 0, 2000)):
+    for n, listed in enumerate(read_list(deal["moves"], f"{at}/moves", 0, MAX_MOVES)):
         place = f"{at}/moves/{n}"
         step = read_object(listed, place, ("seat", "move"))
         try:
@@ -95,5 +118,11 @@ def _compare(written: object, true: object, at: str) -> None:
         for n, entry in enumerate(read_list(written, at, len(true), len(true))):
             _compare(entry, true[n], f"{at}/{n}")
     elif not _same(written, true):
-        shown = json.dumps(written, default=repr)[:40]
-        raise InvalidInput(at, f"The record has {shown}, but the replay gives {json.dumps(true)}.")
+        detail = f"The record has {_shown(written)}, but the replay gives {_shown(true)}."
+        raise InvalidInput(at, detail)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | dict):  # which could be nested too deeply to write
+        return "a list" if isinstance(value, list) else "an object"
+    return json.dumps(value, default=repr)[:40]

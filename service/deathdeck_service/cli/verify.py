@@ -9,6 +9,9 @@ from deathdeck import InvalidInput, verify_record
 from deathdeck_service.problems import CommandError
 
 _MAX_BYTES = 256 * 1024 * 1024
+_MAX_COMMAS = 4_000_000
+"""Twice what 200 deals of 2,000 moves need. It bounds the memory that parsing can take."""
+_MAX_QUOTED = 200
 
 
 def _read(file: BinaryIO) -> object:
@@ -20,21 +23,36 @@ def _read(file: BinaryIO) -> object:
     except UnicodeError:
         # Saved in a Windows code page. Only names can differ, and they are not checked.
         text = raw.decode("latin-1")
+    text = text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
+    if not text:
+        raise CommandError("The file is empty.")
+    if text.count(",") > _MAX_COMMAS:
+        raise CommandError("The file holds more values than any record does.")
     try:
-        return json.loads(text.strip("\ufeff\x1a\0 \t\r\n"), object_pairs_hook=_once_each)
+        return json.loads(text, object_pairs_hook=_once_each)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise CommandError(f"The file is not JSON: {error.msg} at {place}.") from None
-    except (ValueError, RecursionError):
-        raise CommandError("The file is nested too deeply, or has an endless number.") from None
+        cause, place = error.msg.removesuffix(" at"), f"line {error.lineno}, column {error.colno}"
+        raise CommandError(f"The file is not JSON: {cause} at {place}.") from None
+    except RecursionError:
+        raise CommandError("The file is nested more deeply than any record is.") from None
+    except ValueError:
+        raise CommandError("The file has a number with thousands of digits.") from None
 
 
 def _once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """With a field given twice, a reader could be shown one value while we check the other."""
-    members = dict(pairs)
-    if len(members) < len(pairs):
-        raise CommandError("The file gives a field twice in one object.")
+    members: dict[str, object] = {}
+    for name, value in pairs:
+        if name in members:
+            raise CommandError(f'The file gives "{_quoted(name)}" twice in one object.')
+        members[name] = value
     return members
+
+
+def _quoted(text: str) -> str:
+    """What comes from the file must neither flood the terminal nor reach it as control codes."""
+    short = text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}..."
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in short)
 
 
 @click.command()
@@ -50,13 +68,14 @@ def verify(file: BinaryIO, commitment: str | None) -> None:
     try:
         match = verify_record(record)
     except InvalidInput as error:
-        # A field's name comes from the file, and must not reach the terminal as control codes.
-        raise CommandError(f"The record is wrong. {ascii(str(error))[1:-1]}") from None
+        wrong = f"The record is wrong at {_quoted(error.pointer)}: " if error.pointer else ""
+        raise CommandError(wrong + _quoted(error.detail)) from None
     if commitment is not None and commitment.strip().lower() != match.commitment:
-        raise CommandError("The record is wrong. /commitment: It is not the one that you gave.")
+        raise CommandError("The record is wrong at /commitment: It is not the one that you gave.")
     deals = f"{match.deal_number} deal{'s' * (match.deal_number != 1)}"
     click.echo(f"The record is sound: {match.game}, {deals}, totals {match.totals}.")
-    click.echo(f"Commitment: {match.commitment}")
+    advice = "as you gave it" if commitment else "compare it with the one you saw during the match"
+    click.echo(f"Commitment: {match.commitment} ({advice})")
     assert isinstance(record, dict)
     if record["from_position"]:
         click.echo("Its maker set the first deal, so the commitment does not cover those cards.")
