@@ -1,0 +1,13 @@
+extends:
+  - recommended-strict
+telemetry: "off"
+rules:
+  # The project states no licence, so its contract cannot name one.
+  info-license: "off"
+  info-license-strict: "off"
+  no-invalid-media-type-examples: error
+  no-invalid-parameter-examples: error
+  no-invalid-schema-examples: error
+  operation-description: error
+  operation-tag-defined: error
+  parameter-description: error

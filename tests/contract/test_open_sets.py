@@ -1,0 +1,80 @@
+"""Event types, error codes and reasons are not enums, so only these tests keep their lists true."""
+
+import ast
+import random
+import re
+from collections import defaultdict
+
+from deathdeck import Match
+from deathdeck.refusals import REFUSALS
+from deathdeck_service.problems import STATUSES
+from tests.fairness.records import refill_record, replayed_events
+from tests.support.client import GAMES, OPEN, PLAYER, ok
+from tests.support.contract import contract
+from tests.support.servers import ROOT, eventually
+
+
+def documented(schema, field):
+    """Each member of the set, with the rest of its line."""
+    about = contract()["components"]["schemas"][schema]["properties"][field]
+    assert "enum" not in about
+    return dict(re.findall(r"^- `(\w+)`(.*)", about["description"], re.MULTILINE))
+
+
+def test_every_error_code_is_documented_with_its_status():
+    codes = documented("Problem", "code")
+    assert {code: int(about[2:5]) for code, about in codes.items()} == STATUSES
+
+
+def test_every_error_code_that_the_service_raises_is_documented():
+    raised = {
+        node.args[0].value
+        for path in (ROOT / "service").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Problem"
+    }
+    assert "stale_version" in raised
+    assert raised <= set(documented("Problem", "code"))
+
+
+def test_every_reason_is_documented_with_its_rule():
+    reasons = documented("Problem", "reason")
+    assert list(reasons) == list(REFUSALS)
+    for reason, (rule, _) in REFUSALS.items():
+        assert reasons[reason].startswith(f" ({rule})")
+
+
+def events_of_play():
+    rng = random.Random(1)
+    for game in GAMES:
+        for seed in range(40):
+            match = Match(game, options={"max_deals": 1}, seed=str(seed))
+            yield from match.deal()
+            while (seat := match.turn) is not None:
+                moves = match.legal_moves(seat)
+                if seed and len(moves) > 1:  # laying down would end nearly every deal
+                    moves = [move for move in moves if move["type"] != "lay_down"]
+                yield from match.play(seat, rng.choice(moves))
+    yield from replayed_events(refill_record())
+
+
+def events_of_hosting(api):
+    match = api.create(seats=[PLAYER, OPEN, OPEN], turn_seconds=1)
+    match.join("Ana")
+    ok(match.post(1, "/leave"))
+    match.join("Boris")
+    ok(match.post("host", "/seats/1/token"))
+    ok(match.post("host", "/start"))
+    eventually(lambda: any(event["type"] == "timed_out" for event in match.events()))
+    ok(match.post("host", "/abandon"))
+    rematch = ok(match.post("host", "/rematch"), 201)
+    api.send("DELETE", f"/v1/matches/{rematch['id']}", token=match.tokens["host"])
+    return match.events()
+
+
+def test_the_documented_events_and_their_fields_are_exactly_those_that_happen(api):
+    seen = defaultdict(set)
+    for event in (*events_of_play(), *events_of_hosting(api)):
+        seen[event["type"]] |= set(event) - {"version", "type", "seat", "text"}
+    listed = documented("Event", "type")
+    assert seen == {kind: set(re.findall(r"`(\w+)`", about)) for kind, about in listed.items()}
