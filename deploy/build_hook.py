@@ -19,9 +19,11 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Compiled code raises TypeError for arguments of the wrong type, so nothing listed here may be
 # public or take unchecked input.
 HOT_MODULES = [
+    "bots/chance",
     "bots/meter",
     "bots/network",
     "bots/piles/beliefs",
+    "bots/piles/ending",
     "bots/piles/features",
     "bots/piles/memory",
     "bots/piles/plan",

@@ -18,19 +18,19 @@ from tests.bench.self_play import play_piles, play_tricks
 WEIGHTS = Path(__file__).parents[2] / "engine/deathdeck/bots/weights"
 # name: what it plays, one deal of it, hidden units, λ, deals a generation
 NETWORKS = {
-    "duel": ("two-seat Death Joker", play_piles("death-joker", [2]), 32, 0.85, 1000),
+    "duel": ("two-seat Death Joker", play_piles("death-joker", [2]), 32, 0.75, 2000),
     "crowd": (
         "Death Joker with three seats or more",
         play_piles("death-joker", [3, 4, 4, 4, 4, 5, 6, 8]),
         24,
-        0.85,
-        500,
+        0.75,
+        800,
     ),
-    "triple": ("Triple Death", play_piles("triple-death", [4]), 24, 0.85, 400),
+    "triple": ("Triple Death", play_piles("triple-death", [4]), 24, 0.75, 600),
     "tricks": ("Life after Death", play_tricks, 24, 0.6, 1000),
 }
-GENERATIONS_KEPT = 10
-BATCH = 512
+GENERATIONS_KEPT = 20
+BATCH = 1024
 
 
 class Learner:
@@ -109,15 +109,14 @@ def fit(name, generations, resume, seed):
     learner, kept = None, deque(maxlen=GENERATIONS_KEPT)
     for number in range(generations):
         network = text and Network(text)
-        kept.append(Generation([run for _ in range(deals) for run in play(network, random)]))
-        learner = learner or Learner(kept[0].features, hidden, text, rng)
-        inputs = [learner.standardise(generation.features) for generation in kept]
-        every_input = np.vstack(inputs)
+        newest = Generation([run for _ in range(deals) for run in play(network, random)])
+        learner = learner or Learner(newest.features, hidden, text, rng)
+        newest.features = learner.standardise(newest.features)
+        kept.append(newest)
+        every_input = np.vstack([generation.features for generation in kept])
         rate = 0.002 * (1 - number / generations) + 0.0001
-        for _ in range(max(2, 8 // len(kept))):
-            targets = np.vstack(
-                [g.targets(learner.forward(x)[1], decay) for g, x in zip(kept, inputs, strict=True)]
-            )
+        for _ in range(max(1, 4 // len(kept))):
+            targets = np.vstack([g.targets(learner.forward(g.features)[1], decay) for g in kept])
             for batch in np.array_split(rng.permutation(len(targets)), len(targets) // BATCH):
                 learner.learn(every_input[batch], targets[batch], rate)
         text = learner.text()
@@ -125,7 +124,7 @@ def fit(name, generations, resume, seed):
             f'"""For {title}. Written by `python -m tests.bench.fit {name}`."""\n\n'
             f'# ruff: noqa: E501\nWEIGHTS = """\\\n{text}"""\n'
         )
-        print(f"generation {number + 1}: won {kept[-1].results[:, 0].mean():.1%}", flush=True)
+        print(f"generation {number + 1}: won {newest.results[:, 0].mean():.1%}", flush=True)
 
 
 if __name__ == "__main__":

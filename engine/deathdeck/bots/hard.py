@@ -9,6 +9,7 @@ from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import Network
 from deathdeck.bots.piles import beliefs as piles_beliefs
 from deathdeck.bots.piles import stakes as piles_stakes
+from deathdeck.bots.piles.ending import Solver
 from deathdeck.bots.piles.plan import Planner
 from deathdeck.bots.tricks import beliefs as tricks_beliefs
 from deathdeck.bots.tricks import stakes as tricks_stakes
@@ -42,6 +43,8 @@ def _pile_move(view: Json, events: list[Json], random: Random, meter: Meter) -> 
     best = planner.plan()
     if {"type": "lay_down"} in moves and piles_stakes.should_lay_down(view, planner, best.worth):
         return {"type": "lay_down"}
+    if beliefs.certain():
+        return write_move(Solver(beliefs.me, meter).surest(planner.worlds[0], best.line[0]))
     return write_move(best.line[0])
 
 

@@ -4,6 +4,7 @@ import importlib
 import sys
 import time
 import traceback
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -57,7 +58,8 @@ def load_bot(name: str) -> Bot:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        module = importlib.import_module(module_name)
+        with redirect_stdout(sys.stderr):
+            module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
         raise ArenaError(f"Cannot import {module_name!r} for the bot {name}. {cause}") from None
@@ -86,7 +88,8 @@ def play_match(contest: Contest, number: int) -> Outcome:
             who = f"The bot {lineup[seat]} (seat {seat}, deal {match.deal_number}, seed {seed!r})"
             started = time.perf_counter()
             try:
-                move = bot(view, seen[seat].copy(), randoms[seat], contest.budget())
+                with redirect_stdout(sys.stderr):  # Standard output is for the report.
+                    move = bot(view, seen[seat].copy(), randoms[seat], contest.budget())
             except (Exception, SystemExit):
                 raise ArenaError(f"{who} raised:\n{traceback.format_exc().rstrip()}") from None
             if has_choice:

@@ -3,6 +3,7 @@
 from random import Random
 from typing import Final
 
+from deathdeck.bots.chance import shuffle
 from deathdeck.bots.piles.memory import RETURNED, Hand, Memory
 from deathdeck.cards import BITS, CARDS, JOKER
 from deathdeck.games import GAMES, PilesGame
@@ -115,10 +116,14 @@ class Beliefs:
                 pool[place], pool[other] = pool[other], pool[place]
         return False
 
+    def certain(self) -> bool:
+        """Whether every unseen card must be in the one other hand."""
+        return len(self._memory.hands) == 2 and len(self._pool) == len(self._slots)
+
     def sample(self, random: Random) -> PilesDeal:
         """A whole deal that agrees with everything that the seat has seen."""
         pool = self._pool.copy()
-        random.shuffle(pool)
+        shuffle(pool, random)
         self._match(pool)
         cards = [(bit & ~RETURNED).bit_length() - 1 for bit in pool]
         hands = [hand.known.copy() for hand in self._memory.hands]
@@ -131,7 +136,7 @@ class Beliefs:
             deal.add_seat(hand, self.table.knocks[seat])
         # Misfits gather where the matching left them, so the rest are shuffled again.
         rest = cards[len(self._slots) :]
-        random.shuffle(rest)
+        shuffle(rest, random)
         deal.stock = rest[: self.stock_size]
         return deal
 

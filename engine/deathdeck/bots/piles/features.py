@@ -14,6 +14,7 @@ from deathdeck.piles.state import KNOCKED, PILES_IN, PilesDeal
 HAND_FEATURES: Final = 28
 _PERCENT: Final = 100.0
 _COURTS: Final[int] = RANK_MASKS[JACK] | RANK_MASKS[KING]
+_COURT_CARDS: Final[list[int]] = [card for card in range(52) if BITS[card] & _COURTS]
 _TWOS: Final[int] = RANK_MASKS[TWO]
 _ACES: Final[int] = RANK_MASKS[ACE]
 _ATTACKS: Final[int] = _TWOS | BITS[FOUR_OF_SPADES]
@@ -94,6 +95,40 @@ def table_features(deal: PilesDeal, me: int, rivals: list[Rival], unseen: list[i
         unseen[THREE_OF_DIAMONDS],
         unseen[TWO] + unseen[TWO + 13] + unseen[TWO + 26] + unseen[TWO + 39],
         unseen[FOUR_OF_SPADES] if counts[JOKER] and deal.kills_left() else 0,
+        *_pace_features(deal, me, rivals),
+    ]
+
+
+def _pace_features(deal: PilesDeal, me: int, rivals: list[Rival]) -> list[int]:
+    """A turn sheds a card a pile, so what counts is whole turns and what they leave over."""
+    sizes, counts, seats = deal.sizes, deal.counts[me], deal.seats
+    piles, limit = len(PILES_IN[deal.live]), deal.rules.knock_limit
+    left = sizes[me] - (len(PILES_IN[deal.open]) if deal.turn == me else 0)
+    plain = left
+    for card in _COURT_CARDS:
+        plain -= counts[card]
+    plain = max(0, plain)
+    follower = (me + deal.direction) % seats
+    theirs, rival = sizes[follower], rivals[follower]
+    swap = deal.rules.triple and counts[THREE_OF_DIAMONDS] > 0
+    return [
+        min(-(-plain // piles), 4),
+        int(plain <= piles),
+        int(0 < plain < 12 and plain % piles == 0),
+        int(plain < 12 and plain % piles > limit),
+        int(left <= limit),
+        int(limit < left < piles),
+        int(left == piles),
+        min(-(-theirs // piles), 4),
+        int(theirs <= piles),
+        int(limit < theirs < piles),
+        int(not deal.stock),
+        int(_PERCENT * rival.lacks(_ACES)),
+        int(_PERCENT * rival.absent[FOUR_OF_SPADES]) if counts[JOKER] else 0,
+        min(sizes[me - 1], 20),
+        min(sizes[me - 2], 20),
+        max(-8, min(15, sizes[me] - sizes[me - 1])) if swap else 0,
+        max(0, 8 - sizes[me - 1]) if swap else 0,
     ]
 
 

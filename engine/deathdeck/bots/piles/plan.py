@@ -14,7 +14,9 @@ from deathdeck.piles.state import PILES_IN, PilesDeal
 
 _SMALL_HAND: Final = 6
 """Up to this size the order of the piles may decide the deal, so every order is tried."""
-_WORLDS: Final = 4
+_FEW_WORLDS: Final = 3
+_MANY_WORLDS: Final = 24
+"""Sampled deals for a gamble: few when it is later in the plan, many when it is the next move."""
 _MARGIN: Final = 40.0
 
 
@@ -120,7 +122,7 @@ class Planner:
         deal = before.copy()
         deal.apply(me, move)
         if not deal.ending and (self._swaps(move) or len(deal.stock) < len(before.stock)):
-            return Step(deal, 0, self._gamble(before, move), True)
+            return Step(deal, 0, self._gamble(step, move), True)
         played = step.played + (1 << 4 * (move & 63) if move < FIRST_NON_PLAY else 0)
         last = bool(deal.ending) or deal.turn != me
         if not last and not deal.held[me] & self._wanted(deal):
@@ -143,16 +145,17 @@ class Planner:
             wanted |= deal.accepts[pile]
         return wanted
 
-    def _gamble(self, before: PilesDeal, move: int) -> float:
+    def _gamble(self, step: Step, move: int) -> float:
         """The mean worth of a move that brings unseen cards. All such moves meet the same ones."""
-        me, rivals, total = self.me, self.rivals, 0.0
+        me, before, rivals, total = self.me, step.deal, self.rivals, 0.0
         if self._swaps(move):
             given = before.counts[me].copy()
             given[THREE_OF_DIAMONDS] -= 1
             rivals = rivals.copy()
             rivals[me] = seen_hand(given)
             rivals.insert(0, rivals.pop())
-        for world in self.sampled(_WORLDS):
+        worlds = self.sampled(_MANY_WORLDS if step is self._root else _FEW_WORLDS)
+        for world in worlds:
             deal = before.copy()
             if len(deal.stock) == len(world.stock):  # Else T4 has just refilled it.
                 deal.stock = world.stock.copy()
@@ -160,10 +163,13 @@ class Planner:
             deal.counts[giver], deal.held[giver] = world.counts[giver].copy(), world.held[giver]
             deal.apply(me, move)
             total += self._judge(deal, rivals, -1)
-        return total / _WORLDS
+        return total / len(worlds)
 
     def sampled(self, count: int) -> list[PilesDeal]:
+        """The first `count` sampled deals, or as many as there was time for."""
         while len(self.worlds) < count:
+            if len(self.worlds) >= _FEW_WORLDS and self._meter.spent():
+                break
             self.worlds.append(self._beliefs.sample(self._random))
         return self.worlds[:count]
 

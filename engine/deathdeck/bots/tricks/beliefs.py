@@ -2,6 +2,7 @@
 
 from random import Random
 
+from deathdeck.bots.chance import shuffle
 from deathdeck.bots.tricks.thumb import CARELESS, GRABBING, THRIFTY, trick_points
 from deathdeck.reading import Json
 from deathdeck.tricks.score import PACK, SEATS, VALUES
@@ -38,9 +39,9 @@ class Beliefs:
             styles.append(THRIFTY if lot < 0.5 else GRABBING if lot < 0.85 else CARELESS)
         return styles
 
-    def sample(self, random: Random, styles: list[int]) -> TricksDeal:
+    def sample(self, random: Random) -> TricksDeal:
         cards = self._unseen.copy()
-        random.shuffle(cards)
+        shuffle(cards, random)
         deal = self.table.copy()
         for seat, size in enumerate(self._sizes):
             if seat != self.me:

@@ -1,0 +1,52 @@
+"""Solves an ending of two seats with no stock, where nothing is hidden any more."""
+
+from typing import Final
+
+from deathdeck.bots.meter import Meter
+from deathdeck.bots.piles.plan import points_in
+from deathdeck.piles.state import PilesDeal
+
+_MOST_CARDS: Final = 20
+"""With more in the two hands, a proof is out of reach."""
+
+
+class Solver:
+    def __init__(self, me: int, meter: Meter) -> None:
+        self._me = me
+        self._meter = meter
+        self._known: dict[tuple[int, ...], bool] = {}
+
+    def surest(self, deal: PilesDeal, planned: int) -> int:
+        """A move that wins against any defence, the planned one first. Failing that, `planned`."""
+        if sum(deal.sizes) <= _MOST_CARDS:
+            for move in [planned, *deal.legal_moves(self._me)]:
+                if self._wins(deal, move):
+                    return move
+        return planned
+
+    def _wins(self, before: PilesDeal, move: int) -> bool:
+        """Whether the win is proved. Once the budget is spent, nothing is."""
+        if self._meter.spent():
+            return False
+        self._meter.used += 1
+        deal = before.copy()
+        deal.apply(deal.turn, move)
+        if deal.ending:
+            return points_in(deal, self._me) < points_in(deal, 1 - self._me)
+        key = (
+            *(deal.turn, deal.open, deal.cover, deal.skip % 2, deal.idle_turns),
+            *(deal.knocks + deal.accepts + deal.penalties + deal.penalty_from),
+            *[pile[-1] for pile in deal.piles if pile],
+            *(deal.counts[0] + deal.counts[1]),
+        )
+        if key not in self._known:
+            self._known[key] = self._holds(deal)
+        return self._known[key]
+
+    def _holds(self, deal: PilesDeal) -> bool:
+        """One of this seat's moves must win, and all of the other's must lose."""
+        mine = deal.turn == self._me
+        for move in deal.legal_moves(deal.turn):
+            if self._wins(deal, move) == mine:
+                return mine
+        return not mine
