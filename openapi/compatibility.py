@@ -20,7 +20,7 @@ CEILINGS = ("maximum", "maxLength", "maxItems")
 UNDERSTOOD = {
     *FLOORS,
     *CEILINGS,
-    *("type", "enum", "properties", "required", "items", "$defs"),
+    *("type", "enum", "properties", "required", "items", "contentSchema"),
     *("description", "example", "examples", "deprecated"),
 }
 """Any change to another keyword counts as breaking, so that none can slip through."""
@@ -155,13 +155,12 @@ class Comparison:
 
     def insides(self, old, new, place, sent):
         yield from self.required(old.get("required", ()), new.get("required", ()), place, sent)
-        for section in ("properties", "$defs"):
-            for name, *both in (
-                yield from paired(old.get(section, {}), new.get(section, {}), place)
-            ):
-                yield from self.schema(*both, f"{place}.{name}", sent)
-        if "items" in old:
-            yield from self.schema(old["items"], new.get("items", {}), f"{place}[]", sent)
+        fields = [schema.get("properties", {}) for schema in (old, new)]
+        for name, *both in (yield from paired(*fields, place)):
+            yield from self.schema(*both, f"{place}.{name}", sent)
+        for inner in ("items", "contentSchema"):
+            if inner in old:
+                yield from self.schema(old[inner], new.get(inner, {}), f"{place}[]", sent)
 
 
 if __name__ == "__main__":

@@ -33,8 +33,9 @@ def verify_record(record: object) -> Match:
     """
     if not isinstance(record, dict) or "format" not in record:
         raise InvalidInput("", "This is not a Deathdeck record: it has no format number.")
-    known = _same(record["format"], RECORD_FORMAT)
-    require(known, "/format", f"This release reads records of format {RECORD_FORMAT}.")
+    if not _same(record["format"], RECORD_FORMAT):
+        detail = f"This release reads format {RECORD_FORMAT}, not {_shown(record['format'])}."
+        raise InvalidInput("/format", detail)
     record = read_object(record, "", _FIELDS)
     deals = [
         read_object(deal, f"/deals/{n}", ("deal", "dealer", "position", "moves", "result"))

@@ -85,6 +85,27 @@ def _ref(name: str) -> Json:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
+# OpenAPI 3.1 cannot say which is meant, and tools differ: generators read the schema of an event
+# stream as that of its whole text, and validators as that of each event.
+EVENT_STREAM = {
+    "text/event-stream": {"schema": {"anyOf": [{"type": "string"}, _ref("ServerSentEvent")]}}
+}
+_SERVER_SENT_EVENT = {
+    "description": "One message of a stream, as an event parser gives it.",
+    "type": "object",
+    "properties": {
+        "id": {"description": "The version.", "type": "string"},
+        "data": {
+            "description": "A `StreamMessage`, as JSON.",
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": _ref("StreamMessage"),
+        },
+    },
+    "required": ["data", "id"],
+}
+
+
 def _named_property(converter: Any, field: Any, ret: Json) -> Json:
     """Swaps what apispec has written of a field, `ret`, for the name of its type."""
     values = [value for value in ret.get("enum", ()) if value is not None]
@@ -161,6 +182,7 @@ def _schemas(made: Json) -> Json:
     schemas = {name: schema for name, schema in made.items() if name not in _SMOREST_OWN}
     for name, (description, members) in _ENUMS.items():
         schemas[name] = {"description": description, "type": "string", "enum": members}
+    schemas["ServerSentEvent"] = _SERVER_SENT_EVENT
     variants = {kind: _ref(type(schema).__name__) for kind, schema in play.TABLES.items()}
     schemas["Table"] = {
         "description": "Exactly what everyone at the table knows.",

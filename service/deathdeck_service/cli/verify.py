@@ -32,7 +32,9 @@ def _read(file: BinaryIO) -> object:
         return json.loads(text, object_pairs_hook=_once_each)
     except json.JSONDecodeError as error:
         cause, place = error.msg.removesuffix(" at"), f"line {error.lineno}, column {error.colno}"
-        raise CommandError(f"The file is not JSON: {cause} at {place}.") from None
+        found = _quoted(text[error.pos : error.pos + 12])
+        there = f'which has "{found}"' if found else "where the file ends"
+        raise CommandError(f"The file is not JSON: {cause} at {place}, {there}.") from None
     except RecursionError:
         raise CommandError("The file is nested more deeply than any record is.") from None
     except ValueError:

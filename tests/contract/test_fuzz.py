@@ -1,0 +1,164 @@
+"""Schemathesis against a server of its own, which is allowed no webhook host and so calls none."""
+
+import os
+import random
+import threading
+from collections import Counter
+from contextlib import contextmanager, nullcontext
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, seed, settings
+from schemathesis.specs.openapi.checks import positive_data_acceptance
+
+from deathdeck import Match, referee
+from deathdeck.cards import NAMES, SUITS
+from tests.contract.capture import ENDGAME, SEVEN
+from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, ok
+from tests.support.contract import CONTRACT_PATH
+from tests.support.servers import Site
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "12"))
+SEED = int(os.environ.get("FUZZ_SEED", "1"))
+SCHEMA = schemathesis.openapi.from_path(CONTRACT_PATH)
+
+# No schema can say which cards make a position, so one that fits may still get a 422.
+UNSUITED = [positive_data_acceptance]
+
+WAITING = ("getMatch", "streamMatch")
+USUAL = ("playing", 0)
+SUITED = {
+    "startMatch": ("waiting", "host"),
+    "joinMatch": ("waiting", "host"),
+    "seatBot": ("playing", "host"),
+    "replaceSeatToken": ("playing", "host"),
+    "abandonMatch": ("playing", "host"),
+    "deleteMatch": ("playing", "host"),
+    "dealNext": ("between_deals", 0),
+    "getRecord": ("finished", "watch"),
+    "startRematch": ("finished", "host"),
+}
+"""The status and the token with which an operation can succeed."""
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("fuzz")) as site:
+        server = site.api(wait=False)
+        site.worker()
+        key = site.make_key("fuzz")
+        yield server.ready().client.with_key(key)
+
+
+def match_that_is(status, api):
+    if status == "waiting":
+        return api.create(seats=[PLAYER, OPEN])
+    options = {"max_deals": 1 if status == "finished" else 2}
+    match = api.create(position=ENDGAME, auto_deal=False, options=options)
+    if status == "abandoned":
+        ok(match.post("host", "/abandon"))
+    elif status != "playing":
+        match.play_out()
+    return match
+
+
+def real_position(game, rng):
+    match = Match(game, 4, seed=str(rng.random()))
+    match.deal()
+    position = match.position()
+    for _ in range(rng.randrange(60)):
+        match.play(match.turn, rng.choice(match.legal_moves(match.turn)))
+        if match.turn is None:
+            break
+        position = match.position()
+    return position
+
+
+@contextmanager
+def soon_deleted(match):
+    """A long poll or a stream ends when its match does."""
+    timer = threading.Timer(0.1, match.send, ["DELETE", "host"])
+    timer.start()
+    yield
+    timer.cancel()
+    timer.join()
+
+
+class Fuzzer:
+    """Puts real matches, tokens and positions into cases, which would else stop at a 401 or 422."""
+
+    def __init__(self, api):
+        self.api, self.rng, self.statuses = api, random.Random(SEED), Counter()
+
+    def often(self):
+        return self.rng.random() < 0.7
+
+    def run(self, case):
+        name = case.operation.definition.raw["operationId"]
+        headers, match = {"X-API-Key": self.api.api_key}, None
+        if "{match_id}" in case.path or name == "joinMatch":
+            status, who = SUITED.get(name, USUAL)
+            if not self.often():
+                status = self.rng.choice(["waiting", "between_deals", "finished", "abandoned"])
+                who = self.rng.choice([0, "host", "watch", "wrong"])
+            match = match_that_is(status, self.api)
+            headers["Authorization"] = f"Bearer {match.tokens.get(who, who)}"
+            if "match_id" in case.path_parameters:
+                case.path_parameters["match_id"] = match.id
+        if case.meta.generation.mode.is_positive and self.often():
+            self.make_plausible(case, match)
+        with soon_deleted(match) if name in WAITING else nullcontext():
+            response = case.call(self.api.url, headers=headers)
+        case.validate_response(response, excluded_checks=UNSUITED)
+        self.statuses[response.status_code] += 1
+        if name == "createMatch" and response.status_code == 201:  # or its bots would play on
+            RemoteMatch(self.api, response.json()).send("DELETE", "host")
+
+    def make_plausible(self, case, match):
+        if "seat" in case.path_parameters:
+            case.path_parameters["seat"] = self.rng.randrange(2)
+        if not isinstance(case.body, dict):
+            return
+        body = case.body = self.with_real_cards(case.body)
+        game = case.path_parameters.get("game") or body.get("game")
+        if "join_code" in body and match.join_code:
+            body["join_code"] = match.join_code
+        if isinstance(body.get("seats"), list):
+            seats = [*body["seats"], PLAYER, PLAYER, OPEN, PLAYER]
+            body |= {"seats": seats[:4], "webhook_url": None}
+        if game in GAMES and body.get("position"):
+            fuzzed, body["position"] = body["position"]["table"], real_position(game, self.rng)
+            if not self.often():  # sound but for one field
+                field = self.rng.choice(sorted(fuzzed))
+                if fuzzed["kind"] == body["position"]["table"]["kind"]:
+                    body["position"]["table"][field] = fuzzed[field]
+            elif "move" in body:
+                body["move"] = self.rng.choice(referee.legal_moves(game, body["position"]))
+        elif "move" in body and self.often():
+            body |= {"move": SEVEN, "version": None}
+
+    def with_real_cards(self, value, field=None):
+        if isinstance(value, dict):
+            return {key: self.with_real_cards(member, key) for key, member in value.items()}
+        if isinstance(value, list):
+            return [self.with_real_cards(member, field) for member in value]
+        if isinstance(value, str) and field in ("card", "cards", "hands", "stock", "won", "suit"):
+            return self.rng.choice(SUITS if field == "suit" else NAMES)
+        return value
+
+
+@pytest.fixture
+def fuzzer(api):
+    fuzzer = Fuzzer(api)
+    yield fuzzer
+    print(dict(fuzzer.statuses))
+    assert min(fuzzer.statuses, default=500) < 300, f"no case succeeded: {fuzzer.statuses}"
+
+
+@SCHEMA.parametrize()
+@seed(SEED)
+@settings(
+    max_examples=EXAMPLES, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+def test_no_request_gets_a_500_or_an_answer_outside_the_contract(case, fuzzer):
+    fuzzer.run(case)
