@@ -1,5 +1,9 @@
 """A client of one Redis, of a Sentinel group or of a Cluster."""
 
+import threading
+import time
+import weakref
+from contextlib import suppress
 from typing import Any
 
 import redis
@@ -16,6 +20,7 @@ REDIS_ERRORS = (redis.RedisError, RedisClusterException)
 
 TIMEOUT_SECONDS = 1.5
 _CONNECTIONS = 32
+_ASK_SENTINEL_SECONDS = 0.5
 
 
 def is_full(error: Exception) -> bool:
@@ -62,4 +67,20 @@ def _sentinel(
 ) -> Any:
     login = {name: options.pop(f"sentinel_{name}", None) for name in ("username", "password")}
     sentinels = redis.Sentinel(hosts, sentinel_kwargs=options | login | {"db": 0}, **options)
-    return sentinels.master_for(group, connection_pool_class=_SentinelPool, **pool)
+    client = sentinels.master_for(group, connection_pool_class=_SentinelPool, **pool)
+    watched = weakref.ref(client.connection_pool)
+    threading.Thread(target=_follow_the_primary, args=(watched,), daemon=True).start()
+    return client
+
+
+def _follow_the_primary(watched: weakref.ref[Any]) -> None:
+    """redis-py asks Sentinel only when it connects.
+
+    A primary that was replaced while it was alive takes writes for about ten seconds more, and then
+    discards them. Asking makes the pool drop its connections to it.
+    """
+    while pool := watched():
+        with suppress(*REDIS_ERRORS):
+            pool.get_master_address()
+        del pool
+        time.sleep(_ASK_SENTINEL_SECONDS)
