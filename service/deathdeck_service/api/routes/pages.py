@@ -52,5 +52,6 @@ def find_docs() -> AnyResponse:
 
 
 @table.get("/play/")
+@table.get("/play/index.html")
 def find_table() -> AnyResponse:
     return redirect("../play")

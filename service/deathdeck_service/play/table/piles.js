@@ -1,0 +1,85 @@
+// The middle of the table in Death Joker and Triple Death.
+
+/** @import { PilesTable } from "../api/types.js" */
+/** @import { Scene } from "./scene.js" */
+import { cardName, face } from "../ui/cards.js";
+import { button, h, icon } from "../ui/dom.js";
+import { label, say } from "../words/index.js";
+
+/**
+ * @param {PilesTable} table
+ * @param {Scene} scene
+ */
+export function piles(table, scene) {
+  const all = table.piles.map((_, number) => pile(number, table, scene));
+  return h("div", { class: "pile-row" }, all);
+}
+
+/** @param {PilesTable} table */
+export function direction(table) {
+  const way = table.direction === 1 ? "counter_clockwise" : "clockwise";
+  return h("p", { class: ["direction", way] }, icon("round"), h("span", {}, say(way)));
+}
+
+/**
+ * @param {number} number
+ * @param {PilesTable} table
+ * @param {Scene} scene
+ */
+function pile(number, table, { shown: { view }, turn }) {
+  const { cards, suit, penalty } = table.piles[number];
+  const state = stateOf(number, table, view.status === "playing");
+  const { card, picks } = turn;
+  const lit = !turn.busy && card && turn.legal({ card, pile: number }).length > 0;
+  const aim = typeof picks.hint === "object" ? picks.hint : picks.choices?.[0];
+  const take = turn.mine && turn.legal({ type: "take", pile: number })[0];
+
+  const [top, under] = cards.slice(-2).reverse();
+  const description = [
+    say("pile", { pile: number + 1 }),
+    top && cardName(top),
+    suit && say("named_suit", { suit: label("suit", suit) }),
+    penalty > 0 && say("penalty", { count: penalty }),
+    state && label("pile", state),
+    lit && say("fits_here"),
+  ];
+  const stack = [
+    h("span", { class: "under" }, under && face(under)),
+    h("span", { class: "top" }, top ? face(top) : h("span", { class: "card gap" })),
+    state === "dead" && h("span", { class: "grave" }, icon("skull")),
+    suit && h("span", { class: ["token", `suit-${suit}`] }, icon(`suit-${suit}`)),
+    penalty > 0 && h("span", { class: "token penalty" }, `+${penalty}`),
+  ];
+  return h(
+    "div",
+    { id: `pile-${number}`, class: ["pile", state] },
+    button(stack, () => turn.pickPile(number), {
+      class: ["stack", lit && "lit", aim?.pile === number && "aimed"],
+      "aria-label": description.filter(Boolean).join(", "),
+      disabled: !view.you,
+    }),
+    take
+      ? button(say("take", { count: penalty }), () => turn.attempt(take), {
+          class: "button danger take",
+          "aria-label": say("take_from", { count: penalty, pile: number + 1 }),
+        })
+      : h(
+          "span",
+          { class: "state", "aria-hidden": "true" },
+          h("b", {}, number + 1),
+          state && h("span", {}, label("pile", state)),
+        ),
+  );
+}
+
+/**
+ * @param {number} number
+ * @param {PilesTable} table
+ * @param {boolean} playing
+ */
+function stateOf(number, { piles, cover, open }, playing) {
+  if (piles[number].dead) return "dead";
+  if (!playing) return null;
+  if (cover === number) return "cover";
+  return open.includes(number) ? "open" : "closed";
+}

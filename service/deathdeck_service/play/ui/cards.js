@@ -1,0 +1,153 @@
+// Draws cards, from the symbols in index.html. A card is 100 by 140.
+
+import { label, say } from "../words/index.js";
+import { h, icon, svg } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
+/** @type {Record<string, string>} */
+const FIGURES = { J: "jack", Q: "queen", K: "king", X: "joker" };
+/** @type {Record<string, string>} Life after Death's own two cards. */
+const SPIRITS = { JS: "devil", QH: "angel" };
+/** @type {Record<string, [number[], number[]]>} How far down the pips are: in pairs, and alone. */
+const PIPS = {
+  2: [[], [34, 106]],
+  3: [[], [34, 70, 106]],
+  4: [[34, 106], []],
+  5: [[34, 106], [70]],
+  6: [[34, 70, 106], []],
+  7: [[34, 70, 106], [52]],
+  8: [
+    [34, 70, 106],
+    [52, 88],
+  ],
+  9: [[31, 57, 83, 109], [70]],
+  T: [
+    [31, 57, 83, 109],
+    [44, 96],
+  ],
+};
+
+/**
+ * A card, face up. Large ones show pips and small ones a big index: cards.css chooses.
+ * @param {string} card
+ * @param {string} [tableKind]
+ */
+export function face(card, tableKind) {
+  const [rank, suit] = card;
+  const figure = spirit(card, tableKind) ?? FIGURES[rank];
+  const large = [
+    index(card),
+    svg("g", { transform: "rotate(180 50 70)" }, index(card)),
+    figure ? portrait(figure) : pips(rank, suit),
+  ].flat();
+  const small = [
+    svg("g", { transform: "scale(1.55)" }, index(card)),
+    figure ? place(figure, 68, 98, 64) : place(`suit-${suit}`, 68, 106, 50),
+  ];
+  return h(
+    "span",
+    {
+      class: ["card", `suit-${suit}`, figure],
+      role: "img",
+      "aria-label": cardName(card, tableKind),
+    },
+    svg(
+      "svg",
+      { viewBox: "0 0 100 140", "aria-hidden": "true" },
+      svg("g", { class: "large" }, large),
+      svg("g", { class: "small" }, small),
+    ),
+  );
+}
+
+export function back() {
+  return h("span", { class: "card back" }, icon("skull"));
+}
+
+/**
+ * A card as a word-sized token, for lists.
+ * @param {string} card
+ * @param {string} [tableKind]
+ */
+export function chip(card, tableKind) {
+  const [rank, suit] = card;
+  return h(
+    "span",
+    { class: ["chip", `suit-${suit}`], role: "img", "aria-label": cardName(card, tableKind) },
+    rank !== "X" && shortRank(rank),
+    icon(`suit-${suit}`),
+  );
+}
+
+/**
+ * "seven of hearts"
+ * @param {string} card
+ * @param {string} [tableKind]
+ */
+export function cardName(card, tableKind) {
+  const own = card === "XX" ? "joker" : spirit(card, tableKind);
+  if (own) return label("figure", own);
+  return say("card_name", { rank: label("rank", card[0]), suit: label("of_suit", card[1]) });
+}
+
+/**
+ * "7♥"
+ * @param {string} card
+ */
+export function shortName(card) {
+  return card === "XX" ? cardName(card) : shortRank(card[0]) + SIGNS[card[1]];
+}
+
+/** @param {string} rank */
+function shortRank(rank) {
+  return rank.replace("T", "10");
+}
+
+/**
+ * @param {string} card
+ * @param {string} [tableKind]
+ */
+function spirit(card, tableKind) {
+  return tableKind === "tricks" ? SPIRITS[card] : undefined;
+}
+
+/** @param {string} card */
+function index([rank, suit]) {
+  if (rank === "X") return [place("suit-X", 15, 17, 22), place("suit-X", 15, 37, 14)];
+  const squeeze = rank === "T" && { textLength: 24, lengthAdjust: "spacingAndGlyphs" };
+  return [
+    svg("text", { x: 15, y: 25, ...squeeze }, shortRank(rank)),
+    place(`suit-${suit}`, 15, 39, 18),
+  ];
+}
+
+/**
+ * @param {string} rank
+ * @param {string} suit
+ */
+function pips(rank, suit) {
+  if (rank === "A") return place(`suit-${suit}`, 50, 70, 50);
+  const [pairs, singles] = PIPS[rank];
+  /** @type {(x: number, y: number) => SVGElement} */
+  const pip = (x, y) => place(`suit-${suit}`, x, y, 17, y > 70);
+  return [...pairs.flatMap((y) => [pip(37, y), pip(63, y)]), ...singles.map((y) => pip(50, y))];
+}
+
+/** @param {string} figure */
+function portrait(figure) {
+  return [svg("ellipse", { cx: 50, cy: 70, rx: 29, ry: 42 }), place(figure, 50, 69, 66)];
+}
+
+/**
+ * A symbol, by its centre.
+ * @param {string} symbol
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ */
+function place(symbol, x, y, size, upsideDown = false) {
+  const box = { x: x - size / 2, y: y - size / 2, width: size, height: size };
+  const transform = upsideDown && `rotate(180 ${x} ${y})`;
+  return svg("use", { href: `#${symbol}`, ...box, transform });
+}
