@@ -1,0 +1,32 @@
+"""What must work on every kind of Redis."""
+
+from tests.support.client import ok
+from tests.support.servers import run_command
+
+
+def start_deathdeck(site, redis_url, queue_url=None):
+    """An API server, a worker, and the keys of two apps."""
+    where = {"redis_url": redis_url, "queue_url": queue_url}
+    # With heartbeats this rare, a stream that is not woken fails its test.
+    api = site.api(wait=False, heartbeat_seconds=60, rate_limit=None, **where)
+    site.worker(**where)
+    made = [run_command("keys", "create", app, "--redis-url", redis_url) for app in "ab"]
+    assert [result.returncode for result in made] == [0, 0], made
+    return api.ready(), made[0].stdout.strip(), api.client.with_key(made[1].stdout.strip())
+
+
+def check_the_extras(client):
+    """Streams, hints, listing, deleting and metrics."""
+    match = client.create()
+    stream = match.stream(timeout=20)
+    next(stream)
+    for version in (2, 3):
+        match.step()
+        assert next(stream)[0] == version
+    seat = match.view()["table"]["turn"]
+    while not ok(match.post(seat, "/hint"))["move"]:
+        pass
+    assert ok(client.get("/v1/matches"))["matches"][0]["id"] == match.id
+    assert match.send("DELETE", "host").status_code == 204
+    assert list(stream) == []
+    assert "deathdeck_redis_up 1.0" in client.get("/metrics").text

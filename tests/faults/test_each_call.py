@@ -1,0 +1,198 @@
+"""Fails each Redis call of each write in turn, before it arrives and with its reply lost.
+
+The calls are found by listening to one sound request, so a new call is covered without a new test.
+"""
+
+import math
+import re
+import uuid
+from collections import Counter
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
+
+import pytest
+
+from deathdeck import verify_record
+from tests.faults.proxy import LOSE_CALL, LOSE_REPLY, Proxy, Trap, is_commit
+from tests.support.client import OPEN, PLAYER, bot, ok, refused, some_move
+from tests.support.servers import Site, eventually
+
+GAME = "life-after-death"
+
+
+@pytest.fixture(scope="module")
+def rig(tmp_path_factory):
+    """`frail` reaches Redis through the proxy, and `sound` directly. There is no worker."""
+    with (
+        Site(tmp_path_factory.mktemp("calls")) as site,
+        closing(Proxy(site.start_redis())) as proxy,
+    ):
+        frail, sound = site.api(redis_url=proxy.url, wait=False), site.api(wait=False)
+        key = site.make_key("app")
+        frail, sound = (api.ready().client.with_key(key) for api in (frail, sound))
+        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound)
+
+
+def name_of(call):
+    """Its first command, and the kind of key that this names. A new connection's have none."""
+    command = re.match(rb"\*\d+\r\n\$\d+\r\n(\w+)", call)
+    kind = re.search(rb"dd:(?:\{\w+\}:)?[a-z]+|rq:[a-z]+", call)
+    if command and kind:
+        return f"{command[1].decode()} {re.sub('{.*}:', '', kind[0].decode())}"
+    return None
+
+
+def calls_in(heard):
+    """Each call's name, and how many of that name came before it."""
+    names = Counter(filter(None, map(name_of, heard)))
+    return [(name, before) for name, times in names.items() for before in range(times)]
+
+
+@contextmanager
+def failing(proxy, call, how, outage=False):
+    """With `outage`, all that follows the call fails too, so that the server cannot recover."""
+    name, before = call
+    met = Counter()
+
+    def catches(sent):
+        if trap.sprung:
+            trap.how = LOSE_CALL
+            return True
+        met[name_of(sent)] += 1
+        return met[name] > before
+
+    trap = proxy.trap = Trap(catches, how, math.inf if outage else 1)
+    try:
+        yield trap
+    finally:
+        proxy.trap = None
+
+
+# Each of these prepares a write, and returns its request and a count of the times it took effect.
+
+
+def creating(client):
+    def newest():
+        return [match["id"] for match in ok(client.get("/v1/matches?limit=3"))["matches"]]
+
+    last = client.create().id
+    order = {"game": GAME, "seats": [bot(), OPEN, PLAYER, bot()]}
+    return ("/v1/matches", order, None), lambda: newest().index(last)
+
+
+def changes_to(match):
+    before = match.view()["version"]
+    return lambda: match.view()["version"] - before
+
+
+def joining(client):
+    match = client.create(seats=[OPEN, OPEN])
+    return ("/v1/joins", {"join_code": match.join_code}, None), changes_to(match)
+
+
+def moving(client):
+    """A bot is next, so the move also calls a worker."""
+    match = client.create(GAME, [PLAYER] * 4)
+    view = match.on_turn()
+    seat = view["you"]["seat"]
+    ok(match.post("host", f"/seats/{(seat + 1) % 4}/bot"))
+    request = (f"/v1/matches/{match.id}/moves", {"move": some_move(view)}, match.tokens[seat])
+    return request, changes_to(match)
+
+
+def rematching(client):
+    match = client.create()
+    ok(match.post("host", "/abandon"))
+    return (f"/v1/matches/{match.id}/rematch", None, match.tokens["host"]), changes_to(match)
+
+
+def send(client, request, key):
+    path, body, token = request
+    return client.post(path, body, token=token, key=key)
+
+
+def fail_once(rig, write, call, how, outage):
+    """Whether the first try succeeded, and was stored. None if it did not make that call."""
+    (request, times_done), key = write(rig.sound), str(uuid.uuid4())
+    with failing(rig.proxy, call, how, outage) as trap:
+        first = send(rig.frail, request, key)
+    if not first.ok:
+        refused(first, 503, "unavailable")
+    stored = times_done()
+    assert stored in ((1,) if first.ok else (0, 1)), (call, how, outage)
+
+    again = send(rig.frail, request, key)
+    assert again.ok, (call, how, outage, again.text)
+    assert times_done() == 1
+    assert ("Idempotent-Replayed" in again.headers) == bool(stored)
+    assert not first.ok or first.json() == again.json()
+    return (first.ok, stored) if trap.sprung else None
+
+
+@pytest.mark.parametrize("write", [creating, joining, moving, rematching])
+def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, write):
+    for _ in range(2):  # the first time, Redis has yet to learn the scripts
+        request, _ = write(rig.sound)
+        heard = rig.proxy.heard = []
+        assert send(rig.frail, request, str(uuid.uuid4())).ok
+        rig.proxy.heard = None
+    assert any(map(is_commit, heard))
+
+    outcomes = {
+        # Not every request makes every call: keys are remembered, and tidying is at random.
+        eventually(lambda case=(call, how, outage): fail_once(rig, write, *case), 60, call)
+        for call in calls_in(heard)
+        for how in (LOSE_CALL, LOSE_REPLY)
+        for outage in (False, True)
+    }
+    assert outcomes == {(True, 1), (False, 1), (False, 0)}
+
+
+@pytest.mark.parametrize("allow_keyless", [False, True])
+def test_a_key_that_could_not_be_checked_is_neither_refused_nor_ignored(site, allow_keyless):
+    """Each server is new, and has yet to learn that there are keys."""
+    with closing(Proxy(site.start_redis())) as proxy:
+        api = site.api(redis_url=proxy.url, allow_keyless=allow_keyless, wait=False)
+        key = site.make_key("app")
+        client = api.ready().client.with_key(key)
+        order = {"game": GAME, "seats": [PLAYER] * 4}
+        with failing(proxy, ("HGET dd:keys", 0), LOSE_CALL) as trap:
+            first = client.post("/v1/matches", order, key="a" * 32)
+        assert trap.sprung
+        assert first.status_code in (201, 503), first.text
+        made = ok(client.post("/v1/matches", order, key="a" * 32), 201)
+        assert not first.ok or first.json() == made
+        assert len(ok(client.get("/v1/matches"))["matches"]) == 1
+
+
+def test_bots_finish_their_matches_whichever_call_of_the_worker_fails(site):
+    """RQ's own calls and the sweeper's are among them."""
+    with closing(Proxy(site.start_redis())) as proxy:
+        heard = proxy.heard = []
+        site.worker(redis_url=proxy.url)
+        client = site.api().client.with_key(site.make_key("app"))
+        matches = []
+
+        def start_a_match():
+            matches.append(client.create(GAME, [bot()] * 4, options={"max_deals": 1}))
+            return matches[-1]
+
+        start_a_match().play_out()
+        del heard[:]  # those of a worker that is starting
+        start_a_match().play_out()
+        start_a_match().play_out()
+        proxy.heard = None
+        assert any(map(is_commit, heard))
+
+        for name in {name for name, _ in calls_in(heard) if not name.startswith("EVAL ")}:
+            for how in (LOSE_CALL, LOSE_REPLY):
+                with failing(proxy, (name, 0), how) as trap:
+                    while not trap.sprung:
+                        match = start_a_match()
+                        eventually(lambda m=match: trap.sprung or m.view()["status"] == "finished")
+
+        for match in matches:
+            last = match.play_out()
+            record = ok(match.get("watch", "/record"))
+            assert verify_record(record).totals == [seat["total"] for seat in last["seats"]]
+            assert len(record["deals"][0]["moves"]) == last["version"] - 1
