@@ -1,0 +1,51 @@
+"""deploy/alerts.yaml, under promtool and against a running server's metrics."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.servers import ROOT
+from tests.support.tools import need
+
+ALERTS = ROOT / "deploy/alerts.yaml"
+
+
+def promtool(*arguments, given=None):
+    command = [need("promtool"), *arguments]
+    done = subprocess.run(command, input=given, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def metrics_after_a_move(api):
+    api.create().step()
+    return api.get("/metrics").text
+
+
+def test_each_alert_fires_on_its_fault_and_not_otherwise():
+    promtool("check", "rules", ALERTS)
+    promtool("test", "rules", Path(__file__).with_name("alerts_test.yaml"))
+
+
+def test_the_metrics_pass_promtool(api):
+    promtool("check", "metrics", given=metrics_after_a_move(api))
+
+
+def test_every_series_that_an_alert_selects_is_served(api):
+    families = text_string_to_metric_families(metrics_after_a_move(api))
+    samples = [sample for family in families for sample in family.samples]
+    selectors = re.findall(r'(deathdeck_\w+)(?:\{(\w+)=(~?)"(.*?)"\})?', ALERTS.read_text())
+    assert selectors
+    for name, label, is_pattern, value in selectors:
+        served = [sample.labels for sample in samples if sample.name == name]
+        assert served, name
+        if label:
+            values = {labels[label] for labels in served}
+            assert is_pattern or value in values, (name, value)
+
+
+def test_the_manual_lists_every_metric(api):
+    served = set(re.findall(r"^# TYPE (\w+)", metrics_after_a_move(api), re.MULTILINE))
+    manual = (ROOT / "docs/operations.md").read_text()
+    assert set(re.findall(r"^\| `(deathdeck_\w+)`", manual, re.MULTILINE)) == served
