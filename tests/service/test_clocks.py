@@ -73,7 +73,7 @@ def test_idle_and_finished_matches_expire_and_leave_nothing(site):
     api, redis = site.api(idle_seconds=1000, finished_seconds=1).client, site.redis.client
     match = api.create(seats=[PLAYER, OPEN], position=LAST_CARD, options={"max_deals": 1})
     match.join()
-    assert {round(redis.ttl(key), -2) for key in redis.keys()} == {1000}
+    assert {round(redis.ttl(key), -2) for key in redis.scan_iter()} == {1000}
     ok(match.move(0, GO_OUT, key="last"))
     eventually(lambda: not redis.keys())
     refused(match.get(0), 404, "not_found")

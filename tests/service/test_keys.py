@@ -43,6 +43,15 @@ def test_the_first_key_shuts_the_door_and_revoking_it_leaves_it_shut(site):
     ok(anyone.get("/readyz"))
 
 
+def test_a_retried_join_is_known_whatever_has_become_of_its_app_s_key(site):
+    api_key, retry_key = site.make_key("shop"), str(uuid.uuid4())
+    app = site.api().client.with_key(api_key)
+    body = {"join_code": app.create(seats=[OPEN, OPEN]).join_code}
+    first = ok(app.post("/v1/joins", body, key=retry_key))
+    keys(site, "revoke", api_key)
+    assert ok(site.api().client.with_key(api_key).post("/v1/joins", body, key=retry_key)) == first
+
+
 def test_a_proxy_shuts_the_door_unless_the_operator_opts_out(site):
     assert_shut(site.api(trusted_proxies="127.0.0.1").client)
     opted_out = site.api(trusted_proxies="127.0.0.1", allow_keyless=True).client

@@ -71,7 +71,8 @@ def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute)
     phone = site.api(rate_limit=None).client.with_key(site.make_key("shop", "--publishable"))
     order = {"game": "death-joker", "seats": [PLAYER, OPEN]}
     one_minute()
-    assert admitted(phone.post("/v1/matches", order) for _ in range(22)) == 20
+    assert admitted(phone.post("/v1/matches", order, key=f"{n:k>32}") for n in range(22)) == 20
+    ok(phone.post("/v1/matches", order, key="k" * 31 + "0"), 201)  # a repeat is not a new match
 
 
 def test_a_client_that_never_pauses_meets_no_default_limit(site):

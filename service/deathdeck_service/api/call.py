@@ -9,6 +9,7 @@ from deathdeck.reading import Json
 from deathdeck_service.api.services import Services
 from deathdeck_service.matches.hosted import HostedMatch, Role, found
 from deathdeck_service.matches.receipts import RetryKey
+from deathdeck_service.matches.tokens import digest
 from deathdeck_service.matches.writer import Action, Outcome
 from deathdeck_service.store.apps import ApiKey
 
@@ -61,5 +62,7 @@ class Call:
         if not (least <= len(key) <= MAX_RETRY_KEY and _RETRY_KEY.fullmatch(key)):
             detail = f"Must be {least} to {MAX_RETRY_KEY} ASCII characters, such as a UUID."
             raise InvalidInput("/Idempotency-Key", detail)
-        scope = self.token or (self.key.hash if self.key else "")
+        # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
+        api_key = self.environ.get("HTTP_X_API_KEY")
+        scope = self.token or (digest(api_key) if api_key else "")
         return RetryKey(scope, key, (self.environ["PATH_INFO"], self.body))

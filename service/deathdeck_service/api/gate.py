@@ -55,7 +55,7 @@ class Gate:
             key = self._store.apps.find_key(key_hash)
         except REDIS_ERRORS:
             link.failed()
-            if known or not (self._settings.exposed or self._keys_exist):
+            if known:
                 return known
             raise Problem("unavailable", "That key cannot be checked just now.") from None
         self._keys_exist |= key is not None

@@ -23,6 +23,8 @@ from deathdeck_service.store.matches import Receipt, Write
 _TRIES = 20
 
 Action = Callable[[HostedMatch, Role], Change]
+Maker = Callable[[str | None], tuple[HostedMatch, Change]]
+"""Makes a new match in the given bucket, or in any."""
 
 
 class Outcome(NamedTuple):
@@ -53,12 +55,12 @@ class Writer:
                 return Outcome(answer)
         raise _contended()
 
-    def create(self, order: Json, app: str | None, key: RetryKey | None, language: str) -> Outcome:
+    def create(self, make: Maker, key: RetryKey | None, language: str) -> Outcome:
         for _ in range(_TRIES):
-            # The key picks the bucket, so that the match and its receipt are stored together.
-            hosted, change = lobby.create(order, app, key.bucket if key else None)
             if key and (receipt := self._matches.receipt_apart(key.bucket, key.hash)):
                 return Outcome(key.unseal(receipt), repeated=True)
+            # The key picks the bucket, so that the match and its receipt are stored together.
+            hosted, change = make(key.bucket if key else None)
             answer = self._store_request(hosted, change, SPECTATOR, key, language, apart=True)
             if answer:
                 return Outcome(answer)

@@ -9,6 +9,7 @@ from deathdeck_service.api.schemas import matches as shapes
 from deathdeck_service.matches import lobby
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.matches.notices import may_call
+from deathdeck_service.matches.play import Change
 from deathdeck_service.matches.views import summary
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.apps import match_id_in
@@ -52,11 +53,16 @@ def create_match(call: Call) -> Json:
     parts = call.services
     if call.key is None:
         parts.gate.confirm_keyless()
-    elif call.key.publishable:
-        parts.limits.count_public_match(call.address)
-    if call.body.get("webhook_url") is not None:
-        _check_webhook(call, call.body["webhook_url"])
-    created = call.answer(parts.writer.create(call.body, call.app, call.retry_key(), call.language))
+
+    def make(bucket: str | None) -> tuple[HostedMatch, Change]:
+        """Not called for a repeat, which gets its first answer whatever has changed since."""
+        if call.key and call.key.publishable:
+            parts.limits.count_public_match(call.address)
+        if call.body.get("webhook_url") is not None:
+            _check_webhook(call, call.body["webhook_url"])
+        return lobby.create(call.body, call.app, bucket)
+
+    created = call.answer(parts.writer.create(make, call.retry_key(), call.language))
     call.environ["deathdeck.match_id"] = created["match"]["id"]
     call.headers["Location"] = f"/v1/matches/{created['match']['id']}"
     return created

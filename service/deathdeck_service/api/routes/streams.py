@@ -9,7 +9,7 @@ from flask_smorest import Blueprint  # type: ignore[import-untyped]
 
 from deathdeck.reading import Json, require
 from deathdeck_service.api.call import Call
-from deathdeck_service.api.contract import header
+from deathdeck_service.api.contract import EVENT_STREAM, header
 from deathdeck_service.api.operation import Operation
 from deathdeck_service.api.schemas import matches as shapes
 from deathdeck_service.clock import now_ms
@@ -23,8 +23,6 @@ from deathdeck_service.store.connection import REDIS_ERRORS
 blueprint = Blueprint(
     "streams", __name__, url_prefix="/v1/matches", description="Following a match as it happens."
 )
-_DATA = {"$ref": "#/components/schemas/StreamMessage"}
-_EVENT_STREAM = {"text/event-stream": {"schema": {"type": "string", "$defs": {"data": _DATA}}}}
 _RESUME = header("Last-Event-ID", "Start after this version.", pattern="^[0-9]{0,10}$")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
@@ -48,7 +46,7 @@ def create_ticket(call: Call) -> Json:
     "/<match_id>/stream",
     "streamMatch",
     "token or ticket",
-    _EVENT_STREAM,
+    EVENT_STREAM,
     query=shapes.StreamQuery,
     parameters=(_RESUME,),
 )
