@@ -26,6 +26,7 @@ fix: .venv/has-dev
 
 contract: .venv/has-dev
 	$(BIN)/python openapi/generate.py
+	$(BIN)/python -m tests.docs.rules_page
 
 bench: .venv/has-dev .venv/has-bench redis
 	$(BIN)/python -m tests.bench.engine

@@ -8,6 +8,7 @@ import resource
 import sys
 import tempfile
 import time
+from datetime import datetime
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -144,6 +145,21 @@ def reply(site):
     report("From a move to a medium bot's first reply", figure, "bar 2")
 
 
+def clocks(site):
+    api, redis = start_api(site)
+    site.worker(redis_url=redis.url, think_ms=None)
+    api.client.create(seats=[bot("hard")] * 4, options={"target_score": 1_000_000})
+    late = []
+    for _ in range(20):
+        match = api.client.create(turn_seconds=1)
+        match.view(after=1, wait=30)
+        deadline = datetime.fromisoformat(match.created["match"]["deadline"])
+        late.append((time.time() - deadline.timestamp()) * 1000)
+        match.send("DELETE", "host")
+    figure = f"median {median(late):.0f} ms, most {max(late):.0f} ms"
+    report("A deadline's lateness while hard bots play, 20 turns", figure, "bar about 500")
+
+
 def memory(site):
     api, redis = start_api(site)
     sizes = []
@@ -189,7 +205,7 @@ def latency(site):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cpu, growth, reply, memory, streams, latency)}
+    parts = {part.__name__: part for part in (cpu, growth, reply, clocks, memory, streams, latency)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
             parts[name](site)

@@ -1,0 +1,61 @@
+"""The docs say what the product does."""
+
+import json
+import re
+from urllib.parse import unquote
+
+import pytest
+
+from deathdeck_service.cli.flags import API_FLAGS, FLAGS, WORKER_FLAGS
+from deathdeck_service.problems import STATUSES
+from deathdeck_service.settings import Settings
+from tests.contract.pages import examples
+from tests.docs import rules_page
+from tests.support.client import ok
+from tests.support.servers import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "openapi/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_rules_page_is_the_rule_book():
+    assert rules_page.PAGE.read_text("utf-8") == rules_page.page(), "run `make contract`"
+
+
+def test_every_flag_is_listed_with_its_part_and_default():
+    page = (ROOT / "docs/configuration.md").read_text("utf-8")
+    rows = re.findall(r"^\| `--([\w-]+)` \| (\w+) \| (.+?) \|", page, re.MULTILINE)
+    assert [flag.replace("-", "_") for flag, _, _ in rows] == list(FLAGS)
+    for name, (_, part, default) in zip(FLAGS, rows, strict=True):
+        taken_by = (part in ("api", "both"), part in ("worker", "both"))
+        assert taken_by == (name in API_FLAGS, name in WORKER_FLAGS), name
+        if type(value := getattr(Settings, name, None)) in (int, str):
+            assert default == f"`{value}`"
+
+
+def test_the_api_guide_has_every_code_and_its_examples_are_true(api):
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    assert [code for code in STATUSES if f"`{code}`" not in page] == []
+    order, problem, piles, tricks = map(json.loads, examples("docs/api.md", "json"))
+    assert api.create(**order).view()["status"] == "waiting"
+    assert api.create(position=piles).move(1, {"type": "draw"}).json() == problem
+    assert ok(api.post("/v1/games/life-after-death/legal-moves", {"position": tricks}))
+
+
+def test_the_library_s_example_runs():
+    names = {}
+    exec(*examples("docs/library.md", "python"), names)
+    assert names["match"].deal_number == 2
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text("utf-8")):
+        path, _, anchor = unquote(link).partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link

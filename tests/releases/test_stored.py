@@ -1,0 +1,89 @@
+"""What each release stored opens whole, and plays on."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from deathdeck import Match, verify_record
+from deathdeck_service.store.formats import FORMAT
+from tests.releases.make import seen
+from tests.support.client import RemoteMatch, ok, refused
+from tests.support.servers import eventually
+
+HERE = Path(__file__).parent
+every_release = pytest.mark.parametrize(
+    "folder", [HERE / f"format-{n}" for n in range(1, FORMAT + 1)], ids=lambda folder: folder.name
+)
+
+
+def read(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def assert_holds(now, then):
+    """A later release may add fields and reword sentences."""
+    if isinstance(then, dict):
+        for name in then.keys() - {"text", "seconds_left"}:
+            assert_holds(now[name], then[name])
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair)
+    else:
+        assert now == then
+
+
+@every_release
+def test_a_dump_opens_and_every_match_plays_on(site, folder):
+    redis = site.start_redis()
+    redis.kill()
+    (redis.folder / "dump.rdb").write_bytes((folder / "dump.rdb").read_bytes())
+    redis.start()
+    kept = read(folder / "expected.json")
+    api = site.api().client.with_key(kept["api_key"])
+
+    matches = {}
+    for name, then in kept["matches"].items():
+        match = matches[name] = RemoteMatch(api, then["created"])
+        match.tokens = dict(then["tokens"])
+        assert_holds(seen(match), then["seen"])
+    listed = ok(api.get("/v1/matches"))["matches"]
+    assert {match["id"] for match in listed} == {match.id for match in matches.values()}
+    statuses = {"waiting", "playing", "between_deals", "finished", "abandoned"}
+    assert {match["status"] for match in listed} == statuses
+    for receipt in kept["receipts"]:
+        assert_holds(api.post(**receipt["request"]).json(), receipt["answer"])
+    for path in folder.glob("record-*.json"):
+        finished = matches[f"finished {read(path)['game']}"]
+        assert_holds(ok(finished.get(0, "/record")), read(path))
+
+    # This worker allows another host than the stored webhook's, so it tries and sends nothing.
+    worker = site.worker(webhook_hosts="127.0.0.1:1")
+    eventually(lambda: "host not allowed" in worker.output())
+    assert matches["a deadline and a webhook"].view(after=1, wait=30)["status"] == "finished"
+    ok(matches.pop("abandoned").post("host", "/rematch"), 201)
+    ok(matches["between deals"].post(0, "/deals"))
+    for match in matches.values():
+        if match.view()["status"] == "waiting":
+            match.join()
+        winners = match.play_out()["winners"]
+        assert verify_record(ok(match.get("watch", "/record"))).winners == winners
+
+
+@every_release
+def test_records_and_snapshots_open(folder):
+    records = [read(path) for path in folder.glob("record-*.json")]
+    assert len(records) == 3
+    for record in records:
+        assert verify_record(record).totals == record["totals"]
+    then = read(folder / "snapshot.json")
+    assert_holds(Match.restore(then["snapshot"]).view(0), then["view"])
+
+
+def test_a_newer_format_is_left_alone(site):
+    match, redis = site.api().client.create(), site.redis.client
+    (key,) = redis.keys("*:match:*")
+    newer = json.dumps(json.loads(redis.hget(key, "state")) | {"format": FORMAT + 1}).encode()
+    redis.hset(key, "state", newer)
+    refused(match.post("host", "/abandon"), 503, "unavailable")
+    assert redis.hget(key, "state") == newer
