@@ -1,6 +1,9 @@
 """After a failover or a restore, one version number can have meant two different changes."""
 
+from functools import partial
+
 from deathdeck_service.clock import now_ms
+from deathdeck_service.matches import lobby
 from deathdeck_service.matches.hosted import found
 from deathdeck_service.matches.play import make_move
 from deathdeck_service.matches.writer import Writer
@@ -13,8 +16,9 @@ from tests.support.servers import eventually
 def test_nothing_is_built_on_a_version_that_was_lost(site):
     settings = Settings(redis_url=site.start_redis().url)
     store, redis = Store(settings), site.redis.client
-    writer, order = Writer(store, settings), {"game": "life-after-death", "seats": [PLAYER] * 4}
-    match_id = writer.create(order, None, None, "en").answer["match"]["id"]
+    writer = Writer(store, settings)
+    make = partial(lobby.create, {"game": "life-after-death", "seats": [PLAYER] * 4}, None)
+    match_id = writer.create(make, None, "en").answer["match"]["id"]
 
     def load():
         return found(store.matches.load(match_id)[0])

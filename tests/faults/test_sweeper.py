@@ -1,9 +1,12 @@
 """The sweeper, faced with damaged matches and with a backlog."""
 
+from functools import partial
+
 import pytest
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.sweeper import sweep_matches
+from deathdeck_service.matches import lobby
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keys
@@ -18,8 +21,9 @@ def store(site):
 
 def overdue_matches(store, count):
     """In the order in which they will be claimed."""
-    writer, order = Writer(store, Settings()), {"game": "death-joker", "seats": [bot()] * 2}
-    ids = [writer.create(order, None, None, "en").answer["match"]["id"] for _ in range(count)]
+    writer = Writer(store, Settings())
+    make = partial(lobby.create, {"game": "death-joker", "seats": [bot()] * 2}, None)
+    ids = [writer.create(make, None, "en").answer["match"]["id"] for _ in range(count)]
     for match_id in ids:
         store.link.client.zadd(keys.due(match_id[0]), {match_id: 1})
     return sorted(ids)
