@@ -1,9 +1,10 @@
 """Plays a match against bots through the generated client: play.py [SERVER [GAME]]."""
 
+import os
 import sys
 from typing import TypeVar
 
-from deathdeck_client import AuthenticatedClient, Client
+from deathdeck_client import AuthenticatedClient
 from deathdeck_client.api.lobby import create_match
 from deathdeck_client.api.matches import get_match, make_move
 from deathdeck_client.models import (
@@ -31,9 +32,11 @@ def sure(answer: Answer | Problem | None) -> Answer:
 
 
 def play(server: str = "http://127.0.0.1:8000", game: str = "death-joker") -> View:
+    key = os.environ.get("DEATHDECK_API_KEY", "")
+    app = AuthenticatedClient(server, key, prefix="", auth_header_name="X-API-Key")
     seats = [NewSeat(SeatKind.PLAYER, name="Ana")] + [NewSeat(SeatKind.BOT, level=Level.EASY)] * 3
     order = NewMatch(game=GameId(game), seats=seats, options=Options(max_deals=2))
-    created = sure(create_match.sync(client=Client(server), body=order))
+    created = sure(create_match.sync(client=app, body=order))
     me, view = AuthenticatedClient(server, created.seat_tokens[0].token), created.match
 
     while view.status == MatchStatus.PLAYING:

@@ -1,12 +1,15 @@
 // Plays a match against bots through the generated types: play.js [SERVER [GAME]].
 
 import createClient from "openapi-fetch";
-import type { components, paths } from "./generated/deathdeck.js";
+import type { components, paths } from "./deathdeck.js";
 
 type Schemas = components["schemas"];
 
 const [baseUrl = "http://127.0.0.1:8000", game = "death-joker"] = process.argv.slice(2);
-const api = createClient<paths>({ baseUrl });
+const api = createClient<paths>({
+  baseUrl,
+  headers: { "X-API-Key": process.env.DEATHDECK_API_KEY },
+});
 
 function sure<Answer>({ data, error }: { data?: Answer; error?: Schemas["Problem"] }): Answer {
   if (data === undefined) throw new Error(error?.detail);

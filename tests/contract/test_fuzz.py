@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, seed, settings
-from schemathesis.specs.openapi.checks import positive_data_acceptance
+from schemathesis.specs.openapi.checks import ignored_auth, positive_data_acceptance
 
 from deathdeck import Match, referee
 from deathdeck.cards import NAMES, SUITS
@@ -20,10 +20,13 @@ from tests.support.servers import Site
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "12"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
-SCHEMA = schemathesis.openapi.from_path(CONTRACT_PATH)
-
-# No schema can say which cards make a position, so one that fits may still get a 422.
-UNSUITED = [positive_data_acceptance]
+# Trying every limit of a position is slow, and `tryMove` does it for the routes that share one.
+SAME_POSITION = {
+    "include-operation-id": ["listLegalMoves", "chooseBotMove"],
+    "phases": {"coverage": {"enabled": False}},
+}
+CONFIG = schemathesis.Config.from_dict({"operations": [SAME_POSITION]})
+SCHEMA = schemathesis.openapi.from_path(CONTRACT_PATH, config=CONFIG)
 
 WAITING = ("getMatch", "streamMatch")
 USUAL = ("playing", 0)
@@ -84,6 +87,14 @@ def soon_deleted(match):
     timer.join()
 
 
+def unsuited_checks(name):
+    # No schema can say which cards make a position, so one that fits may still get a 422.
+    checks = [positive_data_acceptance]
+    if name in (*WAITING, "deleteMatch"):
+        checks.append(ignored_auth)  # it asks again with a bad token, when the match is gone
+    return checks
+
+
 class Fuzzer:
     """Puts real matches, tokens and positions into cases, which would else stop at a 401 or 422."""
 
@@ -109,7 +120,7 @@ class Fuzzer:
             self.make_plausible(case, match)
         with soon_deleted(match) if name in WAITING else nullcontext():
             response = case.call(self.api.url, headers=headers)
-        case.validate_response(response, excluded_checks=UNSUITED)
+        case.validate_response(response, excluded_checks=unsuited_checks(name))
         self.statuses[response.status_code] += 1
         if name == "createMatch" and response.status_code == 201:  # or its bots would play on
             RemoteMatch(self.api, response.json()).send("DELETE", "host")

@@ -16,7 +16,7 @@ from tests.support.tools import node_modules
 
 @pytest.fixture
 def folder(tmp_path):
-    made = shutil.ignore_patterns("node_modules", "generated", "deathdeck_client")
+    made = shutil.ignore_patterns("node_modules", "build", "deathdeck.ts", "deathdeck_client")
     return shutil.copytree(ROOT / "openapi", tmp_path / "openapi", ignore=made)
 
 
@@ -69,4 +69,4 @@ def test_the_typescript_client_compiles_strictly_and_plays(api, shared, folder):
     recipe = examples("openapi/README.md", "sh", api.url)[1]
     printed = run_lines(recipe, folder.parent, npm_config_update_notifier="false")
     assert_both_families_were_played(printed, shared)
-    assert (project / "generated/wrong-uses.js").exists()
+    assert (project / "build/wrong-uses.js").exists()

@@ -83,7 +83,8 @@ def test_the_guides_page_plays_on_through_every_kind_of_break(site, page):
         page.goto(f"http://127.0.0.1:{port}")
     match = RemoteMatch(server.client, created.value.json())
     button, status = page.locator("#moves button").first, page.locator("#status")
-    button.click()
+    with page.expect_response("**/moves"):
+        button.click()
 
     keys = []
 

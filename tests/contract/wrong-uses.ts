@@ -1,7 +1,7 @@
 // Compiled beside the example. Were the generated types loose, these lines would pass, and so fail.
 
 import createClient from "openapi-fetch";
-import type { components, paths } from "./generated/deathdeck.js";
+import type { components, paths } from "./deathdeck.js";
 
 export function wrongUses(view: components["schemas"]["View"], api = createClient<paths>()) {
   // @ts-expect-error A spectator has no hand.

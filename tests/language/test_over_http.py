@@ -113,6 +113,15 @@ def test_each_reader_of_one_match_gets_events_in_its_own_language(api):
 
 
 @pytest.mark.parametrize(
+    ("asked", "first"), [("ru", "Матч создан."), ("?", "The match is set up.")]
+)
+def test_a_streams_language_parameter_overrides_the_header(api, asked, first):
+    stream = api.create().stream(params={"after": 0, "language": asked}, headers=wanting("sr"))
+    assert next(stream)[1]["events"][0]["text"] == first
+    stream.close()
+
+
+@pytest.mark.parametrize(
     "name", ["{name}", "{cards}", "{0.__class__}", "}{", "100%", "%s %(seat)d", "<b>Ђорђе</b> 🂡"]
 )
 def test_a_name_stays_text_in_a_sentence(api, name):
