@@ -2,6 +2,7 @@
 
 from deathdeck.cards import NAMES
 
+PLAYERS = ("Fox", "Owl", "Lynx", "Wolf")
 FORTY_CARDS = " ".join(name for name in NAMES if name[0] not in "JQ6X")
 
 
@@ -59,3 +60,14 @@ CROWDED = piles_position(
     knocks=["none", "knocked", "missed", "none"],
 )
 """Triple Death with a hand of 40, and every mark that a pile or a seat can carry."""
+
+
+def practice(api, position, **fields):
+    """A match of players from a position. It waits between deals, as the table's own do."""
+    table = position["table"]
+    if table["kind"] == "tricks":
+        game = "life-after-death"
+    else:
+        game = "triple-death" if len(table["piles"]) == 5 else "death-joker"
+    seats = [{"kind": "player", "name": name} for name in PLAYERS[: len(position["hands"])]]
+    return api.create(game, **{"seats": seats, "position": position, "auto_deal": False} | fields)

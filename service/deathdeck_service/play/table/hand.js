@@ -16,6 +16,7 @@ export function hand({ shown: { view }, turn }) {
   const cards = hand.map((card, place) => {
     const name = cardName(card, kind);
     return button(face(card, kind), () => turn.pickCard(place), {
+      id: `card-${card}-${place - hand.indexOf(card)}`,
       class: [playable[place] && "lit"],
       "data-card": card,
       "aria-label": playable[place] ? say("playable", { card: name }) : name,

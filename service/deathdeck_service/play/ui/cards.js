@@ -1,7 +1,7 @@
 // Draws cards, from the symbols in index.html. A card is 100 by 140.
 
 import { label, say } from "../words/index.js";
-import { h, icon, svg } from "./dom.js";
+import { byId, h, icon, svg } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
@@ -30,34 +30,28 @@ const PIPS = {
 
 /**
  * A card, face up. Large ones show pips and small ones a big index: cards.css chooses.
+ * Each face is drawn once, on first use, so that redrawing a hand of 40 is cheap.
  * @param {string} card
  * @param {string} [tableKind]
  */
 export function face(card, tableKind) {
   const [rank, suit] = card;
   const figure = spirit(card, tableKind) ?? FIGURES[rank];
-  const large = [
-    index(card),
-    svg("g", { transform: "rotate(180 50 70)" }, index(card)),
-    figure ? portrait(figure) : pips(rank, suit),
-  ].flat();
-  const small = [
-    svg("g", { transform: "scale(1.55)" }, index(card)),
-    figure ? place(figure, 68, 98, 64) : place(`suit-${suit}`, 68, 106, 50),
-  ];
+  const id = `${card}-${figure ?? "pips"}`;
+  if (!document.getElementById(`large-${id}`)) {
+    byId("art").append(
+      svg("g", { id: `large-${id}` }, largeFace(card, figure)),
+      svg("g", { id: `small-${id}` }, smallFace(card, figure)),
+    );
+  }
+  const faces = ["large", "small"].map((size) =>
+    svg("use", { class: size, href: `#${size}-${id}` }),
+  );
+  const props = { role: "img", "aria-label": cardName(card, tableKind) };
   return h(
     "span",
-    {
-      class: ["card", `suit-${suit}`, figure],
-      role: "img",
-      "aria-label": cardName(card, tableKind),
-    },
-    svg(
-      "svg",
-      { viewBox: "0 0 100 140", "aria-hidden": "true" },
-      svg("g", { class: "large" }, large),
-      svg("g", { class: "small" }, small),
-    ),
+    { class: ["card", `suit-${suit}`, figure], ...props },
+    svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, faces),
   );
 }
 
@@ -112,14 +106,28 @@ function spirit(card, tableKind) {
   return tableKind === "tricks" ? SPIRITS[card] : undefined;
 }
 
+/**
+ * @param {string} card
+ * @param {string} [figure]
+ */
+function largeFace(card, figure) {
+  const turned = svg("g", { transform: "rotate(180 50 70)" }, index(card));
+  return [index(card), turned, figure ? portrait(figure) : pips(card[0], card[1])].flat();
+}
+
+/**
+ * @param {string} card
+ * @param {string} [figure]
+ */
+function smallFace(card, figure) {
+  const emblem = figure ? place(figure, 68, 98, 64) : place(`suit-${card[1]}`, 68, 106, 50);
+  return [svg("g", { transform: "scale(1.55)" }, index(card)), emblem];
+}
+
 /** @param {string} card */
 function index([rank, suit]) {
   if (rank === "X") return [place("suit-X", 15, 17, 22), place("suit-X", 15, 37, 14)];
-  const squeeze = rank === "T" && { textLength: 24, lengthAdjust: "spacingAndGlyphs" };
-  return [
-    svg("text", { x: 15, y: 25, ...squeeze }, shortRank(rank)),
-    place(`suit-${suit}`, 15, 39, 18),
-  ];
+  return [place(`rank-${rank}`, 15, 16, 22), place(`suit-${suit}`, 15, 38, 18)];
 }
 
 /**
@@ -136,7 +144,10 @@ function pips(rank, suit) {
 
 /** @param {string} figure */
 function portrait(figure) {
-  return [svg("ellipse", { cx: 50, cy: 70, rx: 29, ry: 42 }), place(figure, 50, 69, 66)];
+  return [
+    svg("ellipse", { cx: 50, cy: 70, rx: 29, ry: 42, opacity: 0.1 }),
+    place(figure, 50, 69, 66),
+  ];
 }
 
 /**

@@ -46,22 +46,18 @@ export function byId(id) {
 
 /**
  * Makes `parent` hold `children`, changing only what differs, so that the focus, a tap in
- * progress and running animations survive. Elements are reused by position, tag and `id`.
+ * progress and running animations survive. Elements are reused by `id`, or else by position.
  * @param {Element} parent
  * @param {...(Child | Child[])} children
  */
 export function update(parent, ...children) {
   const wanted = nodes(children.flat());
+  const ids = new Set(wanted.map(idOf));
+  for (const old of [...parent.children]) if (old.id && !ids.has(old.id)) old.remove();
   wanted.forEach((node, place) => {
     const old = parent.childNodes[place];
-    if (!old) parent.append(node);
-    else if (
-      isElement(old) &&
-      isElement(node) &&
-      old.tagName === node.tagName &&
-      old.id === node.id
-    )
-      copy(node, old);
+    if (!old || idOf(old) !== idOf(node)) parent.insertBefore(node, old ?? null);
+    else if (isElement(old) && isElement(node) && old.tagName === node.tagName) copy(node, old);
     else if (!old.isEqualNode(node)) old.replaceWith(node);
   });
   while (parent.childNodes.length > wanted.length) parent.lastChild?.remove();
@@ -115,4 +111,9 @@ function isPresent(value) {
 /** @param {Node} node */
 function isElement(node) {
   return node instanceof HTMLElement || node instanceof SVGElement;
+}
+
+/** @param {Node} node */
+function idOf(node) {
+  return isElement(node) ? node.id : "";
 }

@@ -1,0 +1,31 @@
+// Lists what is cut off, overlaps, or is too small to tap. Playwright runs it in the page.
+() => {
+  const LEAST_TARGET_PX = 24; // WCAG 2.2, success criterion 2.5.8
+  const PARTS = ".seat, .stack, .state, .take, #stock, .tray, .trick .card";
+  const faults = [];
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("scrolls sideways");
+
+  const parts = [...document.querySelectorAll(PARTS)];
+  const name = (part) => part.id || part.className;
+  parts.forEach((part, place) => {
+    const a = part.getBoundingClientRect();
+    if (a.left < 0 || a.right > innerWidth) faults.push(`${name(part)} is cut off`);
+    for (const other of parts.slice(place + 1)) {
+      const b = other.getBoundingClientRect();
+      const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+      const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+      if (across > 1 && down > 1) faults.push(`${name(part)} overlaps ${name(other)}`);
+    }
+  });
+
+  for (const card of document.querySelectorAll("#hand button")) {
+    card.scrollIntoView({ block: "nearest" });
+    const { x, y } = card.getBoundingClientRect();
+    const hits = (right, down) =>
+      card.contains(document.elementFromPoint(x + 2 + right, y + 6 + down));
+    const corners = [0, LEAST_TARGET_PX];
+    if (!corners.every((right) => corners.every((down) => hits(right, down))))
+      faults.push(`${card.dataset.card} is hard to hit`);
+  }
+  return faults;
+};

@@ -1,0 +1,190 @@
+"""A person at a browser, who does only what the page offers."""
+
+import math
+import re
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.client import RemoteMatch
+from tests.support.tools import need
+
+DESKTOP, PHONE = (1280, 800), (360, 740)
+PATIENCE_MS = 30_000
+"""It only ends a hang."""
+_DOUBLE_TAP_SECONDS, _DOUBLE_TAP_PX = 0.45, 30
+_LEANER = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+)
+"""Chromium's own toolbar and spare process cost each new window as much CPU as the table."""
+_CAN_ACT = '#hand.on-turn[aria-busy="false"]'
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextmanager
+def chromium():
+    program = need("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=[_LEANER])
+
+
+def new_profile(browser, size=DESKTOP, pace="instant", **options):
+    """A browser of its own. Unless a test is about them, there are no pauses and no motion."""
+    usual = {"locale": "en", "reduced_motion": "reduce", "has_touch": size == PHONE}
+    viewport = dict(zip(("width", "height"), size, strict=True))
+    context = browser.new_context(viewport=viewport, **usual | options)
+    context.set_default_timeout(PATIENCE_MS)
+    if pace:
+        context.add_init_script(f"if (location.host) localStorage['deathdeck.pace'] = '\"{pace}\"'")
+    return context
+
+
+class Player:
+    """One tab. It notes every request, and every complaint of the browser's."""
+
+    def __init__(self, context, url):
+        self.url, self.page = url, context.new_page()
+        self.requests, self.complaints = [], []
+        self.page.on("request", lambda request: self.requests.append(request))
+        self.page.on("pageerror", lambda error: self.complaints.append(error.stack))
+        self.page.on("console", self._hear)
+        self.status = self.page.locator(".prompt [role=status]")
+        self.log = self.page.get_by_role("log")
+        self.dialog = self.page.get_by_role("dialog")
+        self._last_tap = (0, 0), 0
+
+    def _hear(self, message):
+        # The browser also logs every refusal and lost connection, which the page deals with.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.complaints.append(message.text)
+
+    def visit(self, fragment=""):
+        self.page.goto(f"{self.url}/play{fragment}")
+        return self
+
+    def sit(self, match, who=0):
+        self.page.evaluate("document.querySelector('.table')?.remove()")  # the last match's
+        self.visit(f"#match={match.id}&token={match.tokens[who]}")
+        self.catch_up(match)
+        return self
+
+    def start(self, api, *choices, name=None, **extras):
+        """Send the start screen's form. `extras`, such as a seed, are slipped into the request."""
+
+        def add_extras(route):
+            route.continue_(post_data=route.request.post_data_json | extras)
+
+        if extras:
+            self.page.route("**/v1/matches", add_extras, times=1)
+        for choice in choices:
+            self.page.locator(f'input[value="{choice}"]').check()
+        if name:
+            self.page.get_by_label("Your name").fill(name)
+        with self.page.expect_response("**/v1/matches") as created:
+            self.press("Deal the cards")
+        expect(self.page.locator(".match")).to_be_visible()
+        return RemoteMatch(api, created.value.json())
+
+    def join(self, code, name):
+        self.visit(f"#join={code}")
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Take a seat")
+        expect(self.page.locator(".match")).to_be_visible()
+        return self
+
+    def join_by_typing(self, code):
+        self.visit().page.get_by_label("Join code").fill(code)
+        self.press("Join")
+        self.press("Take a seat")
+        return self
+
+    def button(self, name):
+        """In the dialog on top, if there is one."""
+        within = self.dialog.last if self.dialog.count() else self.page
+        return within.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.tap(self.button(name))
+
+    def card(self, card):
+        return self.page.locator(f'#hand [data-card="{card}"]').first
+
+    def pile(self, number):
+        return self.page.locator(f"#pile-{number} .stack")
+
+    def seat(self, number):
+        return self.page.locator(f"#seat-{number}")
+
+    def tap(self, target):
+        """Never so soon after a tap on the same spot that it is a double tap."""
+        place, (last_place, last_time) = centre(target), self._last_tap
+        if math.dist(place, last_place) < _DOUBLE_TAP_PX:
+            time.sleep(max(0, last_time + _DOUBLE_TAP_SECONDS - time.monotonic()))
+        target.click()
+        self._last_tap = place, time.monotonic()
+
+    def play(self, card, pile):
+        self.wait_for_turn()
+        self.tap(self.card(card))
+        self.tap(self.pile(pile))
+
+    def wait_for_turn(self):
+        expect(self.page.locator(_CAN_ACT)).to_be_attached()
+
+    def cards(self, which=""):
+        return self.page.eval_on_selector_all(
+            f"#hand button{which}", "cards => cards.map(card => card.dataset.card)"
+        )
+
+    def lit_piles(self):
+        ids = self.page.eval_on_selector_all(".pile:has(.lit)", "piles => piles.map(p => p.id)")
+        return [int(name.removeprefix("pile-")) for name in ids]
+
+    def may_move(self):
+        """Waits for the player's turn, or for the end of the deal."""
+        self.page.locator(f"{_CAN_ACT}, .sheet").first.wait_for(state="attached")
+        return not self.page.locator(".sheet").count()
+
+    def make_any_move(self):
+        """Take the first thing that is lit or offered, and wait for the table to change."""
+        page = self.page
+        version = page.locator(".table").get_attribute("data-version")
+        if lit := self.cards(".lit"):
+            self.tap(self.card(lit[0]))
+            if piles := self.lit_piles():
+                self.tap(self.pile(piles[0]))
+            if page.locator(".choice").count():
+                self.tap(page.locator(".choice").last)
+        else:
+            self.tap(page.locator(".take, .prompt .primary").first)
+        page.locator(f'.table:not([data-version="{version}"])').wait_for()
+
+    def catch_up(self, match):
+        version = str(match.view()["version"])
+        expect(self.page.locator(".table")).to_have_attribute("data-version", version)
+
+    def posts(self, route):
+        return [r for r in self.requests if r.method == "POST" and r.url.endswith(route)]
+
+    def column(self, heading):
+        """The numbers in a column of the score sheet's first table."""
+        table = self.page.locator(".sheet table").first
+        expect(table).to_be_visible()
+        place = table.locator("thead th").all_inner_texts().index(heading) + 1
+        cells = table.locator(f"td:nth-child({place})").all_inner_texts()
+        return [int(cell.replace("−", "-")) for cell in cells]
+
+    def check_manners(self):
+        """What must hold whatever a test does."""
+        assert self.complaints == []
+        for request in self.requests:
+            assert request.url.startswith(self.url + "/")
+            assert not re.search(r"dd[a-z]_", request.url + request.headers.get("referer", ""))
+
+
+def centre(target):
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -1,0 +1,103 @@
+"""Sizes, motion and accessibility."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.client import PLAYER, ok
+from tests.support.tools import node_modules
+from tests.table.player import DESKTOP, PHONE
+from tests.table.positions import CROWDED, pile, piles_position, practice, tricks_position
+
+TABLET, SIDEWAYS = (768, 1024), (740, 360)
+
+_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
+_NOTE_WHAT_PASSES = """() => {
+  window.passed = [];
+  new MutationObserver((changes) => {
+    for (const node of changes.flatMap((change) => [...change.addedNodes]))
+      passed.push(node.matches(".card") ? `flies: ${node.ariaLabel}` : node.textContent);
+  }).observe(document.getElementById("air"), { childList: true });
+}"""
+
+
+@pytest.mark.parametrize("language", ["en", "sr", "ru"])
+def test_the_fullest_tables_fit_every_screen(api, new_player, language):
+    player = new_player(size=PHONE, locale=language)
+    penalties = [pile("4S", penalty=16, penalty_from=3)] * 2 + ["5H", "6H", "7H"]
+    long_names = [PLAYER | {"name": "W" * 64}] * 8
+    matches = [
+        practice(api, CROWDED, turn_seconds=600),
+        practice(api, piles_position(["XX XX", "5C", "6C", "7C"], penalties, open=[0, 1])),
+        practice(api, tricks_position(["2C 3C 4C 5C", "", "", ""], "2H 3H QH")),
+        api.create("death-joker", long_names),
+    ]
+    for match in matches:
+        player.sit(match)
+        for width, height in (PHONE, SIDEWAYS, TABLET, DESKTOP):
+            player.page.set_viewport_size({"width": width, "height": height})
+            assert player.page.evaluate(_FAULTS) == [], (width, matches.index(match))
+
+
+def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, new_player):
+    player = new_player(size=PHONE).sit(practice(api, CROWDED))
+    assert len(player.cards()) == 40
+    for part in (player.seat(2), player.pile(3), player.card("KS")):
+        expect(part).to_be_in_viewport(ratio=1)
+    player.card("5H").tap()
+    player.pile(3).tap()
+    expect(player.log).to_contain_text("Fox plays 5♥ on pile 4.")
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, new_player, motion):
+    match = practice(api, piles_position(["4C", "AH TS 5D 4C 6C 9C", "5C"], turn=1))
+    player = new_player(pace="fast", reduced_motion=motion).sit(match)
+    player.page.evaluate(_NOTE_WHAT_PASSES)
+    ok(match.move(1, {"type": "play", "card": "AH", "pile": 0}))
+    ok(match.move(1, {"type": "play", "card": "TS", "pile": 1, "reverse": True}))
+    ok(match.move(1, {"type": "play", "card": "5D", "pile": 2}))
+    player.catch_up(match)
+    shown = [
+        "flies: Ace of hearts",
+        "Skipped",
+        "flies: Ten of spades",
+        "Owl reverses the direction of play.",
+        "flies: Five of diamonds",
+    ]
+    if motion == "reduce":
+        shown = [step for step in shown if not step.startswith("flies")]
+    assert player.page.evaluate("passed") == shown
+    expect(player.page.locator("#air > *")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [PHONE, DESKTOP])
+def test_an_accessibility_scan_of_every_screen(api, new_player, size):
+    axe = node_modules(Path(__file__).parent) / "axe-core/axe.min.js"
+    player = new_player(size=size)
+    page = player.page
+    page.add_init_script(path=axe)
+
+    def scan(shown):
+        expect(page.locator(shown).first).to_be_visible()
+        found = page.evaluate("axe.run({ preload: false, resultTypes: ['violations'] })")
+        assert found["passes"]
+        faults = [(rule["id"], at["html"]) for rule in found["violations"] for at in rule["nodes"]]
+        assert faults == [], shown
+
+    player.visit().page.get_by_text("More options").click()
+    scan(".setup")
+    player.start(api, "friends")
+    scan(".lobby")
+    player.press("Menu")
+    scan("dialog .shared-link")
+    player.sit(practice(api, CROWDED, turn_seconds=600)).play("8S", 3)
+    scan(".choice")
+    player.tap(player.card("3C"))
+    player.press("Rule D12")
+    scan(".cited")
+    player.sit(practice(api, tricks_position(["QH", "", "", ""], "2H 3H 4H")))
+    scan(".trick")
+    player.tap(player.card("QH"))
+    scan(".sheet")

@@ -1,0 +1,248 @@
+"""Every kind of move, made by clicking."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.client import GAMES, ok
+from tests.table.player import DESKTOP, PHONE, centre
+from tests.table.positions import CROWDED, pile, piles_position, practice, tricks_position
+
+
+@pytest.mark.parametrize(("game", "size"), list(zip(GAMES, (DESKTOP, PHONE, PHONE), strict=True)))
+def test_a_whole_deal_against_bots(api, new_player, game, size):
+    player = new_player(size=size).visit()
+    match = player.start(api, game, name="Fox", seed="table")
+    moves = 0
+    while player.may_move():
+        you = match.view(0)["you"]
+        assert player.cards() == you["hand"]
+        assert set(player.cards(".lit")) == {m["card"] for m in you["legal_moves"] if "card" in m}
+        player.make_any_move()
+        moves += 1
+
+    scores = ok(match.get(0, "/scores"))
+    [result] = scores["deals"]
+    assert len(player.posts("/moves")) == moves > 0
+    assert player.column("Points") == result["points"]
+    assert player.column("Total") == scores["totals"]
+    items = [item for seat in result["breakdown"] for item in seat["items"]]
+    expect(player.dialog.get_by_role("listitem")).to_have_count(len(items))
+
+
+def test_the_start_screen_orders_what_was_chosen(api, new_player):
+    player = new_player(pace=None).visit()
+    page = player.page
+    page.get_by_label("Seats").select_option("8")
+    page.get_by_text("More options").click()
+    page.get_by_label("Pace").select_option("slow")
+    page.get_by_label("Time for a turn").select_option("60")
+    page.get_by_label("Most deals").fill("3")
+    page.get_by_label("Decks").fill("2")
+    player.press("Deal the cards")
+    expect(page.locator(".setup .refusal")).to_contain_text("decks")
+
+    page.get_by_label("Decks").fill("5")
+    view = player.start(api, "hard", name="Fox").view()
+    assert [seat["level"] for seat in view["seats"]] == [None, *["hard"] * 7]
+    assert (view["options"]["decks"], view["options"]["max_deals"]) == (5, 3)
+    assert view["turn_seconds"] == 60
+    assert player.posts("/v1/matches")[-1].post_data_json["bot_pause_seconds"] > 1
+
+
+def test_a_card_lights_its_piles_and_any_other_is_explained(api, player):
+    match = practice(api, piles_position(["7S 4C 9H 9D", "5C"]))
+    player.sit(match)
+    player.tap(player.card("7S"))
+    assert player.lit_piles() == [0, 1]
+
+    player.tap(player.pile(2))
+    verdict = ok(match.post(0, "/validate", {"move": {"type": "play", "card": "7S", "pile": 2}}))
+    expect(player.status).to_have_text(f"{verdict['detail']} Rule D3")
+    player.tap(player.page.locator("#stock"))
+    expect(player.status).to_contain_text("Rule D4")
+    player.tap(player.card("4C"))
+    assert player.lit_piles() == []
+    player.press("Rule D3")
+    cited = player.dialog.locator(":focus")
+    expect(cited.get_by_role("heading")).to_have_text("D3 Turn")
+    expect(cited).to_be_in_viewport()
+    assert player.posts("/moves") == []
+
+
+def test_naming_a_suit_reversing_and_knocking(api, player):
+    match = practice(api, piles_position(["8C TS 5D 4C", "5C", "9C"]))
+    player.sit(match).play("8C", 0)
+    player.press("Cancel")
+    player.play("8C", 0)
+    player.press("diamonds")
+    expect(player.pile(0)).to_have_accessible_name(re.compile("named suit: diamonds, closed"))
+
+    expect(player.page.locator(".direction")).to_have_text("Counter-clockwise")
+    player.play("TS", 1)
+    player.press("Reverse")
+    expect(player.page.locator(".direction")).to_have_text("Clockwise")
+
+    player.play("5D", 2)
+    expect(player.button("Don't knock")).to_be_visible()
+    player.press("Knock")
+    expect(player.seat(0)).to_contain_text("Knocked")
+    expect(player.status).to_have_text("Lynx is on turn.")
+
+
+def test_killing_taking_drawing_and_passing(api, player):
+    piles = [pile("4S", penalty=4, penalty_from=1), pile("2H", penalty=2, penalty_from=1), "QD"]
+    match = practice(
+        api, piles_position(["XX 5C 6C", "9H 9D 3C 4C 7C"], piles, "7C 9C 3S", open=[0, 1])
+    )
+    player.sit(match).play("XX", 0)
+    expect(player.pile(0)).to_have_accessible_name("Pile 1, Joker, dead")
+    player.press("Take 2 for pile 2")
+    expect(player.log).to_contain_text("Fox takes 2 penalty cards.")
+
+    ok(match.move(1, {"type": "play", "card": "9H", "pile": 1}))
+    ok(match.move(1, {"type": "play", "card": "9D", "pile": 2}))
+    player.play("9C", 1)
+    expect(player.status).to_contain_text("No card fits.")
+    player.press("Draw")
+    player.press("Pass")
+    expect(player.status).to_have_text("Owl is on turn.")
+    assert player.cards() == ["5C", "6C", "7C", "3S"]
+
+
+def test_laying_down_out_of_turn_and_the_next_deal(api, player):
+    match = practice(api, piles_position(["XX XX", "5C 2D"], turn=1))
+    player.sit(match).press("Lay down")
+    player.press("Cancel")
+    assert player.posts("/moves") == []
+    player.press("Lay down")
+    player.press("Lay down")
+    assert player.column("Points") == [100, 25]
+    expect(player.dialog).to_contain_text("Fox lays down two Jokers")
+
+    player.press("Next deal")
+    expect(player.page.locator("#hand button")).to_have_count(20)
+    expect(player.seat(0)).to_contain_text("100 points")
+    expect(player.dialog).to_have_count(0)
+
+
+def test_a_hint_is_shown_and_can_be_followed(api, player):
+    match = practice(api, piles_position(["8C TS 5D 4C", "5C 6D 9H"]))
+    player.sit(match).press("Hint")
+    expect(player.status).to_contain_text("Hint:")
+    move = ok(match.post(0, "/hint"))["move"]
+    assert player.cards('[aria-pressed="true"]') == [move["card"]]
+    player.press("Do that")
+    expect(player.log).to_contain_text("Fox plays")
+    assert [post.post_data_json["move"] for post in player.posts("/moves")] == [move]
+
+
+def test_the_whole_position_is_told_in_words(api, player):
+    player.sit(practice(api, CROWDED, turn_seconds=600))
+    told = [
+        "Pile 1, Eight of clubs, named suit: diamonds, open",
+        "Pile 2, Joker, dead",
+        "Pile 3, Two of spades, penalty of 4 cards, closed",
+        "Pile 4, King of hearts, cover it",
+        "Pile 5, Queen of diamonds, closed",
+    ]
+    for number, words in enumerate(told):
+        expect(player.pile(number)).to_have_accessible_name(words)
+    expect(player.status).to_have_text("Your turn. Cover pile 4.")
+    expect(player.seat(1)).to_contain_text("Knocked")
+    expect(player.seat(2)).to_contain_text("No knock")
+    clock = player.seat(0).get_by_role("timer")
+    expect(clock).to_have_text(re.compile(r"9:\d\d"))
+    expect(clock).not_to_have_text(clock.inner_text())
+
+
+def test_judgement_day_a_combination_and_the_marks(api, player):
+    match = practice(api, tricks_position(["QH", "2S", "4S", "6S"]))
+    player.sit(match).tap(player.button("Angel, playable"))
+    expect(player.page.locator(".trick")).to_contain_text("Judgement Day")
+    for seat, card in ((1, "2S"), (2, "4S"), (3, "6S")):
+        ok(match.move(seat, {"type": "play", "card": card}))
+
+    assert player.column("Marks") == [1, -1, -1, -1]
+    expect(player.dialog.get_by_role("listitem")).to_contain_text("27 + 50Four of one suit")
+    expect(player.page.locator(".trick")).not_to_contain_text("Judgement Day")
+    expect(player.page.locator(".last-trick")).to_contain_text("Four of one suitFox +77")
+    expect(player.seat(0)).to_contain_text("6 marks 77 points")
+
+
+def test_a_chosen_discard(api, player):
+    position = tricks_position(["2C 3C", "2S 3S", "4S 5S", "6S 7S"])
+    position["table"]["discards"] = []
+    player.sit(practice(api, position, options={"discard": "chosen"}))
+    expect(player.status).to_contain_text("Discard a card.")
+    player.tap(player.card("3C"))
+    expect(player.log).to_contain_text("Fox discards 3♣.")
+
+
+def test_a_double_tap_plays_once(api, player):
+    """The first tap wins the trick, and slides a card that could lead the next under the finger."""
+    match = practice(api, tricks_position(["8C 9C 9D", "2C 2S", "3C 3S", "4C 4S"], "2H 3H 4H"))
+    player.sit(match)
+    x, y = centre(player.card("9C"))
+    devtools = player.page.context.new_cdp_session(player.page)
+
+    def tap_at(second):
+        """The page sees this time, so a slow machine cannot stretch the double tap."""
+        tap = {"x": x + 20, "y": y, "button": "left", "clickCount": 1, "timestamp": now + second}
+        for kind in ("mousePressed", "mouseReleased"):
+            devtools.send("Input.dispatchMouseEvent", {"type": kind, **tap})
+
+    now = player.page.evaluate("Date.now() / 1000")
+    tap_at(0)
+    expect(player.log).to_contain_text("Fox takes the trick")
+    player.wait_for_turn()
+    tap_at(0.2)
+    player.wait_for_turn()
+    assert player.cards() == ["8C", "9D"]
+    tap_at(1)
+    expect(player.log).to_contain_text("Fox plays 9♦.")
+    assert len(player.posts("/moves")) == 2
+
+
+def test_taps_while_a_move_is_on_its_way_do_nothing(api, player):
+    match = practice(api, tricks_position(["8C 9C", "2C 2S", "3C 3S", "4C 4S"]))
+    held = []
+    player.sit(match).page.route("**/moves", lambda route: held.append(route))
+    player.tap(player.card("8C"))
+    player.tap(player.card("9C"))
+    expect(player.page.locator("#hand")).to_have_attribute("aria-busy", "true")
+    [move] = held
+    move.continue_()
+    expect(player.status).to_have_text("Owl is on turn.")
+    assert player.cards() == ["9C"]
+
+
+def test_a_turn_by_keyboard_alone(api, player):
+    match = practice(api, piles_position(["4C 8C 5D 9S", "5C"]))
+    keyboard = player.sit(match).page.keyboard
+    focused = player.page.locator(":focus")
+
+    def press(key, then):
+        keyboard.press(key)
+        expect(focused).to_have_accessible_name(re.compile(then))
+
+    for _ in range(20):
+        keyboard.press("Tab")
+        if player.cards(":focus"):
+            break
+    press("ArrowLeft", "^Four of clubs$")
+    press("ArrowDown", "Eight of clubs, playable")
+    press("Enter", "Pile 1.*fits here")
+    press("Escape", "Eight of clubs")
+    press("Enter", "Pile 1")
+    press("Enter", "clubs")
+    press("ArrowRight", "diamonds")
+    press("Enter", "Five of diamonds, playable")
+    press("Enter", "Pile 3")
+    press("Enter", "Nine of spades, playable")
+    press("Space", "Pile 2")
+    press("2", "^Knock$")
+    keyboard.press("Enter")
+    expect(player.status).to_have_text("Owl is on turn.")
+    assert match.view()["table"]["piles"][0]["suit"] == "D"

@@ -1,0 +1,70 @@
+"""How the table is served: its policy, keys, path prefixes, and turning it off."""
+
+import pytest
+import requests
+from playwright.sync_api import Error, expect
+
+from tests.support.client import OPEN, PLAYER
+from tests.support.servers import Process, eventually, free_port
+from tests.support.tools import need
+from tests.table.positions import piles_position, practice
+
+POSITION = piles_position(["9H 9S 9D 4C", "5H"])
+NGINX = """
+daemon off; master_process off; pid nginx.pid; events {{}}
+http {{
+  access_log off;
+  client_body_temp_path .; proxy_temp_path .;
+  fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+  server {{ listen 127.0.0.1:{port}; location /cards/ {{ proxy_pass {url}/; }} }}
+}}
+"""
+
+
+def test_the_policy_stops_markup_and_inline_code(api, player):
+    page = player.visit().page
+    policy = requests.get(f"{api.url}/play").headers["Content-Security-Policy"]
+    assert "default-src 'self';" in policy
+    assert "unsafe" not in policy
+    with pytest.raises(Error, match="TrustedHTML"):
+        page.evaluate("document.body.innerHTML = '<b>bold</b>'")
+    player.complaints.clear()
+
+
+def test_where_keys_are_required(site, new_player):
+    key = site.make_key("table", "--publishable")
+    with_key, without = site.api(play_key=key, wait=False), site.api()
+    host = new_player(with_key.ready().url).visit()
+    host.page.get_by_label("Seats").select_option("2")
+    match = host.start(with_key.client, "friends", position=POSITION)
+    assert host.posts("/v1/matches")[0].headers["x-api-key"] == key
+
+    guest = new_player(without.url).visit()
+    expect(guest.page.get_by_role("main")).to_contain_text("--play-key")
+    guest.join_by_typing(match.join_code)
+    host.play("9H", 0)
+    expect(guest.log).to_contain_text("Player 1 plays 9♥ on pile 1.")
+    guest.tap(guest.card("5H"))
+    expect(guest.status).to_have_text("It is not your turn.")
+
+
+def test_turned_off(site, api):
+    server = site.api(play=False)
+    for path in ("/play", "/play/", "/play/main.js", "/play/config.json"):
+        assert requests.get(api.url + path).status_code == 200
+        assert requests.get(server.url + path).json()["code"] == "not_found"
+    assert server.client.create(seats=(PLAYER, OPEN)).view()["status"] == "waiting"
+
+
+def test_behind_a_path_prefix(site, api, new_player):
+    port, conf = free_port(), site.folder / "nginx.conf"
+    conf.write_text(NGINX.format(port=port, url=api.url))
+    command = [need("nginx"), "-p", site.folder, "-c", conf, "-e", "stderr"]
+    site.run(Process(command, site.folder / "nginx.out"))
+    eventually((site.folder / "nginx.pid").exists, what="nginx")
+
+    player = new_player(f"http://127.0.0.1:{port}/cards")
+    for detour in ("/", "/index.html"):
+        assert player.visit(detour).page.url == f"{player.url}/play"
+    player.sit(practice(api, POSITION)).play("9H", 0)
+    expect(player.log).to_contain_text("9♥")

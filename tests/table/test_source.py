@@ -1,0 +1,96 @@
+"""The table's types and words."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from deathdeck.bots import LEVELS
+from deathdeck.moves import TYPES
+from deathdeck.tricks.score import COMBINATIONS
+from deathdeck_service.language import LANGUAGES
+from tests.support.client import ok
+from tests.support.servers import ROOT
+from tests.support.tools import node_modules
+from tests.table.positions import piles_position, practice
+
+PLAY = ROOT / "service/deathdeck_service/play"
+_WORDS = """async () => {
+  const { WORDS } = await import("./play/words/index.js");
+  const forms = (tag) => new Intl.PluralRules(tag).resolvedOptions().pluralCategories;
+  return Object.entries(WORDS).map(([tag, words]) => [tag, words, forms(tag)]);
+}"""
+
+
+def test_the_types_check():
+    tsc = node_modules(Path(__file__).parent) / ".bin/tsc"
+    command = [tsc, "--project", PLAY / "jsconfig.json", "--strict", "--checkJs", "--listFiles"]
+    checked = subprocess.run(command, capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert {str(path) for path in PLAY.rglob("*.js")} <= set(checked.stdout.splitlines())
+
+
+def test_the_types_name_only_fields_of_the_contract():
+    schemas = json.loads((ROOT / "openapi/openapi.json").read_text())["components"]["schemas"]
+    source = (PLAY / "api/types.d.ts").read_text()
+    interfaces = re.findall(r"^export interface (\w+) \{(.*?)^\}", source, re.S | re.M)
+    assert len(interfaces) == source.count("export ")
+    for name, body in interfaces:
+        fields = set(re.findall(r"^  (\w+)\??:", body, re.M))
+        assert fields <= schemas[name]["properties"].keys(), name
+
+
+def test_no_language_lacks_a_word_a_fact_or_a_plural_form(api, player):
+    languages = player.visit().page.evaluate(_WORDS)
+    assert [tag for tag, _, _ in languages] == list(LANGUAGES)
+    english = languages[0][1]
+    for tag, words, forms in languages:
+        assert words.keys() == english.keys(), tag
+        for key, phrase in words.items():
+            model = english[key]
+            if isinstance(model, dict):
+                assert set(phrase) == set(forms), (tag, key)
+                model, texts = model["other"], phrase.values()
+            else:
+                texts = [phrase]
+            assert all(text and _facts(text) == _facts(model) for text in texts), (tag, key)
+
+    games = ok(api.get("/v1/games"))["games"]
+    options = [option for game in games for option in game["options"]]
+    ids = {
+        *(f"about.{game['id']}" for game in games),
+        *(f"option.{option['name']}" for option in options),
+        *(f"{option['name']}.{choice}" for option in options for choice in option["choices"]),
+        *(f"level.{level}" for level in LEVELS),
+        *(f"hint.{move}" for move in TYPES),
+        *(f"combination.{name}" for name, _ in COMBINATIONS if name),
+    }
+    assert ids <= english.keys()
+
+    code = "".join(path.read_text() for path in PLAY.rglob("*.js") if path.parent.name != "words")
+    code += (PLAY / "words/index.js").read_text()
+    assert [key for key in english if not re.search(rf"[\".]{key.split('.')[0]}\b", code)] == []
+
+
+def _facts(text):
+    return set(re.findall(r"\{(\w+)\}", text))
+
+
+def test_the_language_follows_the_browser_until_one_is_chosen(api, new_player):
+    player = new_player(locale="ru-RU").sit(practice(api, piles_position(["9H 9S 9D 4C", "5H"])))
+    player.play("9H", 0)
+    expect(player.status).to_have_text("Ваш ход. Сходите на 2 открытые стопки.")
+    expect(player.log).to_contain_text("стопку")
+
+    player.press("Меню")
+    player.page.get_by_label("Язык").first.select_option(label="Srpski")
+    expect(player.page.locator("html")).to_have_attribute("lang", "sr-Latn")
+    expect(player.page.get_by_role("heading", level=1)).to_contain_text("Džoker Smrti")
+    player.play("9S", 1)
+    expect(player.status).to_have_text("Vi ste na potezu. Igrajte na 1 otvorenu gomilu.")
+    expect(player.log.locator(".played")).to_contain_text(["gomilu", "gomilu"])
+    player.tap(player.card("4C"))
+    expect(player.status).to_contain_text("karta")
+    expect(player.button("Pravilo D3")).to_be_visible()
