@@ -30,7 +30,9 @@ def test_the_fullest_tables_fit_every_screen(api, new_player, language):
     matches = [
         practice(api, CROWDED, turn_seconds=600),
         practice(api, piles_position(["XX XX", "5C", "6C", "7C"], penalties, open=[0, 1])),
-        practice(api, tricks_position(["2C 3C 4C 5C", "", "", ""], "2H 3H QH")),
+        practice(
+            api, tricks_position(["2C 3C 4C 5C", "", "", ""], "2H 3H QH"), seats=long_names[:4]
+        ),
         api.create("death-joker", long_names),
     ]
     for match in matches:

@@ -43,8 +43,8 @@ export function seatPlate(seat, { shown: { view, secondsLeft } }) {
     h(
       "span",
       { class: "badges" },
-      view.dealer === seat.seat && mark("dealer", "deck", say("dealer")),
-      seat.level && mark("bot", "robot", say("bot", { level: label("level", seat.level) })),
+      view.dealer === seat.seat && mark("dealer", say("dealer")[0], say("dealer")),
+      seat.level && mark("bot", icon("robot"), say("bot", { level: label("level", seat.level) })),
     ),
     h(
       "span",
@@ -67,15 +67,11 @@ function standing({ total, trick_points: count = 0 }, { table }) {
 
 /**
  * @param {string} kind
- * @param {string} symbol
+ * @param {string | Node} symbol
  * @param {string} title
  */
 function mark(kind, symbol, title) {
-  return h(
-    "span",
-    { class: ["badge", kind], role: "img", title, "aria-label": title },
-    icon(symbol),
-  );
+  return h("span", { class: ["badge", kind], role: "img", title, "aria-label": title }, symbol);
 }
 
 /** @param {number} count Seconds. */

@@ -9,23 +9,25 @@ const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 const FIGURES = { J: "jack", Q: "queen", K: "king", X: "joker" };
 /** @type {Record<string, string>} Life after Death's own two cards. */
 const SPIRITS = { JS: "devil", QH: "angel" };
-/** @type {Record<string, [number[], number[]]>} How far down the pips are: in pairs, and alone. */
-const PIPS = {
-  2: [[], [34, 106]],
-  3: [[], [34, 70, 106]],
-  4: [[34, 106], []],
-  5: [[34, 106], [70]],
-  6: [[34, 70, 106], []],
-  7: [[34, 70, 106], [52]],
-  8: [
-    [34, 70, 106],
-    [52, 88],
-  ],
-  9: [[31, 57, 83, 109], [70]],
-  T: [
-    [31, 57, 83, 109],
-    [44, 96],
-  ],
+/** @type {Record<string, number[]>} How far down the pips lie that come in pairs. */
+const PAIRED_PIPS = {
+  4: [34, 106],
+  5: [34, 106],
+  6: [34, 70, 106],
+  7: [34, 70, 106],
+  8: [34, 70, 106],
+  9: [31, 57, 83, 109],
+  T: [31, 57, 83, 109],
+};
+/** @type {Record<string, number[]>} The same, down the middle. */
+const LONE_PIPS = {
+  2: [34, 106],
+  3: [34, 70, 106],
+  5: [70],
+  7: [52],
+  8: [52, 88],
+  9: [70],
+  T: [44, 96],
 };
 
 /**
@@ -121,13 +123,19 @@ function largeFace(card, figure) {
  */
 function smallFace(card, figure) {
   const emblem = figure ? place(figure, 68, 98, 64) : place(`suit-${card[1]}`, 68, 106, 50);
-  return [svg("g", { transform: "scale(1.55)" }, index(card)), emblem];
+  return [svg("g", { transform: "scale(1.55)" }, index(card, 18)), emblem];
 }
 
-/** @param {string} card */
-function index([rank, suit]) {
+/**
+ * @param {string} card
+ * @param {number} suitSize Small beside pips, or it would be counted as one.
+ */
+function index([rank, suit], suitSize = 13) {
   if (rank === "X") return [place("suit-X", 15, 17, 22), place("suit-X", 15, 37, 14)];
-  return [place(`rank-${rank}`, 15, 16, 22), place(`suit-${suit}`, 15, 38, 18)];
+  return [
+    place(`rank-${rank}`, 15, 16, 22),
+    place(`suit-${suit}`, 15, 29 + suitSize / 2, suitSize),
+  ];
 }
 
 /**
@@ -136,10 +144,10 @@ function index([rank, suit]) {
  */
 function pips(rank, suit) {
   if (rank === "A") return place(`suit-${suit}`, 50, 70, 50);
-  const [pairs, singles] = PIPS[rank];
+  const [pairs, singles] = [PAIRED_PIPS[rank] ?? [], LONE_PIPS[rank] ?? []];
   /** @type {(x: number, y: number) => SVGElement} */
-  const pip = (x, y) => place(`suit-${suit}`, x, y, 17, y > 70);
-  return [...pairs.flatMap((y) => [pip(37, y), pip(63, y)]), ...singles.map((y) => pip(50, y))];
+  const pip = (x, y) => place(`suit-${suit}`, x, y, 18, y > 70);
+  return [...pairs.flatMap((y) => [pip(36, y), pip(64, y)]), ...singles.map((y) => pip(50, y))];
 }
 
 /** @param {string} figure */

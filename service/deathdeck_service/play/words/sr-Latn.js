@@ -52,7 +52,7 @@ export default {
   "pace.fast": "Brz",
   "pace.instant": "Bez pauza",
   clock: "Vreme za potez",
-  no_clock: "Neograničeno",
+  no_clock: "Bez roka",
   auto: "Automatski",
   "option.decks": "Špilovi",
   "option.knock_limit": "Karte za kucanje",
