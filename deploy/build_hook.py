@@ -29,6 +29,7 @@ HOT_MODULES = [
     "bots/piles/plan",
     "bots/tricks/beliefs",
     "bots/tricks/features",
+    "bots/tricks/habits",
     "bots/tricks/search",
     "bots/tricks/thumb",
     "deal",

@@ -114,8 +114,8 @@ def fit(name, generations, resume, seed):
         newest.features = learner.standardise(newest.features)
         kept.append(newest)
         every_input = np.vstack([generation.features for generation in kept])
-        rate = 0.002 * (1 - number / generations) + 0.0001
-        for _ in range(max(1, 4 // len(kept))):
+        rate = 0.0015 * (1 - number / generations) ** 2 + 0.00005
+        for _ in range(2):
             targets = np.vstack([g.targets(learner.forward(g.features)[1], decay) for g in kept])
             for batch in np.array_split(rng.permutation(len(targets)), len(targets) // BATCH):
                 learner.learn(every_input[batch], targets[batch], rate)

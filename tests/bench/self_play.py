@@ -14,19 +14,21 @@ from deathdeck.bots.piles.stakes import caution_for, should_lay_down
 from deathdeck.bots.tricks import beliefs as tricks_beliefs
 from deathdeck.bots.tricks import search
 from deathdeck.bots.tricks.features import features
-from deathdeck.bots.tricks.thumb import grabbing, thrifty
+from deathdeck.bots.tricks.thumb import THRIFTY, TRAITS, in_style
 from deathdeck.match import Match
 from deathdeck.moves import DRAW, KNOCK, LAY_DOWN, PASS, read_move
 from deathdeck.tricks.score import VALUES
 from deathdeck.tricks.state import PLAY
 
-EXPLORATION = 0.03
+EXPLORATION = 0.02
+SELF_PLAY = 0.3
+"""The chance that the network plays each other seat too."""
 
 
-def _start(game, seats, random, share):
+def _start(game, seats, random):
     match = Match(game, seats, secret=random.randbytes(32))
     events = match.deal()
-    learners = {0} | {seat for seat in range(seats) if random.random() < share}
+    learners = {0} | {seat for seat in range(seats) if random.random() < SELF_PLAY}
     return match, match._deal, events, {seat: [] for seat in sorted(learners)}
 
 
@@ -36,7 +38,7 @@ def _medium(match, random):
 
 def play_piles(game, seat_counts):
     def play(network, random):
-        match, deal, events, runs = _start(game, random.choice(seat_counts), random, 0.6)
+        match, deal, events, runs = _start(game, random.choice(seat_counts), random)
         deal.events = events
 
         def believe(seat):
@@ -84,9 +86,9 @@ def play_piles(game, seat_counts):
 
 
 def play_tricks(network, random):
-    match, deal, events, runs = _start("life-after-death", 4, random, 0.3)
+    match, deal, events, runs = _start("life-after-death", 4, random)
     deal.events = events
-    habits = [random.choice([thrifty, thrifty, grabbing]) for _ in range(4)]
+    styles = [random.choice([THRIFTY, *random.sample(range(1 << TRAITS), 2)]) for _ in range(4)]
     while not deal.ending:
         if not deal.trick:
             points = deal.score()["points"]
@@ -95,8 +97,8 @@ def play_tricks(network, random):
                 values = [VALUES[card] for cards in hidden for card in cards]
                 run.append(features(deal, seat, points, [values.count(v) for v in range(16)]))
         seat, moves = deal.turn, deal.legal_moves(deal.turn)
-        move = PLAY + habits[seat](deal.hands[seat], deal.trick)
-        if random.random() < (EXPLORATION if seat in runs else 0.1):
+        move = PLAY + in_style(styles[seat], deal.hands[seat], deal.trick)
+        if random.random() < (EXPLORATION if seat in runs else 0.05):
             move = random.choice(moves)
         elif network and seat in runs:
             beliefs = tricks_beliefs.Beliefs(match.view(seat), visible_events(events, seat))

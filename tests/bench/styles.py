@@ -73,16 +73,18 @@ def save_the_best(view, hand, move):
     return 2 * suit_length(hand, move) + cost(card) / 3
 
 
-def win_cheaply(trick, mine):
-    """The lowest card that tops the trick so far, or else the lowest."""
-    return 100 - mine if trick and mine > max(trick) else -mine
+def play_the_odds(trick, mine):
+    """The lowest card that tops the trick and is high enough for its place, or else the lowest."""
+    enough = mine >= (10, 9, 7, 0)[len(trick)]
+    return 100 - mine if enough and mine > max(trick, default=-1) else -mine
 
 
-def win_surely(trick, mine):
-    """The highest card if it tops the trick so far, and in last place no more than it takes."""
-    if mine <= max(trick, default=-1):
-        return -mine
-    return 100 - mine if len(trick) == 3 else 100 + mine
+def fight_for_the_pot(trick, mine):
+    """Leads its highest card, and follows with it only when the trick so far is worth having."""
+    rich = not trick or sum(trick) >= 8 or len(set(trick)) < len(trick)
+    if len(trick) == 3 and mine > max(trick):
+        return 100 - mine
+    return 100 + mine if rich and mine > max(trick, default=-1) else -mine
 
 
 def wait_for_a_bonus(trick, mine):
@@ -95,6 +97,6 @@ def wait_for_a_bonus(trick, mine):
     return -mine - 20 * (mine in trick)
 
 
-shedder = style(shed_points, win_cheaply)
-racer = style(keep_the_turn, win_surely)
+shedder = style(shed_points, play_the_odds)
+racer = style(keep_the_turn, fight_for_the_pot)
 hoarder = style(save_the_best, wait_for_a_bonus)

@@ -169,11 +169,13 @@ def test_cards_that_all_aces_returned_are_sampled_in_the_stock():
 
 
 def test_sampled_hands_in_life_after_death_hold_only_unseen_cards():
-    random, hands = Random(0), set()
-    for match, _ in states("life-after-death", 4, {"discard": "chosen"}, 0):
+    random, hands, events = Random(0), set(), []
+    for match, news in states("life-after-death", 4, {"discard": "chosen"}, 0):
+        events += news
         if (seat := match.turn) is not None:
             truth = match.position()
-            world = tricks_beliefs.Beliefs(match.view(seat), []).sample(random).position({})
+            beliefs = tricks_beliefs.Beliefs(match.view(seat), visible_events(events, seat))
+            world = beliefs.sample(random, beliefs.styles(random)).position({})
             assert world["hands"][seat] == truth["hands"][seat]
             assert list(map(len, world["hands"])) == list(map(len, truth["hands"]))
             assert every_card(world) == every_card(truth)

@@ -5,7 +5,7 @@ from typing import Final
 
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.piles.memory import RETURNED, Hand, Memory
-from deathdeck.cards import BITS, CARDS, JOKER
+from deathdeck.cards import BITS, CARDS, JOKER, TWO
 from deathdeck.games import GAMES, PilesGame
 from deathdeck.piles.score import COSTS
 from deathdeck.piles.setup import load_piles
@@ -152,7 +152,9 @@ class Beliefs:
                 seats.append(seat)
                 sizes.append(hand.slots.count(slot))
                 shares.append([0.0 if slot & bit else 1.0 for bit in BITS])
-                shares[-1][JOKER] *= hand.received / len(hand.slots)
+                shares[-1][JOKER] *= hand.joker_chances / len(hand.slots)
+                for two in range(TWO, JOKER, 13):
+                    shares[-1][two] *= min(1.0, hand.two_chances / len(hand.slots))
         _balance(shares, sizes, loose, cards)
         rivals: list[Rival] = []
         for seat, hand in enumerate(self._memory.hands):

@@ -6,13 +6,15 @@ nothing for the open piles, and a hand passed on by a 3♦ is known card for car
 
 from typing import Final
 
-from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS
-from deathdeck.piles.rules import EIGHTS, accepted_on
+from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS, TWO
+from deathdeck.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
 from deathdeck.reading import Json
 
 ANY_CARD: Final = (1 << 53) - 1
 RETURNED: Final = 1 << 53
 """Marks a copy that T4 shuffled into the stock, and the slots that were filled before it did."""
+_BLUFF: Final = 0.1
+"""A seat that takes a penalty may hold an answer, but seldom does. This only weighs the odds."""
 
 
 class Hand:
@@ -20,8 +22,9 @@ class Hand:
         self.known: list[int] = []
         self.slots = [0] * size
         """Oldest first, so each rules out at least as much as the next."""
-        self.received = size
-        """How many unseen cards it has been given in all. Jokers among them tend to stay."""
+        self.joker_chances = float(size)
+        """How many unseen cards it has been given in all, since Jokers among them tend to stay."""
+        self.two_chances = float(size)
 
     def size(self) -> int:
         return len(self.known) + len(self.slots)
@@ -31,7 +34,8 @@ class Hand:
 
     def gain(self, count: int, ruled_out: int) -> None:
         self.slots += [ruled_out] * count
-        self.received += count
+        self.joker_chances += count
+        self.two_chances += count
 
     def lose(self, card: int) -> None:
         """Using up the narrowest slot that fits leaves exactly the hands that are possible."""
@@ -57,6 +61,8 @@ class Memory:
         self._accepts = [0] * len(piles)
         self._served = [True] * len(piles)
         self._cover = -1
+        self._top_from = [-1] * len(piles)
+        self._any_killed = False
         if any(event["type"] == "dealt" for event in events):
             self._replay(piles, events)
         counts: list[int] = [seat["hand_count"] for seat in view["seats"]]
@@ -100,14 +106,19 @@ class Memory:
             self.returned[card] -= 1
         self.hands[seat].lose(card)
         self._piles[pile].append(card)
+        self._top_from[pile] = seat
+        self._any_killed = self._any_killed or card == JOKER
         suit = SUITS.index(event["suit"]) if "suit" in event else -1
         self._accepts[pile] = accepted_on(card, suit, 0)
         self._served[pile] = True
         self._cover = pile if RANK_OF[card] in (JACK, KING) else -1
 
     def _see(self, kind: str, event: Json) -> None:
-        if kind in ("drew", "took"):
-            self._received(event, self._wanted() if kind == "drew" else 0)
+        if kind == "drew":
+            self._received(event, self._wanted())
+        elif kind == "took":
+            self._gave_no_answer(event["seat"], event["pile"])
+            self._received(event, 0)
         elif kind in ("passed", "left_bare"):
             self.hands[event["seat"]].lacks(self._wanted())
             self._cover = -1
@@ -123,6 +134,13 @@ class Memory:
             self._accepts[event["pile"]] = accepted_on(CARDS[event["card"]], -1, 0)
         elif kind == "stock_refilled":
             self._refilled()
+
+    def _gave_no_answer(self, seat: int, pile: int) -> None:
+        top = self._piles[pile][-1] if self._piles[pile] else JOKER
+        if RANK_OF[top] == TWO:
+            self.hands[seat].two_chances *= _BLUFF
+        elif top == FOUR_OF_SPADES and self._top_from[pile] != seat and not self._any_killed:
+            self.hands[seat].joker_chances *= _BLUFF
 
     def _wanted(self) -> int:
         if self._cover >= 0:

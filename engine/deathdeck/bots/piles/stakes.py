@@ -7,6 +7,8 @@ from deathdeck.bots.piles.plan import Planner, points_in, prospects
 from deathdeck.reading import Json
 
 _USUAL_CAUTION: Final = 0.3
+_DOUBT: Final = 0.2
+"""Sampled hands are dearer than real ones, whose holders shed their dear cards first."""
 
 
 def caution_for(view: Json) -> float:
@@ -33,6 +35,6 @@ def should_lay_down(view: Json, planner: Planner, playing_on: float) -> bool:
                 worth += prospects(after, me)[0]
             else:
                 worth += mix(*prospects(points, me), caution_for(view))
-        if worth / samples <= max(playing_on, 0.5):
+        if worth / samples <= playing_on + _DOUBT * (1.0 - playing_on):
             return False
     return True

@@ -1,13 +1,18 @@
 """Whole deals that agree with what one seat has seen."""
 
 from random import Random
+from typing import Final
 
 from deathdeck.bots.chance import shuffle
-from deathdeck.bots.tricks.thumb import CARELESS, GRABBING, THRIFTY, trick_points
+from deathdeck.bots.tricks.habits import read_habits
+from deathdeck.bots.tricks.thumb import CARELESS, trick_points
 from deathdeck.reading import Json
 from deathdeck.tricks.score import PACK, SEATS, VALUES
 from deathdeck.tricks.setup import load_tricks
 from deathdeck.tricks.state import TricksDeal
+
+_TRUST: Final = 0.85
+_TRIES: Final = 6
 
 
 class Beliefs:
@@ -29,22 +34,33 @@ class Beliefs:
             self.values_left[VALUES[card]] += card not in gone
         gone.update(table.hands[self.me], table.trick, [card for _, card in table.discards])
         self._unseen = [card for card in PACK if card not in gone]
-        self._sizes: list[int] = [seat["hand_count"] for seat in view["seats"]]
+        self._habits = read_habits([seat["hand_count"] for seat in view["seats"]], events)
         self._stock_size: int = view["stock_count"]
 
     def styles(self, random: Random) -> list[int]:
-        styles = []
-        for _ in range(SEATS):
-            lot = random.random()
-            styles.append(THRIFTY if lot < 0.5 else GRABBING if lot < 0.85 else CARELESS)
-        return styles
+        return [habits.style(random) for habits in self._habits]
 
-    def sample(self, random: Random) -> TricksDeal:
+    def sample(self, random: Random, styles: list[int]) -> TricksDeal:
+        """Any unseen card may be anywhere, but a careful seat has probably kept its higher ones."""
         cards = self._unseen.copy()
-        shuffle(cards, random)
         deal = self.table.copy()
-        for seat, size in enumerate(self._sizes):
-            if seat != self.me:
-                deal.hands[seat] = [cards.pop() for _ in range(size)]
+        for seat, habits in enumerate(self._habits):
+            if seat != self.me and styles[seat] != CARELESS and random.random() < _TRUST:
+                for floor in habits.floors:
+                    if floor:
+                        deal.hands[seat].append(_pick(cards, floor, random))
+        for seat, habits in enumerate(self._habits):
+            while len(deal.hands[seat]) < len(habits.floors):
+                deal.hands[seat].append(_pick(cards, 0, random))
+        shuffle(cards, random)
         deal.stock = cards[: self._stock_size]
         return deal
+
+
+def _pick(cards: list[int], floor: int, random: Random) -> int:
+    """Take out a card at random: one that is worth `floor` or more, if a few tries find one."""
+    for _ in range(_TRIES):
+        place = int(random.random() * len(cards))
+        if VALUES[cards[place]] >= floor:
+            break
+    return cards.pop(place)

@@ -43,7 +43,7 @@ class Search:
         samples = 0
         while len(moves) > 1 and not self._meter.spent():
             self._styles = self._beliefs.styles(self._random)
-            world = self._beliefs.sample(self._random)
+            world = self._beliefs.sample(self._random, self._styles)
             for move in moves:
                 worths[move].append(self._after(world, move))
             samples += 1

@@ -5,9 +5,12 @@ from typing import Final
 from deathdeck.cards import SUIT_OF
 from deathdeck.tricks.score import ANGEL, SEATS, VALUES, combination
 
-THRIFTY: Final = 0
-GRABBING: Final = 1
-CARELESS: Final = 2
+THRIFTY: Final = -1
+CARELESS: Final = -2
+"""Any other style is a mask of traits. Bits 0 to 2 are the places from which it goes for tricks."""
+LAVISH: Final = 3
+"""The trait of doing so with the highest card, and not the lowest that is high enough."""
+TRAITS: Final = 4
 
 _VALUES: Final[list[int]] = VALUES
 _VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
@@ -60,17 +63,22 @@ def lowest(hand: list[int]) -> int:
     return best
 
 
-def grabbing(hand: list[int], played: list[int]) -> int:
-    """Go for every trick: with the highest card, or in last place with the one that pays best."""
-    highest = -1
+def habitual(traits: int, hand: list[int], played: list[int]) -> int:
+    """Go for the trick or throw the lowest card. In last place, take it with what pays best."""
+    place, highest = len(played), -1
+    last = place == SEATS - 1
+    best, most = lowest(hand), -99
+    if not last and not traits >> place & 1:
+        return best
     for card in played:
         highest = max(highest, _VALUES[card])
-    best, most = lowest(hand), -1
     for card in hand:
-        if _VALUES[card] > highest:
-            gain = _VALUES[card]
-            if len(played) == SEATS - 1:
-                gain = trick_points([*played, card]) - 2 * gain + 30
+        value = _VALUES[card]
+        if value > highest:
+            if last:
+                gain = trick_points([*played, card]) - 2 * value
+            else:
+                gain = value if traits >> LAVISH & 1 or not place else -value
             if gain > most:
                 best, most = card, gain
     return best
@@ -79,4 +87,4 @@ def grabbing(hand: list[int], played: list[int]) -> int:
 def in_style(style: int, hand: list[int], played: list[int]) -> int:
     if style == CARELESS or len(hand) == 1:
         return hand[0]  # A sampled hand is in random order.
-    return thrifty(hand, played) if style == THRIFTY else grabbing(hand, played)
+    return thrifty(hand, played) if style == THRIFTY else habitual(style, hand, played)
