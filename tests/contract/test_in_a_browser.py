@@ -5,21 +5,20 @@ import sys
 
 import pytest
 import requests
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.contract.pages import examples
 from tests.support.client import RemoteMatch, ok
 from tests.support.contract import contract
 from tests.support.servers import ROOT, Process, eventually, free_port
-from tests.support.tools import need
+from tests.table.player import chromium
 
 PATIENCE = 60_000
 
 
 @pytest.fixture
 def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need("chromium", "chromium-browser"))
+    with chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(PATIENCE)
         crashes = []
