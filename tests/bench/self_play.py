@@ -62,7 +62,7 @@ def play_piles(game, seat_counts):
                 planner = plan.Planner(beliefs, network, caution_for(view), random, Meter(Budget()))
                 best = planner.plan(3 if deal.sizes[seat] < 9 else 1)
                 rivals, line = planner.rivals, best.line
-                if LAY_DOWN in moves and should_lay_down(view, planner, best.worth):
+                if LAY_DOWN in moves and should_lay_down(view, beliefs, random, best.worth):
                     line = [LAY_DOWN]
             for move in line:
                 if move == DRAW or deal.turn != seat or deal.ending:

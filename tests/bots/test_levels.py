@@ -76,7 +76,7 @@ def test_hard_stops_when_either_limit_is_met(game):
     assert used(Budget(out_of_time=lambda: True)) < 40
     assert used(Budget(10_000, lambda: next(looks) >= 5)) < 100
     assert 100 <= used(Budget(100, lambda: False)) < 140
-    assert 140 < used(Budget()) < DEFAULT_ITERATIONS + 40
+    assert used(Budget()) == used(Budget(DEFAULT_ITERATIONS)) > used(Budget(100))
 
 
 def test_hard_does_not_think_with_one_legal_move():
@@ -110,8 +110,9 @@ def test_hard_finds_the_one_order_that_goes_out():
 def test_hard_lays_down_two_jokers_only_when_that_wins(theirs, lays_down):
     cards = [rank + suit for rank in "569TJQ" for suit in "CDHS"] * 2
     position = piles("XX XX 4H", " ".join(cards[:theirs]), on=("7H", "3S", "KD"))
-    move = LEVELS["hard"](referee.view("death-joker", position), [], Random(0), Budget())
-    assert (move == {"type": "lay_down"}) == lays_down
+    for budget in (Budget(), Budget(0)):
+        move = LEVELS["hard"](referee.view("death-joker", position), [], Random(0), budget)
+        assert (move == {"type": "lay_down"}) == lays_down
 
 
 @pytest.mark.parametrize("level", ["medium", "hard"])

@@ -18,6 +18,9 @@ from deathdeck.bots.weights import crowd, duel, tricks, triple
 from deathdeck.moves import read_move, write_move
 from deathdeck.reading import Json
 
+_LAY_DOWN = {"type": "lay_down"}
+_NARROW = 9
+"""A beam that leaves some of the budget for solving the ending."""
 _network = cache(Network)
 
 
@@ -40,11 +43,11 @@ def _pile_move(view: Json, events: list[Json], random: Random, meter: Meter) -> 
     weights = triple if view["game"] == "triple-death" else crowd if view["seats"][2:] else duel
     beliefs, caution = piles_beliefs.Beliefs(view, events), piles_stakes.caution_for(view)
     planner = Planner(beliefs, _network(weights.WEIGHTS), caution, random, meter)
-    best = planner.plan()
-    if {"type": "lay_down"} in moves and piles_stakes.should_lay_down(view, planner, best.worth):
-        return {"type": "lay_down"}
+    best = planner.plan(_NARROW) if beliefs.certain() else planner.plan()
+    if _LAY_DOWN in moves and piles_stakes.should_lay_down(view, beliefs, random, best.worth):
+        return _LAY_DOWN.copy()
     if beliefs.certain():
-        return write_move(Solver(beliefs.me, meter).surest(planner.worlds[0], best.line[0]))
+        return write_move(Solver(beliefs.me, meter).surest(beliefs.sample(random), best.line[0]))
     return write_move(best.line[0])
 
 

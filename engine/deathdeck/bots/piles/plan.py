@@ -51,15 +51,15 @@ class Planner:
     def __init__(
         self, beliefs: Beliefs, network: Network, caution: float, random: Random, meter: Meter
     ) -> None:
-        self.me = beliefs.me
+        self._me = beliefs.me
         self.rivals = beliefs.rivals()
-        self.worlds = [beliefs.sample(random)]
+        self._worlds = [beliefs.sample(random)]
         self._beliefs = beliefs
         self._network = network
         self._caution = caution
         self._random = random
         self._meter = meter
-        self._root = Step(self.worlds[0], 0, 0.0, False)
+        self._root = Step(self._worlds[0], 0, 0.0, False)
         self._steps: dict[tuple[int, ...], Step] = {}
         self._hands: dict[int, int] = {}
         self._pruned = True
@@ -101,10 +101,10 @@ class Planner:
     def _moves(self, step: Step) -> list[int]:
         """The moves worth trying. With a large hand, the pile with the least choice comes first."""
         deal = step.deal
-        moves = [move for move in deal.legal_moves(self.me) if move != LAY_DOWN]
+        moves = [move for move in deal.legal_moves(self._me) if move != LAY_DOWN]
         if moves[0] == KNOCK:
             return [KNOCK]
-        if deal.sizes[self.me] <= _SMALL_HAND or len(PILES_IN[deal.owed()]) < 2:
+        if deal.sizes[self._me] <= _SMALL_HAND or len(PILES_IN[deal.owed()]) < 2:
             return moves
         choices = [0] * 8
         for move in moves:
@@ -116,7 +116,7 @@ class Planner:
         return move & 63 == THREE_OF_DIAMONDS and self._root.deal.rules.triple
 
     def _follow(self, step: Step, move: int) -> Step:
-        me, before = self.me, step.deal
+        me, before = self._me, step.deal
         if move == DRAW:
             return Step(before, step.played, self._judge(before, self.rivals, step.played), True)
         deal = before.copy()
@@ -147,14 +147,14 @@ class Planner:
 
     def _gamble(self, step: Step, move: int) -> float:
         """The mean worth of a move that brings unseen cards. All such moves meet the same ones."""
-        me, before, rivals, total = self.me, step.deal, self.rivals, 0.0
+        me, before, rivals, total = self._me, step.deal, self.rivals, 0.0
         if self._swaps(move):
             given = before.counts[me].copy()
             given[THREE_OF_DIAMONDS] -= 1
             rivals = rivals.copy()
             rivals[me] = seen_hand(given)
             rivals.insert(0, rivals.pop())
-        worlds = self.sampled(_MANY_WORLDS if step is self._root else _FEW_WORLDS)
+        worlds = self._sampled(_MANY_WORLDS if step is self._root else _FEW_WORLDS)
         for world in worlds:
             deal = before.copy()
             if len(deal.stock) == len(world.stock):  # Else T4 has just refilled it.
@@ -165,17 +165,17 @@ class Planner:
             total += self._judge(deal, rivals, -1)
         return total / len(worlds)
 
-    def sampled(self, count: int) -> list[PilesDeal]:
+    def _sampled(self, count: int) -> list[PilesDeal]:
         """The first `count` sampled deals, or as many as there was time for."""
-        while len(self.worlds) < count:
-            if len(self.worlds) >= _FEW_WORLDS and self._meter.spent():
+        while len(self._worlds) < count:
+            if len(self._worlds) >= _FEW_WORLDS and self._meter.spent():
                 break
-            self.worlds.append(self._beliefs.sample(self._random))
-        return self.worlds[:count]
+            self._worlds.append(self._beliefs.sample(self._random))
+        return self._worlds[:count]
 
     def _judge(self, deal: PilesDeal, rivals: list[Rival], played: int) -> float:
         """`played` identifies the hand, or is -1 when it has taken in other cards."""
-        me, network = self.me, self._network
+        me, network = self._me, self._network
         self._meter.used += 1
         if deal.ending:
             points = [rival.points for rival in rivals]

@@ -1,9 +1,11 @@
 """What the match's score means for this deal."""
 
+from random import Random
 from typing import Final
 
 from deathdeck.bots.network import mix
-from deathdeck.bots.piles.plan import Planner, points_in, prospects
+from deathdeck.bots.piles.beliefs import Beliefs
+from deathdeck.bots.piles.plan import points_in, prospects
 from deathdeck.reading import Json
 
 _USUAL_CAUTION: Final = 0.3
@@ -21,14 +23,15 @@ def caution_for(view: Json) -> float:
     return _USUAL_CAUTION + 0.3 * min(1.0, nearness)
 
 
-def should_lay_down(view: Json, planner: Planner, playing_on: float) -> bool:
+def should_lay_down(view: Json, beliefs: Beliefs, random: Random, playing_on: float) -> bool:
     """Laying down costs 100 points or more and so mostly ends the match: then only that counts."""
     totals: list[int] = [seat["total"] for seat in view["seats"]]
-    options, me = view["options"], planner.me
+    options, me = view["options"], beliefs.me
     # A first look is cheap. A second keeps a lucky few samples from deciding.
     for samples in (3, 24):
         worth = 0.0
-        for world in planner.sampled(samples):
+        for _ in range(samples):
+            world = beliefs.sample(random)
             points = [float(points_in(world, seat)) for seat in range(world.seats)]
             after = [total + scored for total, scored in zip(totals, points, strict=True)]
             if max(after) >= options["target_score"] or view["deal"] >= options["max_deals"]:
