@@ -46,6 +46,12 @@ def test_however_it_is_stopped_no_process_stays_and_no_match_goes(site, stop):
     assert match.play_out()["status"] == "finished"
 
 
+def test_a_sound_start_logs_no_warning(site):
+    for server in (site.api(), site.serve()):
+        server.client.create(**AGAINST_A_BOT).view(after=1, wait=0.1)
+        assert [line for line in server.log_lines() if line["level"] != "info"] == []
+
+
 def test_each_part_that_dies_is_started_again(site):
     server = site.serve()
     for part in ("-server", "runtime.gunicorn", "runtime.worker"):

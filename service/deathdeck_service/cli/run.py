@@ -2,6 +2,7 @@
 
 import dataclasses
 import http.client
+import socket
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,12 @@ from deathdeck_service.cli.flags import (
 from deathdeck_service.runtime.listener import address_of, listen
 from deathdeck_service.runtime.supervisor import Part, Supervisor, python_part
 from deathdeck_service.settings import Settings
+
+
+def _api(settings: Settings, listener: socket.socket) -> Part:
+    part = python_part("api", "gunicorn", settings, str(listener.fileno()))
+    part.keep_fds = (listener.fileno(),)
+    return part
 
 
 def _workers(settings: Settings) -> list[Part]:
@@ -54,9 +61,7 @@ def serve(data_dir: Path | None, **given: Any) -> None:
             settings = dataclasses.replace(settings, redis_url=url)
         else:
             supervisor = stack.enter_context(Supervisor())
-        api = python_part("api", "gunicorn", settings, str(listener.fileno()))
-        api.keep_fds = (listener.fileno(),)
-        supervisor.start(api, *_workers(settings))
+        supervisor.start(_api(settings, listener), *_workers(settings))
         address = address_of(listener)
         supervisor.watch(until=lambda: _ready(address))
         if not supervisor.stopping:
@@ -71,12 +76,11 @@ def serve(data_dir: Path | None, **given: Any) -> None:
 @flags(*API_FLAGS)
 def api(**given: Any) -> None:
     """Run the API against --redis-url (by default a Redis on this machine's port 6379)."""
-    from deathdeck_service.runtime import gunicorn
-
     settings = settings_from(given)
     listener = listen(settings.host, settings.port)
     click.echo(f"The Deathdeck API is listening at {address_of(listener)}")
-    gunicorn.run(settings, listener.detach())
+    # A fresh interpreter, since checking the flags imported redis-py before gevent could patch it.
+    _api(settings, listener).replace_this_process()
 
 
 @click.command()

@@ -46,6 +46,11 @@ class Part:
             preexec_fn=_die_with_parent,
         )
 
+    def replace_this_process(self) -> None:
+        for fd in self.keep_fds:
+            os.set_inheritable(fd, True)
+        os.execve(self.command[0], list(self.command), os.environ | self.env)
+
     @property
     def running(self) -> bool:
         return self.process is not None and self.process.poll() is None
