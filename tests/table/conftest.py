@@ -29,6 +29,16 @@ def new_player(browser, request):
             player.page.context.close()
 
 
+@pytest.fixture(scope="module")
+def _open_tab(browser, shared):
+    return Player(new_profile(browser), shared.apis[0].url)
+
+
 @pytest.fixture
-def player(new_player):
-    return new_player()
+def player(_open_tab):
+    """One tab for many tests, since opening a browser costs more than most of them."""
+    _open_tab.requests.clear()
+    _open_tab.complaints.clear()
+    yield _open_tab
+    _open_tab.page.unroute_all(behavior="ignoreErrors")
+    _open_tab.check_manners()

@@ -34,12 +34,15 @@ def chromium():
 def new_profile(browser, size=DESKTOP, pace="instant", **options):
     """A browser of its own. Unless a test is about them, there are no pauses and no motion."""
     usual = {"locale": "en", "reduced_motion": "reduce", "has_touch": size == PHONE}
-    viewport = dict(zip(("width", "height"), size, strict=True))
-    context = browser.new_context(viewport=viewport, **usual | options)
+    context = browser.new_context(viewport=_viewport(size), **usual | options)
     context.set_default_timeout(PATIENCE_MS)
     if pace:
         context.add_init_script(f"if (location.host) localStorage['deathdeck.pace'] = '\"{pace}\"'")
     return context
+
+
+def _viewport(size):
+    return {"width": size[0], "height": size[1]}
 
 
 class Player:
@@ -64,6 +67,9 @@ class Player:
     def visit(self, fragment=""):
         self.page.goto(f"{self.url}/play{fragment}")
         return self
+
+    def resize(self, size):
+        self.page.set_viewport_size(_viewport(size))
 
     def sit(self, match, who=0):
         self.page.evaluate("document.querySelector('.table')?.remove()")  # the last match's

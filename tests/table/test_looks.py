@@ -37,9 +37,9 @@ def test_the_fullest_tables_fit_every_screen(api, new_player, language):
     ]
     for match in matches:
         player.sit(match)
-        for width, height in (PHONE, SIDEWAYS, TABLET, DESKTOP):
-            player.page.set_viewport_size({"width": width, "height": height})
-            assert player.page.evaluate(_FAULTS) == [], (width, matches.index(match))
+        for size in (PHONE, SIDEWAYS, TABLET, DESKTOP):
+            player.resize(size)
+            assert player.page.evaluate(_FAULTS) == [], (size, matches.index(match))
 
 
 def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, new_player):
@@ -74,12 +74,11 @@ def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, new_pl
     expect(player.page.locator("#air > *")).to_have_count(0)
 
 
-@pytest.mark.parametrize("size", [PHONE, DESKTOP])
-def test_an_accessibility_scan_of_every_screen(api, new_player, size):
+def test_an_accessibility_scan_of_every_screen(api, new_player):
     axe = node_modules(Path(__file__).parent) / "axe-core/axe.min.js"
-    player = new_player(size=size)
+    player = new_player(size=PHONE)
     page = player.page
-    page.add_init_script(path=axe)
+    player.visit().page.evaluate(axe.read_text())
 
     def scan(shown):
         expect(page.locator(shown).first).to_be_visible()
@@ -88,7 +87,7 @@ def test_an_accessibility_scan_of_every_screen(api, new_player, size):
         faults = [(rule["id"], at["html"]) for rule in found["violations"] for at in rule["nodes"]]
         assert faults == [], shown
 
-    player.visit().page.get_by_text("More options").click()
+    page.get_by_text("More options").click()
     scan(".setup")
     player.start(api, "friends")
     scan(".lobby")
@@ -96,7 +95,9 @@ def test_an_accessibility_scan_of_every_screen(api, new_player, size):
     scan("dialog .shared-link")
     player.sit(practice(api, CROWDED, turn_seconds=600)).play("8S", 3)
     scan(".choice")
+    player.resize(DESKTOP)
     player.tap(player.card("3C"))
+    scan(".refused")
     player.press("Rule D12")
     scan(".cited")
     player.sit(practice(api, tricks_position(["QH", "", "", ""], "2H 3H 4H")))

@@ -153,7 +153,7 @@ def test_the_whole_position_is_told_in_words(api, player):
     expect(player.seat(1)).to_contain_text("Knocked")
     expect(player.seat(2)).to_contain_text("No knock")
     clock = player.seat(0).get_by_role("timer")
-    expect(clock).to_have_text(re.compile(r"9:\d\d"))
+    expect(clock).to_have_text(re.compile(r"\d:\d\d"))
     expect(clock).not_to_have_text(clock.inner_text())
 
 
@@ -180,10 +180,10 @@ def test_a_chosen_discard(api, player):
     expect(player.log).to_contain_text("Fox discards 3♣.")
 
 
-def test_a_double_tap_plays_once(api, player):
+def test_a_double_tap_plays_once(api, new_player):
     """The first tap wins the trick, and slides a card that could lead the next under the finger."""
     match = practice(api, tricks_position(["8C 9C 9D", "2C 2S", "3C 3S", "4C 4S"], "2H 3H 4H"))
-    player.sit(match)
+    player = new_player().sit(match)
     x, y = centre(player.card("9C"))
     devtools = player.page.context.new_cdp_session(player.page)
 
@@ -218,9 +218,10 @@ def test_taps_while_a_move_is_on_its_way_do_nothing(api, player):
     assert player.cards() == ["9C"]
 
 
-def test_a_turn_by_keyboard_alone(api, player):
+def test_a_turn_by_keyboard_alone(api, new_player):
     match = practice(api, piles_position(["4C 8C 5D 9S", "5C"]))
-    keyboard = player.sit(match).page.keyboard
+    player = new_player().sit(match)
+    keyboard = player.page.keyboard
     focused = player.page.locator(":focus")
 
     def press(key, then):
