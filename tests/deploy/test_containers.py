@@ -85,7 +85,8 @@ def start_a_match(env):
     client = Client(f"http://127.0.0.1:{env['DEATHDECK_PORT']}")
     refused(client.post("/v1/games/death-joker/deal", {}), 401, "unauthorized")
     key = run_command("keys", "create", "my-app", env=env).stdout.strip()
-    return client.with_key(key).create(seats=[PLAYER, bot()], options={"max_deals": 1})
+    seats = [PLAYER, bot(), bot(), bot()]
+    return client.with_key(key).create("life-after-death", seats, options={"max_deals": 1})
 
 
 def test_the_commands_of_the_compose_file_play_a_match_across_a_crash_of_redis(site):

@@ -21,11 +21,12 @@ from typing import NamedTuple
 import click
 
 from tests.faults.audit import Audit, audit
-from tests.faults.crowd import Crowd, Finding
+from tests.faults.crowd import ALL_TABLES, UNATTENDED, Crowd, Finding
 from tests.faults.proxy import GO_SILENT
 from tests.faults.stage import Stage
 from tests.support.servers import Site
 
+PLANS = [*[ALL_TABLES] * 12, [UNATTENDED]]
 LONGEST_FAULT_SECONDS = 4
 """Beyond the time-outs of the store and of the clients, and the grace that a job has."""
 
@@ -128,7 +129,7 @@ def main(seed, moves, faults, plant):
     folder, started = Path(tempfile.mkdtemp(prefix="deathdeck-chaos-")), time.monotonic()
     click.echo(f"Seed {seed}. Logs and data are in {folder}, and stay there if the run fails.")
     with Site(folder) as site, Stage(site) as stage:
-        report = run(stage, seed, moves, faults, plant, click.echo, clients=12, deals=3, clock=True)
+        report = run(stage, seed, moves, faults, plant, click.echo, plans=PLANS, deals=3)
     for finding in report.audit.findings[:50]:
         click.echo(f"{finding.kind}: match {finding.match_id}: {finding.detail}")
     figures = {"seed": seed, "seconds": round(time.monotonic() - started), **summary(report)}

@@ -5,14 +5,14 @@ from tests.support.servers import run_command
 
 
 def start_deathdeck(site, redis_url, queue_url=None):
-    """An API server, a worker, and the keys of two apps."""
+    """An API server and a worker. Returns the server, and a client with an app's key."""
     where = {"redis_url": redis_url, "queue_url": queue_url}
     # With heartbeats this rare, a stream that is not woken fails its test.
     api = site.api(wait=False, heartbeat_seconds=60, rate_limit=None, **where)
     site.worker(**where)
-    made = [run_command("keys", "create", app, "--redis-url", redis_url) for app in "ab"]
-    assert [result.returncode for result in made] == [0, 0], made
-    return api.ready(), made[0].stdout.strip(), api.client.with_key(made[1].stdout.strip())
+    made = run_command("keys", "create", "app", "--redis-url", redis_url)
+    assert made.returncode == 0, made.stderr
+    return api.ready(), api.client.with_key(made.stdout.strip())
 
 
 def check_the_extras(client):

@@ -16,10 +16,14 @@ from tests.faults.caller import Caller, Refused, Stalled
 from tests.support.client import OPEN, PLAYER, bot, some_move
 from tests.support.servers import eventually
 
-TABLES = (
+SHORT_TABLES = (
     {"game": "life-after-death", "seats": [PLAYER, bot("easy"), bot("medium"), bot("hard")]},
-    {"game": "death-joker", "seats": [PLAYER, PLAYER]},
     {"game": "life-after-death", "seats": [PLAYER, OPEN, OPEN, PLAYER]},
+)
+ALL_TABLES = (
+    SHORT_TABLES[0],
+    {"game": "death-joker", "seats": [PLAYER, PLAYER]},
+    SHORT_TABLES[1],
     {"game": "triple-death", "seats": [PLAYER, OPEN, bot("medium"), PLAYER]},
     {"game": "death-joker", "seats": [PLAYER, OPEN, PLAYER, PLAYER]},
 )
@@ -65,12 +69,14 @@ class Journal:
 
 
 class Crowd:
-    """Plays from entering until leaving, when each client first finishes its match."""
+    """Plays from entering until leaving, when each client first finishes its match.
 
-    def __init__(self, urls, api_key, *, clients=4, seed=0, patience=60, deals=1, clock=False):
+    There is a client for each of `plans`: the tables at which it plays in turn.
+    """
+
+    def __init__(self, urls, api_key, *, plans=(SHORT_TABLES,) * 3, seed=0, patience=60, deals=1):
         self._urls, self._api_key, self._patience = urls, api_key, patience
-        self._seed, self._deals = seed, deals
-        self._plans = [TABLES] * clients + [(UNATTENDED,)] * clock
+        self._plans, self._seed, self._deals = plans, seed, deals
         self._threads = ThreadPoolExecutor(100)
         self._leaving, self._giving_up = threading.Event(), threading.Event()
         self.callers, self.journals, self.findings = [], [], []

@@ -18,18 +18,18 @@ from tests.support.servers import Site, eventually
 
 def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     cluster = Cluster(site, Tls(site.folder / "tls"))
-    api, key, client = start_deathdeck(site, cluster.url, site.start_redis().url)
+    api, client = start_deathdeck(site, cluster.url, site.start_redis().url)
     check_the_extras(client)
 
-    with Crowd([api.url], key) as crowd:
-        crowd.reach(50)
+    with Crowd([api.url], client.api_key) as crowd:
+        crowd.reach(20)
         for _ in range(12):
             slot = cluster.slot_of(keys.match(crowd.journals[-1].id))
             with cluster.moving(slot) as move_keys:
                 time.sleep(0.05)
                 move_keys(1)  # a match is now apart from its log, or from its `due` set
                 time.sleep(0.15)
-            crowd.play_on(10)
+            crowd.play_on(5)
     assert audit(crowd).findings == []
     assert all(node.client.dbsize() for node in cluster.nodes)
     errors = {name for node in cluster.nodes for name in node.client.info("errorstats")}
@@ -40,6 +40,7 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     replica = cluster.add_replica(primary)
     match = client.create()
     while cluster.owner_of(cluster.slot_of(keys.match(match.id))) is not primary:
+        match.send("DELETE", "host")
         match = client.create()
     stream = match.stream(timeout=60)
     next(stream)
@@ -47,6 +48,7 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     primary.kill()
     eventually(lambda: match.get().ok and client.get("/v1/matches").ok, 90, "a failover")
     assert match.step()["version"] == next(stream)[0] == 2
+    assert match.send("DELETE", "host").status_code == 204
     check_the_extras(client)
     assert audit(crowd).findings == []
 

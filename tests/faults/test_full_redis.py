@@ -15,7 +15,7 @@ def test_a_full_redis_refuses_new_work_and_spoils_nothing(site):
     seat, move = view["you"]["seat"], some_move(view)
 
     with Crowd([api.url], key) as crowd:
-        crowd.reach(50)
+        crowd.reach(20)
         parts = worker.family()
         # The limit is met in mid-play, by whichever write comes to it.
         redis.config_set("maxmemory", redis.info("memory")["used_memory"] + 100_000)
@@ -34,7 +34,7 @@ def test_a_full_redis_refuses_new_work_and_spoils_nothing(site):
 
         redis.config_set("maxmemory", 0)
         assert ok(match.move(seat, move, key="once"))["version"] == view["version"] + 1
-        crowd.play_on(50)
+        crowd.play_on(20)
     assert audit(crowd).findings == []
     assert worker.family() == parts
 

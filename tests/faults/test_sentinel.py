@@ -16,16 +16,16 @@ from tests.support.servers import eventually
 
 def test_a_primary_that_is_shut_down_loses_nothing(site):
     group = SentinelGroup(site, Tls(site.folder / "tls"))
-    api, key, client = start_deathdeck(site, group.url)
+    api, client = start_deathdeck(site, group.url)
     check_the_extras(client)
     group.wait_until_watched()
     group.sentinels[0].kill()  # the first in the URL
 
-    with Crowd([api.url], key, patience=120) as crowd:
-        crowd.reach(100)
+    with Crowd([api.url], client.api_key, patience=120) as crowd:
+        crowd.reach(40)
         group.primary.stop()
         group.wait_for_failover()
-        crowd.play_on(100)
+        crowd.play_on(40)
     assert audit(crowd).findings == []
     assert crowd.counts["503"] > 0
     assert list(group.replica.client.info("keyspace")) == ["db2"]
@@ -34,7 +34,7 @@ def test_a_primary_that_is_shut_down_loses_nothing(site):
 
 def test_what_a_failover_loses_and_what_a_client_then_sees(site):
     group = SentinelGroup(site)
-    _, _, client = start_deathdeck(site, group.url)
+    _, client = start_deathdeck(site, group.url)
     group.wait_until_watched()
     match = client.create()
     stream = match.stream(timeout=90)

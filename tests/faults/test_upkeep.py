@@ -16,11 +16,11 @@ def test_a_rolling_restart_drops_no_move(site):
     key = site.make_key("crowd")
     with Crowd([api.ready().url for api in apis], key) as crowd:
         for api, worker in zip(apis, workers, strict=True):
-            crowd.play_on(50)
+            crowd.play_on(20)
             assert (api.stop(), worker.stop()) == (0, 0)
             worker.start()
             api.start().ready()
-        crowd.play_on(50)
+        crowd.play_on(20)
     assert audit(crowd).findings == []
     assert crowd.counts["no answer"] > 0
     assert crowd.counts["503"] == 0

@@ -60,7 +60,7 @@ def test_tls_and_a_user_with_only_the_documented_rights(site):
     rights = ("~dd:*", "~rq:*", "&dd:*", "+@all", "-@dangerous", "+info")
     server.client.execute_command("ACL SETUSER", "deathdeck", "on", f">{PASSWORD}", *rights)
     url = url_of("", [server], tls).replace("://", "://deathdeck")
-    api, _, client = start_deathdeck(site, url)
+    api, client = start_deathdeck(site, url)
     check_the_extras(client)
     assert server.client.acl_log() == []
 
