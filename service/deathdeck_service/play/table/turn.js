@@ -119,6 +119,7 @@ export class Turn {
 
   async askHint() {
     if (this.busy || this.picks.hint === "thinking") return;
+    dropSecondTap(); // the button that follows the hint takes this one's place
     this.#set({ hint: "thinking" });
     const waiting = () => this.picks.hint === "thinking";
     try {

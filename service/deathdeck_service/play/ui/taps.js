@@ -9,7 +9,7 @@ let latest;
 /** @type {MouseEvent | undefined} */
 let spent;
 
-/** Call this while handling a tap that changes the match. */
+/** Call this while handling a tap whose repeat could do harm. */
 export function dropSecondTap() {
   spent = latest;
 }
