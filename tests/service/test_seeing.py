@@ -5,8 +5,8 @@ import re
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.client import OPEN, PLAYER, bot, ok
-from tests.support.positions import LAST_CARD, play
+from tests.support.client import OPEN, PLAYER, bot, bot_move, ok
+from tests.support.positions import piles, play
 from tests.support.servers import eventually
 
 
@@ -69,7 +69,7 @@ def test_the_logs_of_a_whole_match_hold_no_secret_and_no_card(site):
     next(match.stream(None, params={"ticket": ticket}))
     match.post(0, "/hint")
     match.move(0, play("QS", 9), key="my retry key")
-    ok(api.post("/v1/games/death-joker/bot-move", {"position": LAST_CARD}))
+    bot_move(api, "death-joker", piles("5H 6H 3C", "9C"))
     api.get(f"/v1/{match.tokens[0]}?{ticket}", headers={"X-Request-ID": match.tokens[0]})
     api.get(f"/v1/matches/{match.tokens[0]}", token=match.tokens[0])
     api.get("/" + "x" * 9000 + ticket)

@@ -8,7 +8,7 @@ from deathdeck_service.jobs.thinking import Thinker
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.queues import ADVICE, BACKGROUND, TURNS
-from tests.support.client import GAMES, PLAYER, at_once, bot, ok, refused
+from tests.support.client import GAMES, PLAYER, at_once, bot, bot_move, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually
 
@@ -107,12 +107,9 @@ def test_a_bot_move_depends_on_its_seed_and_not_on_hidden_cards(site, game):
     swapped = [hand if seat == mine else others.pop() for seat, hand in enumerate(hands)]
     twin = position | {"hands": swapped, "stock": position["stock"][::-1]}
     for level in LEVELS:
-        first, second = (
-            ok(api.post(f"/v1/games/{game}/bot-move", {"position": p, "level": level, "seed": "s"}))
-            for p in (position, twin)
-        )
+        first, second = (bot_move(api, game, p, level=level, seed="s") for p in (position, twin))
         assert first == second
-        assert first["move"] in referee.legal_moves(game, position)
+        assert first in referee.legal_moves(game, position)
 
 
 def test_an_app_over_its_share_waits_behind_the_others(site):

@@ -80,6 +80,15 @@ def refused(response, status, code):
     return problem
 
 
+def bot_move(client, game, position, **fields):
+    """Asks again on a 503, since a worker that is still starting can be slower than the wait."""
+    for _ in range(10):
+        answer = client.post(f"/v1/games/{game}/bot-move", {"position": position, **fields})
+        if answer.status_code != 503:
+            break
+    return ok(answer)["move"]
+
+
 class RemoteMatch:
     """A match and all of its tokens. `who` is a seat number, "host", "watch" or a token."""
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 from random import Random
 
 from deathdeck.bots import LEVELS, Budget
+from deathdeck.bots.meter import DEFAULT_ITERATIONS
 from deathdeck.reading import Json
 from deathdeck_service.logs import logger
+from deathdeck_service.settings import MAX_THINK_MS
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS
 from deathdeck_service.store.counters import THINK_BUCKETS
@@ -26,20 +28,14 @@ class Thinker:
         self.tallies: Counter[str] = Counter()
 
     def choose(self, level: str, view: Json, events: list[Json], seed: str | None = None) -> Json:
-        """With a `seed` the budget is in iterations, so that the answer is repeatable."""
         legal: list[Json] = view["you"]["legal_moves"]
         if len(legal) == 1:
             return legal[0]
         started = time.monotonic()
-        until = started + self.seconds
-        timed = Budget(out_of_time=lambda: time.monotonic() >= until)
-        move = legal[0]
+        budget, move = self._budget(repeatable=seed is not None), legal[0]
         for name in dict.fromkeys((level, "medium", "easy")):
             try:
-                chosen = LEVELS[name](
-                    view, events, Random(seed), timed if seed is None else Budget()
-                )
-                move = legal[legal.index(chosen)]
+                move = legal[legal.index(LEVELS[name](view, events, Random(seed), budget))]
                 break
             except Exception:
                 logger.exception("a bot failed", extra={"facts": {"level_of_bot": name}})
@@ -49,6 +45,14 @@ class Thinker:
         self.tallies[f"think:{level}:{bucket}"] += 1
         self.tallies[f"think:{level}:microseconds"] += round(spent * 1e6)
         return move
+
+    def _budget(self, *, repeatable: bool) -> Budget:
+        if repeatable:
+            # The cap is in CPU time, so that load on the machine cannot change the answer.
+            cap = time.thread_time() + MAX_THINK_MS / 1000
+            return Budget(DEFAULT_ITERATIONS, lambda: time.thread_time() >= cap)
+        until = time.monotonic() + self.seconds
+        return Budget(out_of_time=lambda: time.monotonic() >= until)
 
     def close(self) -> None:
         if self.tallies:
