@@ -12,6 +12,7 @@ run: .venv/has-service redis
 
 test: .venv/has-dev redis
 	@sh deploy/get-tools.sh tests
+	@$(BIN)/python -m compileall -q engine service  # the tests start hundreds of processes
 	$(BIN)/pytest -n 3 --dist worksteal -ra $(ARGS)
 
 check: .venv/has-dev
@@ -43,6 +44,6 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/has-%: pyproject.toml deploy/constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -c deploy/constraints.txt \
+	DEATHDECK_COMPILE=0 $(BIN)/pip install --quiet --disable-pip-version-check -c deploy/constraints.txt \
 		-e '.$(if $(filter service,$*),,[$*])'
 	@touch $@
