@@ -16,14 +16,13 @@ from tests.faults.caller import Caller, Refused, Stalled
 from tests.support.client import OPEN, PLAYER, bot, some_move
 from tests.support.servers import eventually
 
-SHORT_TABLES = (
-    {"game": "life-after-death", "seats": [PLAYER, bot("easy"), bot("medium"), bot("hard")]},
-    {"game": "life-after-death", "seats": [PLAYER, OPEN, OPEN, PLAYER]},
-)
+WITH_BOTS = {"game": "life-after-death", "seats": [PLAYER, bot("easy"), bot("medium"), bot("hard")]}
+PLAYERS_ONLY = {"game": "life-after-death", "seats": [PLAYER, OPEN, OPEN, PLAYER]}
+SHORT_TABLES = (WITH_BOTS, PLAYERS_ONLY)
 ALL_TABLES = (
-    SHORT_TABLES[0],
+    WITH_BOTS,
     {"game": "death-joker", "seats": [PLAYER, PLAYER]},
-    SHORT_TABLES[1],
+    PLAYERS_ONLY,
     {"game": "triple-death", "seats": [PLAYER, OPEN, bot("medium"), PLAYER]},
     {"game": "death-joker", "seats": [PLAYER, OPEN, PLAYER, PLAYER]},
 )

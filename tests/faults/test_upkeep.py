@@ -5,7 +5,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.faults.audit import audit
-from tests.faults.crowd import Crowd
+from tests.faults.crowd import PLAYERS_ONLY, Crowd
 from tests.support.client import PLAYER, bot, ok, refused
 from tests.support.servers import ROOT, RedisServer, clean_env, eventually
 from tests.support.tools import need
@@ -61,11 +61,10 @@ def test_a_backup_taken_during_play_restores_every_match_whole(site):
     view = match.on_turn()
     move = (view["you"]["seat"], view["you"]["legal_moves"][0])
     answer = ok(match.move(*move, key="before"))
-    with Crowd([api.url], key) as crowd:
+    with Crowd([api.url], key, plans=[[PLAYERS_ONLY]] * 3) as crowd:
         crowd.reach(60)
         saved = {journal.id: list(journal.acknowledged) for journal in crowd.journals}
         follow_the_manual("Back up", site.folder, REDIS_URL=redis.url)
-        site.worker()
     later = client.create()
     match.step()
 
