@@ -10,7 +10,6 @@ from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUIT
 from deathdeck.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
 from deathdeck.reading import Json
 
-ANY_CARD: Final = (1 << 53) - 1
 RETURNED: Final = 1 << 53
 """Marks a copy that T4 shuffled into the stock, and the slots that were filled before it did."""
 _BLUFF: Final = 0.1
