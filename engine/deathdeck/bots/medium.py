@@ -76,5 +76,6 @@ def _clearly_ahead(view: Json) -> bool:
 def _trick_move(view: Json, moves: list[Json]) -> Json:
     hand = [CARDS[move["card"]] for move in moves]
     played = [CARDS[play["card"]] for play in view["table"]["trick"]]
-    card = lowest(hand) if moves[0]["type"] == "discard" else thrifty(hand, played)
-    return moves[hand.index(card)]
+    if moves[0]["type"] == "discard":
+        return moves[hand.index(lowest(hand))]
+    return moves[hand.index(thrifty(hand, played, fear=1, spending=5.0))]

@@ -18,9 +18,9 @@ _SUIT_BITS: Final[list[int]] = [15 if card == ANGEL else 1 << SUIT_OF[card] for 
 _BONUSES: Final[dict[int, int]] = {}
 """By a trick's values and whether it is one suit, which is all that a bonus depends on."""
 _HOLDS: Final[list[list[float]]] = [
-    [min(1.0, value / 11) ** (2 * to_come) for value in range(16)] for to_come in range(SEATS)
+    [min(1.0, value / 11) ** threats for value in range(16)] for threats in range(2 * SEATS)
 ]
-"""Roughly, the chance that a value stays highest, by the number of seats yet to play."""
+"""Roughly, the chance that a value stays highest, by the number of cards that could beat it."""
 
 
 def trick_points(trick: list[int]) -> int:
@@ -36,8 +36,11 @@ def trick_points(trick: list[int]) -> int:
     return points + _BONUSES[key]
 
 
-def thrifty(hand: list[int], played: list[int]) -> int:
-    """Take rich tricks with the cheapest card that is likely to, and give little to the rest."""
+def thrifty(hand: list[int], played: list[int], fear: int, spending: float) -> int:
+    """Take rich tricks with the cheapest card that is likely to, and give little to the rest.
+
+    It expects `fear` tries, 1 or 2, from each seat yet to play. `spending` makes high cards cheap.
+    """
     values = [_VALUES[card] for card in played]
     highest, to_come = max(values) if values else -1, SEATS - 1 - len(played)
     pot = sum(values) + 5 * to_come + 20 * (len(values) - len(set(values)))
@@ -48,8 +51,8 @@ def thrifty(hand: list[int], played: list[int]) -> int:
             points = pot + value + (20 if value in values else 0)
         else:
             points = trick_points([*played, card])
-        chance = _HOLDS[to_come][value] if value > highest else 0.0
-        merit = points * (chance - (1.0 - chance) / 3.0) - value * value / 8.0
+        chance = _HOLDS[fear * to_come][value] if value > highest else 0.0
+        merit = points * (chance - (1.0 - chance) / 3.0) - value * value / spending
         if merit > best_merit:
             best, best_merit = card, merit
     return best
@@ -87,4 +90,4 @@ def habitual(traits: int, hand: list[int], played: list[int]) -> int:
 def in_style(style: int, hand: list[int], played: list[int]) -> int:
     if style == CARELESS or len(hand) == 1:
         return hand[0]  # A sampled hand is in random order.
-    return thrifty(hand, played) if style == THRIFTY else habitual(style, hand, played)
+    return thrifty(hand, played, 2, 8.0) if style == THRIFTY else habitual(style, hand, played)
