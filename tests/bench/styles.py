@@ -1,6 +1,6 @@
 """Rules of thumb to try `hard` against: `deathdeck arena hard tests.bench.styles:shedder`.
 
-`hard` has no model of these, and none took part in fitting it. They use only the public view.
+None of them took part in fitting `hard`. They use only the public view.
 """
 
 from collections import Counter
