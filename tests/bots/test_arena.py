@@ -43,6 +43,16 @@ def test_a_seed_fixes_the_figures_on_any_number_of_processes():
     assert figures(line + " --seed other")["bots"] != alone["bots"]
 
 
+def test_a_limit_in_time_reaches_the_bot(module):
+    name = module(
+        "def bot(view, events, random, budget):\n"
+        "    while not budget.out_of_time():\n"
+        "        pass\n"
+        "    return view['you']['legal_moves'][0]\n"
+    )
+    assert figures(f"{name}:bot easy --deals 1 --think-ms 1 {ONE_DEAL}")["think_ms"] == 1
+
+
 def test_whole_rounds_are_played_and_the_shares_add_up():
     summary = figures("medium easy --seats 3 --deals 10")
     assert summary["deals"] >= 10
