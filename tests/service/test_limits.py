@@ -5,7 +5,10 @@ from itertools import cycle, islice
 
 import pytest
 
-from tests.support.client import OPEN, PLAYER, ok, refused
+from deathdeck_service.api.limits import Limits
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
+from tests.support.client import OPEN, PLAYER, at_once, ok, refused
 
 
 @pytest.fixture
@@ -78,3 +81,17 @@ def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute)
 def test_a_client_that_never_pauses_meets_no_default_limit(site):
     match = site.api(rate_limit=None).client.create("triple-death", [PLAYER] * 4, seed="fast")
     assert match.play_out()["status"] == "finished"
+
+
+def test_requests_that_arrive_together_waste_none_of_the_limit(site, one_minute):
+    limits = Limits(Store(Settings(redis_url=site.start_redis().url)), 5000)
+
+    def ask():
+        for _ in range(250):
+            limits.count_request("192.0.2.1", None, None)
+            time.sleep(0.0001)  # the rest of the request
+
+    one_minute()
+    at_once(ask, [()] * 16)
+    counted = sum(int(site.redis.client.get(key)) for key in site.redis.client.scan_iter())
+    assert 3900 <= counted <= 4000 + 2 * 16 * 10  # each may be left with a batch of ten

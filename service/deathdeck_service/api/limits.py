@@ -1,6 +1,7 @@
 """Rate limits, counted in Redis by the minute, so that all processes share them."""
 
 import time
+from collections import Counter
 from contextlib import suppress
 
 from deathdeck_service.language import N_
@@ -25,8 +26,9 @@ class Limits:
         self._store = store
         self._per_minute = per_minute
         self._minute = 0
-        self._credit: dict[str, int] = {}
-        """Requests already paid for in Redis; -1 once a subject has run out."""
+        self._credit: Counter[str] = Counter()
+        """Requests already paid for in Redis."""
+        self._run_out: set[str] = set()
 
     def count_request(self, address: str, key: ApiKey | None, token_hash: str | None) -> None:
         if not self._per_minute:
@@ -60,13 +62,17 @@ class Limits:
     def _spend(self, subject: str, limit: int) -> None:
         minute = int(time.time() // 60)
         if minute != self._minute or len(self._credit) > _MAX_SUBJECTS:
-            self._minute, self._credit = minute, {}
-        credit = self._credit.get(subject, 0)
-        if credit == 0:
-            credit = self._buy(subject, limit, minute)
-        self._credit[subject] = credit - 1 if credit > 0 else -1
-        if credit < 0:
+            self._minute, self._credit, self._run_out = minute, Counter(), set()
+        credit, run_out = self._credit, self._run_out
+        if credit[subject] <= 0 and subject not in run_out:
+            # Other requests buy and spend while this one waits for Redis, so add only afterwards.
+            bought = self._buy(subject, limit, minute)
+            credit[subject] += bought
+            if not bought:
+                run_out.add(subject)
+        if credit[subject] <= 0:
             raise _limited(N_("Too many requests. Try again in a minute."))
+        credit[subject] -= 1
 
     def _buy(self, subject: str, limit: int, minute: int) -> int:
         """A thousandth of the limit at a time, which spares a busy caller most round trips."""
@@ -79,8 +85,7 @@ class Limits:
             if not is_full(error):
                 link.failed()
             return 1
-        granted = min(batch, limit - spent + batch)
-        return granted if granted > 0 else -1
+        return max(0, min(batch, limit - spent + batch))
 
 
 def _limited(detail: str) -> Problem:
