@@ -13,7 +13,7 @@ run: .venv/has-service redis
 test: .venv/has-dev redis
 	@sh deploy/get-tools.sh tests
 	@$(BIN)/python -m compileall -q engine service  # the tests start hundreds of processes
-	$(BIN)/pytest -n 3 --dist worksteal -ra $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal -ra $(ARGS)
 
 check: .venv/has-dev
 	$(BIN)/ruff check .
