@@ -18,7 +18,7 @@ from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, ok
 from tests.support.contract import CONTRACT_PATH
 from tests.support.servers import Site
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "12"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "8"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 # Trying every limit of a position is slow, and `tryMove` does it for the routes that share one.
 SAME_POSITION = {

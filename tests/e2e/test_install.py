@@ -39,7 +39,8 @@ def test_the_first_screen_of_the_readme(site, clone):
     need("curl")
     port = free_port()
     start = examples("README.md", "sh")[0].splitlines()[0].partition("#")[0].split()
-    env = clean_env(DEATHDECK_PORT=str(port), MAKEFLAGS="")
+    env = clean_env(DEATHDECK_PORT=str(port), MAKEFLAGS="", PIP_COMPILE="0")
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
     server = site.run(Process(start, site.folder / "make.out", env, clone))
     eventually(lambda: "/play" in server.output() or server.popen.poll() is not None, 400)
     (lines,) = examples("README.md", "bash", f"http://127.0.0.1:{port}")
@@ -78,11 +79,12 @@ def install_and_play(site, source, **env):
     return packages / "deathdeck"
 
 
-def test_a_built_wheel_plays(site, clone):
-    need("cc")
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", site.folder, clone)
+@pytest.mark.parametrize("compiled", [0, pytest.param(1, marks=pytest.mark.slow)])
+def test_a_built_wheel_plays(site, clone, compiled):
+    build = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", site.folder, clone)
+    run(*build, env=clean_env(DEATHDECK_COMPILE=str(compiled)))
     (wheel,) = site.folder.glob("*.whl")
-    assert list(install_and_play(site, wheel).rglob("*.so"))
+    assert any(install_and_play(site, wheel).rglob("*.so")) == compiled
     assert run("git", "status", "--porcelain", "--ignored", cwd=clone) == ""
 
 

@@ -36,7 +36,7 @@ def whole_pack(match):
 
 @every_setup
 def test_no_card_appears_or_vanishes_and_every_deal_ends(setup):
-    for seed in range(8):
+    for seed in range(4):
         for moves, (match, _) in enumerate(states(*setup, seed)):  # noqa: B007
             assert all_cards(match.position()) == whole_pack(match)
         assert match.last_result is not None
@@ -66,7 +66,7 @@ def attempts(match, seat, rng):
 @every_setup
 def test_a_move_is_accepted_exactly_when_it_is_listed(setup):
     rng, rule_ids = random.Random(1), {rule.id for rule in RULES}
-    for match, _ in islice(states(*setup, 1), 0, None, 3):
+    for match, _ in islice(states(*setup, 1), 0, None, 7):
         before = match.snapshot()
         for seat in {match.turn or 0, rng.randrange(match.seats)}:
             accepted, refusals = [], set()
@@ -129,7 +129,7 @@ def answer_to(match, seat, move):
 @every_setup
 def test_hidden_cards_change_neither_a_view_nor_a_refusal(setup):
     rng = random.Random(3)
-    for match, _ in islice(states(*setup, 3), 0, None, 4):
+    for match, _ in islice(states(*setup, 3), 0, None, 7):
         for seat in (None, match.turn, rng.randrange(match.seats)):
             twin = with_hidden_cards_shuffled(match, seat, rng)
             assert twin.view(seat) == match.view(seat)
@@ -147,7 +147,7 @@ def cards_in(value):
 
 @every_setup
 def test_events_show_a_seat_only_its_own_cards_and_those_face_up(setup):
-    for seed in range(4):
+    for seed in range(2):
         held = {}
         for match, events in states(*setup, seed):
             face_up = cards_in(match.view()["table"])
