@@ -1,7 +1,9 @@
 """Bad input gets a problem that names the field and the cause, and changes nothing."""
 
+import http.client
 import json
 import socket
+from contextlib import closing
 
 import pytest
 
@@ -117,8 +119,11 @@ def test_a_body_that_is_too_large_or_not_json(match):
         refused(match.post(0, "/moves", data=MOVE, headers=headers), 415, "unsupported_media_type")
 
 
-def test_a_client_that_is_still_sending_gets_its_413(match):
-    refused(match.post(0, "/moves", data=b" " * 20_000_000, headers=JSON), 413, "too_large")
+@pytest.mark.parametrize("connection", ["close", "keep-alive"])
+def test_a_client_that_sends_everything_before_it_reads_gets_its_413(shared, connection):
+    with closing(http.client.HTTPConnection("127.0.0.1", shared.apis[0].port)) as client:
+        client.request("POST", "/v1/matches", b" " * 12_000_000, JSON | {"Connection": connection})
+        assert json.load(client.getresponse())["code"] == "too_large"
 
 
 def test_unknown_paths_and_methods_are_problems_too(api):

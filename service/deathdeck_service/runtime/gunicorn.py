@@ -8,6 +8,7 @@ import os
 import resource
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -29,6 +30,8 @@ from deathdeck_service.settings import Settings
 _SPARE_CONNECTIONS = 2000
 """Kept beyond the waiters, so that moves and health checks always find room."""
 _SPARE_FILES = 200
+_DISCARD_BYTES = 32 << 20
+_DISCARD_SECONDS = 10
 _SLOW_CLIENT_SECONDS = 75
 """For an idle connection, a stalled body or a stalled reader; longer than proxies keep theirs."""
 
@@ -55,6 +58,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
             super().handle_request(listener_name, req, sock, addr)
         except TimeoutError:
             raise StopIteration from None
+        finally:
+            if req.method == "POST":
+                _discard_the_rest(req.body)
         self._idle.add(sock)
 
     def handle_exit(self, sig: Any, frame: Any) -> None:
@@ -69,6 +75,16 @@ class Worker(GeventWorker):  # type: ignore[misc]
             for sock in list(self._idle):
                 with suppress(OSError):
                     sock.shutdown(0)
+
+
+def _discard_the_rest(body: Any) -> None:
+    """Closing with a refused body unread resets the connection, and the client loses our answer."""
+    until = time.monotonic() + _DISCARD_SECONDS
+    with suppress(Exception):  # gunicorn has many kinds, and meets the fault again by itself
+        for _ in range(_DISCARD_BYTES >> 16):
+            if not body.read(1 << 16) or time.monotonic() > until:
+                return
+            gevent.sleep()
 
 
 def _write_problem(sock: Any, status: int, reason: str, message: str) -> None:
