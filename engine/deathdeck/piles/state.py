@@ -163,6 +163,12 @@ class PilesDeal(Deal):
         """The piles that the seat on turn may serve next."""
         return self.open if self.cover < 0 else 1 << self.cover
 
+    def wanted(self) -> int:
+        wanted = 0
+        for pile in PILES_IN[self.owed()]:
+            wanted |= self.accepts[pile]
+        return wanted
+
     def kills_left(self) -> int:
         return self.rules.kills - len(self.piles) + len(PILES_IN[self.live])
 
@@ -261,9 +267,7 @@ class PilesDeal(Deal):
             self.tell("took", seat, pile=pile, count=len(cards), cards=names(cards))
 
     def _draw(self, seat: int) -> None:
-        wanted = 0
-        for pile in PILES_IN[self.owed()]:
-            wanted |= self.accepts[pile]
+        wanted = self.wanted()
         cards: list[int] = []
         while self.stock:
             card = self._receive(seat)

@@ -40,8 +40,8 @@ class BotJobs:
             return
         until = time.monotonic() + _RUN_SECONDS
         events = history.deal_events(self._store.matches, hosted)
-        awaited = any(seat.kind == "player" for seat in hosted.seats)
-        with closing(Thinker(self._store, self._think_ms, TURNS if awaited else BACKGROUND)) as bot:
+        queue = TURNS if hosted.has_player else BACKGROUND
+        with closing(Thinker(self._store, self._think_ms, queue)) as bot:
             while (due := hosted.worker_needed_at()) is not None and due <= now_ms():
                 seat, late = hosted.turn, not hosted.bot_on_turn
                 assert seat is not None

@@ -29,8 +29,7 @@ def call_worker(queues: Queues, hosted: HostedMatch, *, again: bool = False) -> 
     job_id = f"turn-{hosted.id}-{hosted.version}"
     if again and queues.holds(job_id, TURNS, BACKGROUND):
         return
-    awaited = any(seat.kind == "player" for seat in hosted.seats)
-    urgent = awaited and queues.take_share(hosted.app, job_id)
+    urgent = hosted.has_player and queues.take_share(hosted.app, job_id)
     order = {"match_id": hosted.id, "version": hosted.version, "app": hosted.app, "job": job_id}
     first = not hosted.bot_on_turn  # a deadline is already late
     queues.put(TURNS if urgent else BACKGROUND, "turn", job_id, order, 3600, first)

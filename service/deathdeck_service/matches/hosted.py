@@ -103,6 +103,10 @@ class HostedMatch:
         turn = self.turn
         return turn is not None and self.seats[turn].kind == "bot"
 
+    @property
+    def has_player(self) -> bool:
+        return any(seat.kind == "player" for seat in self.seats)
+
     def worker_needed_at(self) -> int | None:
         """When a bot should move, for its own seat or for one that is out of time."""
         if self.bot_on_turn:

@@ -125,7 +125,7 @@ class Planner:
             return Step(deal, 0, self._gamble(step, move), True)
         played = step.played + (1 << 4 * (move & 63) if move < FIRST_NON_PLAY else 0)
         last = bool(deal.ending) or deal.turn != me
-        if not last and not deal.held[me] & self._wanted(deal):
+        if not last and not deal.held[me] & deal.wanted():
             forced = deal.legal_moves(me)[0]
             if forced == DRAW:
                 last = True
@@ -138,12 +138,6 @@ class Planner:
             worth = self._judge(deal, self.rivals, played)
             self._steps[key_in_full] = Step(deal, played, worth, last)
         return self._steps[key_in_full]
-
-    def _wanted(self, deal: PilesDeal) -> int:
-        wanted = 0
-        for pile in PILES_IN[deal.owed()]:
-            wanted |= deal.accepts[pile]
-        return wanted
 
     def _gamble(self, step: Step, move: int) -> float:
         """The mean worth of a move that brings unseen cards. All such moves meet the same ones."""
