@@ -16,7 +16,7 @@ from tests.support.servers import ROOT
 from tests.support.tools import node_modules
 from tests.table.positions import piles_position, practice
 
-PLAY = ROOT / "service/deathdeck_service/play"
+PLAY = ROOT / "service/deathdeck_service/web"
 _WORDS = """async () => {
   const { WORDS } = await import("./play/words/index.js");
   const forms = (tag) => new Intl.PluralRules(tag).resolvedOptions().pluralCategories;

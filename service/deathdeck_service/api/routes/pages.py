@@ -35,7 +35,7 @@ def send_docs(name: str = "index.html") -> Response:
 @table.get("/play")
 @table.get("/play/<path:name>")
 def send_table(name: str = "index.html") -> Response:
-    return _send(_PACKAGE / "play", name, _TABLE_POLICY)
+    return _send(_PACKAGE / "web", name, _TABLE_POLICY)
 
 
 @table.get("/play/config.json")
