@@ -3,13 +3,14 @@
 /** @import { Server } from "../api/server.js" */
 /** @import { Game, GameOption } from "../api/types.js" */
 /** @import { Choices } from "../ui/forms.js" */
+import { familyOf } from "../families/index.js";
 import { addressOf, keepPlace, recall, remember } from "../memory.js";
 import { PACES } from "../table/playback.js";
 import { face } from "../ui/cards.js";
 import { openRules } from "../ui/dialogs.js";
 import { button, h } from "../ui/dom.js";
 import { field, form, labelled, nameField, radios, select } from "../ui/forms.js";
-import { label, language, say } from "../words/index.js";
+import { hasLabel, label, language, say } from "../words/index.js";
 import { showPage } from "./frame.js";
 import { codePanel } from "./join.js";
 
@@ -102,11 +103,12 @@ function order(game, read) {
 
 /** @param {Game} game */
 function tile(game) {
-  const cards = (EMBLEMS[game.id] ?? []).map((card) => face(card, game.table_kind));
+  const { emblem, figures } = familyOf(game.table_kind);
+  const cards = (EMBLEMS[game.id] ?? emblem).map((card) => face(card, figures));
   return [
     h("span", { class: "fan", "aria-hidden": "true" }, cards),
     h("strong", {}, game.name),
-    h("span", { class: "muted" }, label("about", game.id)),
+    h("span", { class: "muted" }, hasLabel("about", game.id) && label("about", game.id)),
   ];
 }
 

@@ -1,65 +1,108 @@
-// How each event looks: cards that fly, a word beside a seat, a headline across the table.
+// How events look: cards that fly, a word beside a seat, a headline across the table.
 
-/** @import { Event, View } from "../api/types.js" */
+/** @import { Event, Table } from "../api/types.js" */
+/** @import { Figures } from "../ui/cards.js" */
+/** @import { Playback } from "./playback.js" */
 import { back, face } from "../ui/cards.js";
 import { flash, fly, spot, wait } from "../ui/motion.js";
 import { label } from "../words/index.js";
 
-const HEADLINES = ["judgement_day", "pile_killed", "reversed", "hands_passed", "stock_refilled"];
-const ENDINGS = ["went_out", "laid_down"];
-const REMARKS = ["skipped", "knocked", "passed", "timed_out"];
-const MOST_FLYING = 6;
+/**
+ * @template [T=unknown]
+ * @typedef {object} Stage
+ * @property {Event} event
+ * @property {T} table As it is before the event.
+ * @property {Figures} [figures]
+ * @property {boolean} own Whether the event is the viewer's.
+ * @property {number} beat In milliseconds.
+ * @property {() => void} apply Redraws the table as it is after the event. Call it once.
+ */
 
 /**
  * Shows an event, and waits until people have had time to see it.
- * @param {Event} event
- * @param {View} view The table before it.
- * @param {number} beat In milliseconds.
- * @param {() => void} apply Redraws the table as it is after it.
+ * @template T
+ * @typedef {(stage: Stage<T>) => unknown} Effect
  */
-export async function animate(event, view, beat, apply) {
-  const { type, card, pile, count = 0 } = event;
-  const kind = view.table?.kind;
-  const own = event.seat === view.you?.seat;
-  const seat = `#seat-${event.seat}`;
-  const flight = beat / 2;
 
-  if (type === "trick_won") {
-    await headline(event, beat * 2.5);
-    for (const played of view.table?.kind === "tricks" ? view.table.trick : []) {
-      const from = spot(`#played-${played.seat} .card`);
-      fly(face(played.card, kind), from, `${seat} .card`, flight);
-    }
-    apply();
-    return wait(flight);
-  }
+/** @type {Record<string, Effect<Table>>} */
+const IN_EVERY_GAME = { dealt: dealCards, timed_out: remark, stock_refilled: headline };
+const MOST_FLYING = 6;
 
-  const from = (own && spot(`#hand [data-card="${card}"]`)) || spot(`${seat} .card`);
+/**
+ * @param {Event} event
+ * @param {Playback} shown
+ * @param {number} beat
+ * @param {() => void} apply
+ */
+export async function animate(event, { view: { table, you }, family }, beat, apply) {
+  const effect = family.effects[event.type] ?? IN_EVERY_GAME[event.type];
+  if (!effect || !table) return apply();
+  const own = event.seat === you?.seat;
+  await effect({ event, table, figures: family.figures, own, beat, apply });
+}
+
+/**
+ * @param {Stage} stage
+ * @param {string} to A selector for where the card lands.
+ */
+export function playCard(stage, to) {
+  const { event, figures, own, beat, apply } = stage;
+  const { card, seat } = event;
+  const from = (own && spot(`#hand [data-card="${card}"]`)) || spot(`#seat-${seat} .card`);
   apply();
-  if (card && type === "played") {
-    const to = pile === undefined ? `#played-${event.seat} .card` : `#pile-${pile} .top`;
-    fly(face(card, kind), from, to, flight, { becomes: true });
-  } else if (["dealt", "drew", "took"].includes(type)) {
-    for (let n = 0; n < Math.min(count, MOST_FLYING); n++)
-      fly(back(), spot("#stock .card"), `${seat} .card`, flight, { delay: (n * flight) / 5 });
-    if (type === "dealt" || kind === "tricks") return;
-    flash("remark", `+${count}`, seat, beat * 2);
-  } else if (REMARKS.includes(type)) {
-    flash("remark", label("remark", type), seat, beat * 2);
-  } else if (HEADLINES.includes(type) || ENDINGS.includes(type)) {
-    return headline(event, beat * 2);
-  } else {
-    return;
-  }
-  // Nobody needs time to see their own move.
-  if (!own) await wait(flight);
+  if (card) fly(face(card, figures), from, to, beat / 2, { becomes: true });
+  return linger(stage);
+}
+
+/**
+ * Cards go from the stock to a seat, with no word and no pause.
+ * @param {Stage} stage
+ */
+export function dealCards({ event: { seat, count = 0 }, beat, apply }) {
+  const flight = beat / 2;
+  apply();
+  for (let n = 0; n < Math.min(count, MOST_FLYING); n++)
+    fly(back(), spot("#stock .card"), `#seat-${seat} .card`, flight, { delay: (n * flight) / 5 });
+}
+
+/**
+ * The same, with their number beside the seat.
+ * @param {Stage} stage
+ */
+export function drawCards(stage) {
+  const { seat, count = 0 } = stage.event;
+  dealCards(stage);
+  flash("remark", `+${count}`, `#seat-${seat}`, stage.beat * 2);
+  return linger(stage);
+}
+
+/** @param {Stage} stage */
+export function remark(stage) {
+  const { seat, type } = stage.event;
+  stage.apply();
+  flash("remark", label("remark", type), `#seat-${seat}`, stage.beat * 2);
+  return linger(stage);
+}
+
+/** @param {Stage} stage */
+export function headline({ event, beat, apply }) {
+  apply();
+  return announce(event, beat * 2);
 }
 
 /**
  * @param {Event} event
  * @param {number} ms
  */
-function headline({ type, text }, ms) {
+export function announce({ type, text }, ms) {
   flash(`headline ${type}`, text, "#middle", ms);
   return wait(ms);
+}
+
+/**
+ * Nobody needs time to see their own move.
+ * @param {Stage} stage
+ */
+async function linger({ own, beat }) {
+  if (!own) await wait(beat / 2);
 }

@@ -6,16 +6,15 @@ import { button, h } from "../ui/dom.js";
 import { say } from "../words/index.js";
 
 /** @param {Scene} scene */
-export function hand({ shown: { view }, turn }) {
+export function hand({ shown: { view, family }, turn }) {
   if (!view.you) return null;
-  const kind = view.table?.kind;
   const { hand } = view.you;
   const playable = hand.map((card) => turn.mine && turn.legal({ card }).length > 0);
   // The hand is one stop for the Tab key; keys.js moves along it.
   const tabStop = turn.picks.place ?? Math.max(playable.indexOf(true), 0);
   const cards = hand.map((card, place) => {
-    const name = cardName(card, kind);
-    return button(face(card, kind), () => turn.pickCard(place), {
+    const name = cardName(card, family.figures);
+    return button(face(card, family.figures), () => turn.tapCard(place), {
       id: `card-${card}-${place - hand.indexOf(card)}`,
       class: [playable[place] && "lit"],
       "data-card": card,
@@ -26,9 +25,10 @@ export function hand({ shown: { view }, turn }) {
   });
   const props = {
     id: "hand",
-    class: [kind, turn.mine && "on-turn"],
+    class: [view.table?.kind, turn.mine && "on-turn"],
     style: { "--count": hand.length },
     role: "toolbar",
+    "data-row": true,
     "aria-label": say("your_hand", { count: hand.length }),
     "aria-busy": String(turn.busy),
   };

@@ -2,8 +2,8 @@
 
 /** @import { Scene } from "./scene.js" */
 
-/** Where the focus goes after a step of a move: to the first of these that is there. */
-const NEXT = [".choice", ".stack.lit", "#hand .lit", ".take", ".prompt .primary", "#hand button"];
+/** Where the focus goes after a step of a move, if nothing that the family names is there. */
+const LAST_RESORTS = [".prompt .primary", "#hand button"];
 
 /** Whether the player has used a key since the last tap. */
 let typing = false;
@@ -17,11 +17,10 @@ export function listenToKeys({ turn, shown }, signal) {
   /** @param {KeyboardEvent} event */
   function onKey({ key, ctrlKey, altKey, metaKey }) {
     const { table } = shown.view;
-    const piles = table?.kind === "piles" ? table.piles.length : 0;
     typing = true;
     if (ctrlKey || altKey || metaKey || document.querySelector("dialog[open]")) return;
     if (key === "Escape") return turn.putBack();
-    if (Number(key) >= 1 && Number(key) <= piles) return turn.pickPile(Number(key) - 1);
+    return table && shown.family.pressKey?.(table, turn, key);
   }
   addEventListener("keydown", onKey, { signal });
   addEventListener("keydown", moveAlongRow, { signal });
@@ -34,7 +33,7 @@ export function listenToKeys({ turn, shown }, signal) {
  */
 function moveAlongRow(event) {
   const here = document.activeElement;
-  const row = here?.closest("#hand, .pile-row, .prompt .buttons");
+  const row = here?.closest("[data-row]");
   if (!row || event.altKey || event.metaKey) return;
   const all = [...row.querySelectorAll("button")];
   const place = all.findIndex((one) => one === here);
@@ -59,17 +58,18 @@ function moveAlongRow(event) {
  * @param {Scene} scene
  * @param {() => void} redraw
  */
-export function keepingFocus(table, { turn }, redraw) {
+export function keepingFocus(table, { turn, shown }, redraw) {
   const here = document.activeElement;
   const playing = here === document.body || table.contains(here);
   redraw();
   const { version, place, choices } = turn.picks;
-  const step = [version, place, choices?.[0].pile].join();
+  const step = JSON.stringify([version, place, choices]);
   if (turn.busy || step === lastStep) return;
   lastStep = step;
   const stranded = document.activeElement === document.body;
   const refused = turn.card && !turn.legal({ card: turn.card }).length;
   if (!typing || !playing || refused || !(turn.mine || stranded)) return;
-  const next = NEXT.map((selector) => table.querySelector(selector)).find(Boolean);
+  const wanted = [...shown.family.focus, ...LAST_RESORTS];
+  const next = wanted.map((selector) => table.querySelector(selector)).find(Boolean);
   if (next instanceof HTMLElement) next.focus();
 }

@@ -37,15 +37,14 @@ export class Log {
 
   /** @param {Event} event */
   #line({ type, seat, text, cards }) {
-    const { view } = this.#scene.shown;
-    const kind = view.table?.kind;
-    if (ROUTINE.includes(type) || (type === "drew" && kind === "tricks")) return [];
+    const { view, family } = this.#scene.shown;
+    if (ROUTINE.includes(type) || family.routine?.includes(type)) return [];
     const chips =
       cards &&
       h(
         "span",
         { class: "chips" },
-        cards.map((card) => chip(card, kind)),
+        cards.map((card) => chip(card, family.figures)),
       );
     return h("p", { class: [type, seat === view.you?.seat && "own"] }, text, " ", chips);
   }

@@ -2,6 +2,7 @@
 
 /** @import { Change } from "../api/stream.js" */
 /** @import { Event, View } from "../api/types.js" */
+import { familyOf } from "../families/index.js";
 import { recall } from "../memory.js";
 import { animate } from "./effects.js";
 import { sketch } from "./sketch.js";
@@ -32,6 +33,10 @@ export class Playback {
     this.#draw = draw;
     this.#signal = signal;
     this.#setClock(view);
+  }
+
+  get family() {
+    return familyOf(this.view.table?.kind);
   }
 
   /** Whether all that is known has been shown. */
@@ -65,11 +70,11 @@ export class Playback {
       // A deal is not worth sketching: cut to the view that has it.
       if (event.type === "deal_started") [this.view, this.events] = [view, []];
       const apply = () => {
-        if (this.view !== view) this.view = sketch(this.view, event);
+        if (this.view !== view) this.view = sketch(this.view, event, this.family);
         this.events.push(event);
       };
       const beat = this.#beat();
-      if (beat) await animate(event, this.view, beat, () => (apply(), this.#draw()));
+      if (beat) await animate(event, this, beat, () => (apply(), this.#draw()));
       else apply();
       this.#behind--;
     }

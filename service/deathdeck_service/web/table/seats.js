@@ -23,10 +23,10 @@ export function sideOf(seat, { seats, you }) {
  * @param {Seat} seat
  * @param {Scene} scene
  */
-export function seatPlate(seat, { shown: { view, secondsLeft } }) {
+export function seatPlate(seat, { shown: { view, family, secondsLeft } }) {
   const { table } = view;
   const onTurn = view.status === "playing" && table?.turn === seat.seat;
-  const knock = table?.kind === "piles" ? table.knocks[seat.seat] : "none";
+  const standing = family.standing?.(seat) ?? say("points", { count: seat.total });
   const cards = { role: "img", "aria-label": say("cards", { count: seat.hand_count }) };
   const name = nameOf(seat);
   return h(
@@ -39,7 +39,7 @@ export function seatPlate(seat, { shown: { view, secondsLeft } }) {
     },
     h("span", { class: "card back", ...cards }, h("b", {}, seat.hand_count)),
     h("bdi", { class: "name", title: name }, name),
-    h("span", { class: "total" }, standing(seat, view)),
+    h("span", { class: "total" }, standing),
     h(
       "span",
       { class: "badges" },
@@ -49,20 +49,11 @@ export function seatPlate(seat, { shown: { view, secondsLeft } }) {
     h(
       "span",
       { class: "notices" },
-      knock !== "none" && h("span", { class: ["badge notice", knock] }, label("knock", knock)),
+      table && family.notice?.(table, seat),
       view.winners.includes(seat.seat) && h("span", { class: "badge notice" }, say("winner")),
       onTurn && secondsLeft !== null && clock(secondsLeft),
     ),
   );
-}
-
-/**
- * @param {Seat} seat
- * @param {View} view
- */
-function standing({ total, trick_points: count = 0 }, { table }) {
-  if (table?.kind !== "tricks") return say("points", { count: total });
-  return [h("b", {}, say("marks", { count: total })), " ", h("span", {}, say("points", { count }))];
 }
 
 /**

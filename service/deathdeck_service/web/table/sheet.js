@@ -2,6 +2,7 @@
 
 /** @import { Result, ScoreItem, Scores, View } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
+/** @import { Playback } from "./playback.js" */
 /** @import { Scene } from "./scene.js" */
 import { chip } from "../ui/cards.js";
 import { closeDialogs, openDialog } from "../ui/dialogs.js";
@@ -50,11 +51,12 @@ function page(scores, scene) {
   const last = scores.deals.at(-1);
   const goal = scene.game && (scene.game.lowest_wins ? "goal_low" : "goal_high");
   const back = button(say("back_to_table"), closeDialogs, { class: "button primary" });
+  const target = view.options.target_score ?? "";
   return [
     view.status === "finished" && h("p", { class: "verdict" }, icon("king"), outcome(view)),
-    last ? count(last, scores, view) : h("p", {}, say("no_scores")),
+    last ? count(last, scores, scene.shown) : h("p", {}, say("no_scores")),
     scores.deals.length > 1 && history(scores, view),
-    goal && h("p", { class: "muted" }, say(goal, { target: view.options.target_score })),
+    goal && h("p", { class: "muted" }, say(goal, { target })),
     h("div", { class: "buttons" }, view.status === "playing" ? back : nextSteps(scene)),
   ];
 }
@@ -63,11 +65,11 @@ function page(scores, scene) {
  * The latest deal, item by item.
  * @param {Result} result
  * @param {Scores} scores
- * @param {View} view
+ * @param {Playback} shown
  */
-function count(result, { deals, totals }, view) {
-  const kind = view.table?.kind;
-  const marks = kind === "tricks";
+function count(result, { deals, totals }, shown) {
+  const { view, family } = shown;
+  const changesHead = family.changesHead?.();
   const name = result.seat === null ? "" : nameOf(view.seats[result.seat]);
   const caption = `${say("deal", { deal: deals.length })}: ${label("ending", result.reason, { name })}`;
   const rows = view.seats.map(({ seat }) =>
@@ -81,30 +83,30 @@ function count(result, { deals, totals }, view) {
         h(
           "ul",
           { class: "items" },
-          result.breakdown[seat].items.map((it) => item(it, kind)),
+          result.breakdown[seat].items.map((it) => item(it, shown)),
         ),
       ),
       h("td", {}, result.points[seat]),
-      marks && h("td", {}, signed(result.changes[seat])),
+      changesHead && h("td", {}, signed(result.changes[seat])),
       h("td", { class: "sum" }, totals[seat]),
     ),
   );
-  const heads = [say("seat"), say("points_head"), marks && say("marks_head"), say("total")];
+  const heads = [say("seat"), say("points_head"), changesHead, say("total")];
   return table(caption, heads, rows);
 }
 
 /**
  * @param {ScoreItem} item
- * @param {string} [kind]
+ * @param {Playback} shown
  */
-function item({ cards, points, bonus, combination }, kind) {
+function item({ cards, points, bonus, combination }, { view, family }) {
   return h(
     "li",
-    { class: kind },
+    { class: view.table?.kind },
     h(
       "span",
       { class: "chips" },
-      cards.map((card) => chip(card, kind)),
+      cards.map((card) => chip(card, family.figures)),
     ),
     h("span", {}, bonus ? `${points - bonus} + ${bonus}` : points),
     combination && h("span", { class: "muted" }, label("combination", combination)),

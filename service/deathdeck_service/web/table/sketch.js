@@ -1,13 +1,15 @@
 // The frames between two views. A sketch moves the cards that an event names and works nothing
 // out, since the server's next view replaces it.
 
-/** @import { Event, View } from "../api/types.js" */
+/** @import { Event, Table, View } from "../api/types.js" */
+/** @import { Family } from "../families/family.js" */
 
 /**
  * @param {View} before
  * @param {Event} event
+ * @param {Family<Table>} family
  */
-export function sketch(before, event) {
+export function sketch(before, event, family) {
   const view = structuredClone(before);
   const { table } = view;
   const { type, seat, card } = event;
@@ -25,18 +27,6 @@ export function sketch(before, event) {
     hand.splice(hand.indexOf(card), 1);
   }
 
-  if (table.kind === "tricks") {
-    if (card && type === "played") table.trick.push({ seat, card });
-    if (card && type === "discarded") table.discards.push({ seat, card });
-    if (type === "trick_won") table.trick = [];
-    return view;
-  }
-  table.direction = event.direction ?? table.direction;
-  if (event.pile !== undefined) {
-    const pile = table.piles[event.pile];
-    if (card) Object.assign(pile, { cards: [...pile.cards, card], suit: event.suit ?? null });
-    pile.penalty = event.penalty ?? 0;
-    pile.dead ||= type === "pile_killed";
-  }
+  family.sketch(table, event);
   return view;
 }

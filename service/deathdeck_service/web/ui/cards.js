@@ -3,12 +3,12 @@
 import { label, say } from "../words/index.js";
 import { byId, h, icon, svg } from "./dom.js";
 
+/** @typedef {Record<string, string>} Figures The cards that have a picture and name of their own. */
+
 /** @type {Record<string, string>} */
 const SIGNS = { C: "♣", D: "♦", H: "♥", S: "♠" };
 /** @type {Record<string, string>} */
-const FIGURES = { J: "jack", Q: "queen", K: "king", X: "joker" };
-/** @type {Record<string, string>} Life after Death's own two cards. */
-const SPIRITS = { JS: "devil", QH: "angel" };
+const COURT = { J: "jack", Q: "queen", K: "king", X: "joker" };
 /** @type {Record<string, number[]>} How far down the pips lie that come in pairs. */
 const PAIRED_PIPS = {
   4: [34, 106],
@@ -34,11 +34,11 @@ const LONE_PIPS = {
  * A card, face up. Large ones show pips and small ones a big index: cards.css chooses.
  * Each face is drawn once, on first use, so that redrawing a hand of 40 is cheap.
  * @param {string} card
- * @param {string} [tableKind]
+ * @param {Figures} [figures]
  */
-export function face(card, tableKind) {
+export function face(card, figures) {
   const [rank, suit] = card;
-  const figure = spirit(card, tableKind) ?? FIGURES[rank];
+  const figure = figures?.[card] ?? COURT[rank];
   const id = `${card}-${figure ?? "pips"}`;
   if (!document.getElementById(`large-${id}`)) {
     byId("art").append(
@@ -49,7 +49,7 @@ export function face(card, tableKind) {
   const faces = ["large", "small"].map((size) =>
     svg("use", { class: size, href: `#${size}-${id}` }),
   );
-  const props = { role: "img", "aria-label": cardName(card, tableKind) };
+  const props = { role: "img", "aria-label": cardName(card, figures) };
   return h(
     "span",
     { class: ["card", `suit-${suit}`, figure], ...props },
@@ -64,13 +64,13 @@ export function back() {
 /**
  * A card as a word-sized token, for lists.
  * @param {string} card
- * @param {string} [tableKind]
+ * @param {Figures} [figures]
  */
-export function chip(card, tableKind) {
+export function chip(card, figures) {
   const [rank, suit] = card;
   return h(
     "span",
-    { class: ["chip", `suit-${suit}`], role: "img", "aria-label": cardName(card, tableKind) },
+    { class: ["chip", `suit-${suit}`], role: "img", "aria-label": cardName(card, figures) },
     rank !== "X" && shortRank(rank),
     icon(`suit-${suit}`),
   );
@@ -79,10 +79,10 @@ export function chip(card, tableKind) {
 /**
  * "seven of hearts"
  * @param {string} card
- * @param {string} [tableKind]
+ * @param {Figures} [figures]
  */
-export function cardName(card, tableKind) {
-  const own = card === "XX" ? "joker" : spirit(card, tableKind);
+export function cardName(card, figures) {
+  const own = card === "XX" ? "joker" : figures?.[card];
   if (own) return label("figure", own);
   return say("card_name", { rank: label("rank", card[0]), suit: label("of_suit", card[1]) });
 }
@@ -98,14 +98,6 @@ export function shortName(card) {
 /** @param {string} rank */
 function shortRank(rank) {
   return rank.replace("T", "10");
-}
-
-/**
- * @param {string} card
- * @param {string} [tableKind]
- */
-function spirit(card, tableKind) {
-  return tableKind === "tricks" ? SPIRITS[card] : undefined;
 }
 
 /**

@@ -39,14 +39,22 @@ export function say(key, facts = {}) {
 }
 
 /**
- * The words for one of the API's ids. Those are open sets, so an unknown id stands for itself.
+ * The words for one of the API's ids. Those are open sets, so an unknown id is spelt as words.
  * @param {string} set
  * @param {string} id
  * @param {Record<string, string | number>} [facts]
  */
 export function label(set, id, facts) {
-  const key = `${set}.${id}`;
-  return key in en ? say(/** @type {Key} */ (key), facts) : id;
+  if (hasLabel(set, id)) return say(/** @type {Key} */ (`${set}.${id}`), facts);
+  return id.charAt(0).toUpperCase() + id.slice(1).replace(/[_-]/g, " ");
+}
+
+/**
+ * @param {string} set
+ * @param {string} id
+ */
+export function hasLabel(set, id) {
+  return `${set}.${id}` in en;
 }
 
 /** @param {{ seat: number, name: string | null }} seat */

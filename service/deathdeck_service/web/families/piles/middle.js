@@ -1,22 +1,34 @@
-// The middle of the table in Death Joker and Triple Death.
+// The middle of the table: the piles, the stock and the direction of play.
 
-/** @import { PilesTable } from "../api/types.js" */
-/** @import { Scene } from "./scene.js" */
-import { cardName, face } from "../ui/cards.js";
-import { button, h, icon } from "../ui/dom.js";
-import { label, say } from "../words/index.js";
+/** @import { PilesTable } from "../../api/types.js" */
+/** @import { Scene } from "../../table/scene.js" */
+import { stock } from "../../table/stock.js";
+import { cardName, face } from "../../ui/cards.js";
+import { button, h, icon } from "../../ui/dom.js";
+import { label, say } from "../../words/index.js";
+import { tapPile } from "./taps.js";
 
 /**
  * @param {PilesTable} table
  * @param {Scene} scene
  */
-export function piles(table, scene) {
+export function felt(table, scene) {
+  const { turn } = scene;
+  const { you, stock_count: count } = scene.shown.view;
   const all = table.piles.map((_, number) => pile(number, table, scene));
-  return h("div", { class: "pile-row" }, all);
+  const drawing = you && {
+    tap: () => turn.attempt({ type: "draw" }),
+    lit: !turn.busy && turn.legal({ type: "draw" }).length > 0,
+  };
+  return {
+    middle: h("div", { class: "pile-row", "data-row": true }, all),
+    aside: [stock(count, drawing), direction(table)],
+    across: all.length,
+  };
 }
 
 /** @param {PilesTable} table */
-export function direction(table) {
+function direction(table) {
   const way = table.direction === 1 ? "counter_clockwise" : "clockwise";
   return h("p", { class: ["direction", way] }, icon("round"), h("span", {}, say(way)));
 }
@@ -53,7 +65,7 @@ function pile(number, table, { shown: { view }, turn }) {
   return h(
     "div",
     { id: `pile-${number}`, class: ["pile", state] },
-    button(stack, () => turn.pickPile(number), {
+    button(stack, () => tapPile(turn, number), {
       class: ["stack", lit && "lit", aim?.pile === number && "aimed"],
       "aria-label": description.filter(Boolean).join(", "),
       disabled: !view.you,

@@ -1,18 +1,34 @@
-// The middle of the table in Life after Death.
+// The middle of the table: the trick, the discards, the stock and the last trick.
 
-/** @import { TricksTable } from "../api/types.js" */
-/** @import { Scene } from "./scene.js" */
-import { chip, face } from "../ui/cards.js";
-import { h } from "../ui/dom.js";
-import { label, nameOf, say } from "../words/index.js";
-import { sideOf } from "./seats.js";
+/** @import { TricksTable } from "../../api/types.js" */
+/** @import { Scene } from "../../table/scene.js" */
+import { sideOf } from "../../table/seats.js";
+import { stock } from "../../table/stock.js";
+import { chip, face } from "../../ui/cards.js";
+import { h } from "../../ui/dom.js";
+import { label, nameOf, say } from "../../words/index.js";
+
+export const FIGURES = { JS: "devil", QH: "angel" };
+
+/**
+ * @param {TricksTable} table
+ * @param {Scene} scene
+ */
+export function felt(table, scene) {
+  return {
+    middle: trick(table, scene),
+    aside: [discards(table), stock(scene.shown.view.stock_count), lastTrick(scene)],
+    across: 3,
+    mood: isJudgementDay(scene) && "judgement",
+  };
+}
 
 /**
  * Each card lies in front of the seat that played it.
  * @param {TricksTable} table
  * @param {Scene} scene
  */
-export function trick(table, scene) {
+function trick(table, scene) {
   const { view } = scene.shown;
   const places = view.seats.map((seat) => {
     const played = table.trick.find((play) => play.seat === seat.seat);
@@ -20,7 +36,7 @@ export function trick(table, scene) {
     return h(
       "div",
       { id: `played-${seat.seat}`, class: sideOf(seat.seat, view), ...whose },
-      played ? face(played.card, table.kind) : h("span", { class: "card gap" }),
+      played ? face(played.card, FIGURES) : h("span", { class: "card gap" }),
     );
   });
   const ribbon = isJudgementDay(scene) && h("p", { class: "ribbon" }, say("judgement_day"));
@@ -28,14 +44,14 @@ export function trick(table, scene) {
 }
 
 /** @param {Scene} scene */
-export function isJudgementDay({ shown: { events } }) {
+function isJudgementDay({ shown: { events } }) {
   const latest = events.findLast(({ type }) => type === "judgement_day" || type === "trick_won");
   return latest?.type === "judgement_day";
 }
 
 /** @param {TricksTable} table */
-export function discards(table) {
-  const cards = table.discards.map(({ card }) => chip(card, table.kind));
+function discards(table) {
+  const cards = table.discards.map(({ card }) => chip(card, FIGURES));
   return h(
     "div",
     { class: "tray" },
@@ -45,7 +61,7 @@ export function discards(table) {
 }
 
 /** @param {Scene} scene */
-export function lastTrick({ shown: { events, view } }) {
+function lastTrick({ shown: { events, view } }) {
   const won = events.findLast(({ type }) => type === "trick_won");
   return h(
     "div",
@@ -54,7 +70,7 @@ export function lastTrick({ shown: { events, view } }) {
     h(
       "span",
       { class: "chips" },
-      won?.cards?.map((card) => chip(card, "tricks")),
+      won?.cards?.map((card) => chip(card, FIGURES)),
     ),
     won?.combination && h("b", {}, label("combination", won.combination)),
     won &&

@@ -1,0 +1,53 @@
+// Games in which players shed their cards on piles, such as Death Joker and Triple Death.
+
+/** @import { PilesTable } from "../../api/types.js" */
+/** @import { Family } from "../family.js" */
+import { drawCards, headline, playCard, remark } from "../../table/effects.js";
+import { h } from "../../ui/dom.js";
+import { label } from "../../words/index.js";
+import { felt } from "./middle.js";
+import { advice, buttons, question, task } from "./prompt.js";
+import { pressKey, tapCard } from "./taps.js";
+
+/** @type {Family<PilesTable>} */
+export const piles = {
+  emblem: ["2H", "8S", "KD"],
+  felt,
+
+  notice({ knocks }, { seat }) {
+    const knock = knocks[seat];
+    return knock !== "none" && h("span", { class: ["badge notice", knock] }, label("knock", knock));
+  },
+
+  sketch(table, { type, card, pile: number, suit, penalty, direction }) {
+    table.direction = direction ?? table.direction;
+    if (number === undefined) return;
+    const pile = table.piles[number];
+    if (card) Object.assign(pile, { cards: [...pile.cards, card], suit: suit ?? null });
+    pile.penalty = penalty ?? 0;
+    pile.dead ||= type === "pile_killed";
+  },
+
+  effects: {
+    played: (stage) => playCard(stage, `#pile-${stage.event.pile} .top`),
+    drew: drawCards,
+    took: drawCards,
+    skipped: remark,
+    knocked: remark,
+    passed: remark,
+    pile_killed: headline,
+    reversed: headline,
+    hands_passed: headline,
+    went_out: headline,
+    laid_down: headline,
+  },
+
+  tapCard,
+  pressKey,
+  focus: [".choice", ".stack.lit", "#hand .lit", ".take"],
+  anyTime: ["lay_down"],
+  task,
+  question,
+  advice,
+  buttons,
+};
