@@ -29,6 +29,11 @@ contract: .venv/has-dev
 	$(BIN)/python openapi/generate.py
 	$(BIN)/python -m tests.docs.rules_page
 
+# For an editor: the tests make these types themselves.
+.PHONY: table-types
+table-types:
+	cd tests/table && npm install --no-package-lock --no-audit --no-fund --ignore-scripts && npm run types
+
 bench: .venv/has-dev .venv/has-bench redis
 	$(BIN)/python -m tests.bench.engine
 	$(BIN)/python -m tests.bench.service
