@@ -1,22 +1,59 @@
 import pytest
 
-from tests.table.player import Player, chromium, new_profile
+from tests.table.player import DESKTOP, Player, chromium, new_profile
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     """Not for the whole session: Playwright's event loop would be in other tests' way."""
     with chromium() as browser:
         yield browser
 
 
+@pytest.fixture(scope="package")
+def _idle_players(browser):
+    """By screen size. Opening a browser and loading the page cost more than most tests."""
+    return {}
+
+
+@pytest.fixture
+def borrow_player(browser, _idle_players, api):
+    """Lends a browser of its own that has the page loaded, and remembers no match."""
+    lent = []
+
+    def borrow(size=DESKTOP, pace="instant", reduced_motion="reduce"):
+        idle = _idle_players.setdefault(size, [])
+        player = idle.pop() if idle else Player(new_profile(browser, size), api.url).visit()
+        lent.append((size, player))
+        player.resize(size)
+        player.page.emulate_media(reduced_motion=reduced_motion)
+        player.start_afresh(pace)
+        return player
+
+    yield borrow
+    for _, player in lent:
+        player.page.unroute_all(behavior="ignoreErrors")
+        player.start_afresh()  # or it would go on drawing its match
+        player.check_manners()
+    for size, player in lent:
+        player.requests.clear()
+        _idle_players[size].append(player)
+
+
+@pytest.fixture
+def player(borrow_player):
+    return borrow_player()
+
+
 @pytest.fixture
 def new_player(browser, request):
-    """Opens a browser on the shared server, on `url`, or as a tab `beside` another player."""
-    players = []
+    """Opens a new browser on the shared server or on `url`, or a tab `beside` another player."""
+    players, contexts = [], []
 
     def open_tab(url=None, beside=None, **options):
-        context = beside.page.context if beside else new_profile(browser, **options)
+        if not beside:
+            contexts.append(new_profile(browser, **options))
+        context = beside.page.context if beside else contexts[-1]
         players.append(Player(context, url or request.getfixturevalue("api").url))
         return players[-1]
 
@@ -25,20 +62,8 @@ def new_player(browser, request):
         for player in players:
             player.check_manners()
     finally:
-        for player in players:
-            player.page.context.close()
-
-
-@pytest.fixture(scope="module")
-def _open_tab(browser, shared):
-    return Player(new_profile(browser), shared.apis[0].url)
-
-
-@pytest.fixture
-def player(_open_tab):
-    """One tab for many tests, since opening a browser costs more than most of them."""
-    _open_tab.requests.clear()
-    _open_tab.complaints.clear()
-    yield _open_tab
-    _open_tab.page.unroute_all(behavior="ignoreErrors")
-    _open_tab.check_manners()
+        for player in players:  # a tab beside a borrowed browser
+            if player.page.context not in contexts:
+                player.page.close()
+        for context in contexts:
+            context.close()

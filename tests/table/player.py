@@ -19,6 +19,14 @@ _LEANER = (
     "InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
 )
 """Chromium's own toolbar and spare process cost each new window as much CPU as the table."""
+_NO_GPU = ("--disable-gpu", "--disable-software-rasterizer")
+"""Where there is none, emulating one costs more than drawing without it."""
+_FORGET = """(pace) => {
+  for (const [key, value] of Object.entries({ name: "", language: "", places: [], pace }))
+    localStorage[`deathdeck.${key}`] = JSON.stringify(value);
+  history.replaceState(null, "", "#match=none");
+  dispatchEvent(new Event("hashchange"));
+}"""
 _CAN_ACT = '#hand.on-turn[aria-busy="false"]'
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -28,7 +36,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def chromium():
     program = need("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[_LEANER])
+        yield playwright.chromium.launch(executable_path=program, args=[_LEANER, *_NO_GPU])
 
 
 def new_profile(browser, size=DESKTOP, pace="instant", **options):
@@ -65,8 +73,15 @@ class Player:
             self.complaints.append(message.text)
 
     def visit(self, fragment=""):
-        self.page.goto(f"{self.url}/play{fragment}")
+        """A tab that has the page already only follows a link within it."""
+        loaded = self.page.url != "about:blank"
+        self.page.goto(f"{self.url}/play{fragment or ('#' if loaded else '')}")
         return self
+
+    def start_afresh(self, pace="instant"):
+        """Forget every match and preference, and rest on the emptiest screen."""
+        self.page.evaluate(_FORGET, pace)
+        self.page.wait_for_selector(".narrow > [role=alert]")
 
     def resize(self, size):
         self.page.set_viewport_size(_viewport(size))

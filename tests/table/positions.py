@@ -1,53 +1,27 @@
-"""Practice positions, written the short way: cards are separated by spaces."""
+"""Positions that only the table's tests need, and matches that start from one."""
 
 from deathdeck.cards import NAMES
+from tests.support.client import ok
+from tests.support.positions import pile, piles, tricks
 
 PLAYERS = ("Fox", "Owl", "Lynx", "Wolf")
 FORTY_CARDS = " ".join(name for name in NAMES if name[0] not in "JQ6X")
+TENS = "TC TD TH TS"
+"""Discards that no hand in these tests holds."""
 
 
-def pile(cards, **fields):
-    plain = {"suit": None, "penalty": 0, "penalty_from": None, "dead": False}
-    return {"cards": cards.split(), **plain, **fields}
+def last_to_play(*hands, trick="2H 3H 4H"):
+    """Seat 0 is on turn, and the other three have played `trick`."""
+    played = [{"seat": seat, "card": card} for seat, card in enumerate(trick.split(), 1)]
+    return tricks(*hands, discards=TENS, trick=played)
 
 
-def piles_position(hands, piles=("7H", "3S", "QD"), stock="5D 6C 9S 6H", **table):
-    """Seat 0 is on turn, and owes every pile unless `table` says otherwise."""
-    piles = [pile(one) if isinstance(one, str) else one for one in piles]
-    usual = {
-        "kind": "piles",
-        "turn": 0,
-        "direction": 1,
-        "skip": 0,
-        "piles": piles,
-        "open": [number for number, one in enumerate(piles) if not one["dead"]],
-        "cover": None,
-        "knocks": ["none"] * len(hands),
-        "idle_turns": 0,
-    }
-    return {"hands": [h.split() for h in hands], "stock": stock.split(), "table": usual | table}
-
-
-def tricks_position(hands, trick=""):
-    """Seat 0 is on turn, and the seats before it have played `trick`."""
-    played = trick.split()
-    table = {
-        "kind": "tricks",
-        "turn": 0,
-        "discards": _plays(0, ["TC", "TD", "TH", "TS"]),
-        "trick": _plays(4 - len(played), played),
-        "won": [[], [], [], []],
-    }
-    return {"hands": [hand.split() for hand in hands], "stock": [], "table": table}
-
-
-def _plays(first_seat, cards):
-    return [{"seat": seat, "card": card} for seat, card in enumerate(cards, first_seat)]
-
-
-CROWDED = piles_position(
-    [FORTY_CARDS, "5C 5D", "6C", "9C 9D 9H QC"],
-    [
+CROWDED = piles(
+    FORTY_CARDS,
+    "5C 5D",
+    "6C",
+    "9C 9D 9H QC",
+    on=[
         pile("5H 8C", suit="D"),
         pile("4S XX", dead=True),
         pile("9S 2S", penalty=4, penalty_from=0),
@@ -60,6 +34,16 @@ CROWDED = piles_position(
     knocks=["none", "knocked", "missed", "none"],
 )
 """Triple Death with a hand of 40, and every mark that a pile or a seat can carry."""
+
+
+def short_deal(api, game):
+    """A real deal with seat 0 on turn, cut down to a few rounds."""
+    order = {"seats": 4, "dealer": 3, "seed": "table"}
+    position = ok(api.post(f"/v1/games/{game}/deal", order))["position"]
+    position["hands"] = [hand[:7] for hand in position["hands"]]
+    if position["table"]["kind"] == "tricks":
+        position["stock"] = position["stock"][:4]
+    return position
 
 
 def practice(api, position, **fields):

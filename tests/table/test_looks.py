@@ -6,32 +6,35 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import PLAYER, ok
+from tests.support.positions import pile, piles
 from tests.support.tools import node_modules
 from tests.table.player import DESKTOP, PHONE
-from tests.table.positions import CROWDED, pile, piles_position, practice, tricks_position
+from tests.table.positions import CROWDED, last_to_play, practice
 
 TABLET, SIDEWAYS = (768, 1024), (740, 360)
 
 _FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 _NOTE_WHAT_PASSES = """() => {
   window.passed = [];
-  new MutationObserver((changes) => {
+  window.watcher?.disconnect();
+  window.watcher = new MutationObserver((changes) => {
     for (const node of changes.flatMap((change) => [...change.addedNodes]))
       passed.push(node.matches(".card") ? `flies: ${node.ariaLabel}` : node.textContent);
-  }).observe(document.getElementById("air"), { childList: true });
+  });
+  watcher.observe(document.getElementById("air"), { childList: true });
 }"""
 
 
 @pytest.mark.parametrize("language", ["en", "sr", "ru"])
-def test_the_fullest_tables_fit_every_screen(api, new_player, language):
-    player = new_player(size=PHONE, locale=language)
+def test_the_fullest_tables_fit_every_screen(api, borrow_player, new_player, language):
+    player = borrow_player(PHONE) if language == "en" else new_player(size=PHONE, locale=language)
     penalties = [pile("4S", penalty=16, penalty_from=3)] * 2 + ["5H", "6H", "7H"]
     long_names = [PLAYER | {"name": "W" * 64}] * 8
     matches = [
         practice(api, CROWDED, turn_seconds=600),
-        practice(api, piles_position(["XX XX", "5C", "6C", "7C"], penalties, open=[0, 1])),
+        practice(api, piles("XX XX", "5C", "6C", "7C", on=penalties, open=[0, 1])),
         practice(
-            api, tricks_position(["2C 3C 4C 5C", "", "", ""], "2H 3H QH"), seats=long_names[:4]
+            api, last_to_play("2C 3C 4C 5C", "", "", "", trick="2H 3H QH"), seats=long_names[:4]
         ),
         api.create("death-joker", long_names),
     ]
@@ -42,8 +45,8 @@ def test_the_fullest_tables_fit_every_screen(api, new_player, language):
             assert player.page.evaluate(_FAULTS) == [], (size, matches.index(match))
 
 
-def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, new_player):
-    player = new_player(size=PHONE).sit(practice(api, CROWDED))
+def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, borrow_player):
+    player = borrow_player(PHONE).sit(practice(api, CROWDED))
     assert len(player.cards()) == 40
     for part in (player.seat(2), player.pile(3), player.card("KS")):
         expect(part).to_be_in_viewport(ratio=1)
@@ -53,9 +56,9 @@ def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, new_player):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, new_player, motion):
-    match = practice(api, piles_position(["4C", "AH TS 5D 4C 6C 9C", "5C"], turn=1))
-    player = new_player(pace="fast", reduced_motion=motion).sit(match)
+def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, borrow_player, motion):
+    match = practice(api, piles("4C", "AH TS 5D 4C 6C 9C", "5C", turn=1))
+    player = borrow_player(pace="fast", reduced_motion=motion).sit(match)
     player.page.evaluate(_NOTE_WHAT_PASSES)
     ok(match.move(1, {"type": "play", "card": "AH", "pile": 0}))
     ok(match.move(1, {"type": "play", "card": "TS", "pile": 1, "reverse": True}))
@@ -74,9 +77,9 @@ def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, new_pl
     expect(player.page.locator("#air > *")).to_have_count(0)
 
 
-def test_an_accessibility_scan_of_every_screen(api, new_player):
+def test_an_accessibility_scan_of_every_screen(api, borrow_player):
     axe = node_modules(Path(__file__).parent) / "axe-core/axe.min.js"
-    player = new_player(size=PHONE)
+    player = borrow_player(PHONE)
     page = player.page
     player.visit().page.evaluate(axe.read_text())
 
@@ -100,7 +103,7 @@ def test_an_accessibility_scan_of_every_screen(api, new_player):
     scan(".refused")
     player.press("Rule D12")
     scan(".cited")
-    player.sit(practice(api, tricks_position(["QH", "", "", ""], "2H 3H 4H")))
+    player.sit(practice(api, last_to_play("QH", "", "", "")))
     scan(".trick")
     player.tap(player.card("QH"))
     scan(".sheet")

@@ -6,14 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import GAMES, ok
+from tests.support.positions import pile, piles, tricks
 from tests.table.player import DESKTOP, PHONE, centre
-from tests.table.positions import CROWDED, pile, piles_position, practice, tricks_position
+from tests.table.positions import CROWDED, TENS, last_to_play, practice, short_deal
 
 
 @pytest.mark.parametrize(("game", "size"), list(zip(GAMES, (DESKTOP, PHONE, PHONE), strict=True)))
-def test_a_whole_deal_against_bots(api, new_player, game, size):
-    player = new_player(size=size).visit()
-    match = player.start(api, game, name="Fox", seed="table")
+def test_a_whole_deal_against_bots(api, borrow_player, game, size):
+    player = borrow_player(size).visit()
+    match = player.start(api, game, name="Fox", seed="table", position=short_deal(api, game))
     moves = 0
     while player.may_move():
         you = match.view(0)["you"]
@@ -31,9 +32,8 @@ def test_a_whole_deal_against_bots(api, new_player, game, size):
     expect(player.dialog.get_by_role("listitem")).to_have_count(len(items))
 
 
-def test_the_start_screen_orders_what_was_chosen(api, new_player):
-    player = new_player(pace=None).visit()
-    page = player.page
+def test_the_start_screen_orders_what_was_chosen(api, player):
+    page = player.visit().page
     page.get_by_label("Seats").select_option("8")
     page.get_by_text("More options").click()
     page.get_by_label("Pace").select_option("slow")
@@ -51,8 +51,28 @@ def test_the_start_screen_orders_what_was_chosen(api, new_player):
     assert player.posts("/v1/matches")[-1].post_data_json["bot_pause_seconds"] > 1
 
 
+def test_a_new_variant_of_a_family_shows_and_plays(api, new_player):
+    games = ok(api.get("/v1/games"))["games"]
+    variants = {f"new-{game['id']}": game for game in (games[0], games[-1])}
+    option = games[0]["options"][0] | {"name": "hand_size"}
+    listed = [
+        game | {"id": id, "name": "Variant", "options": [option]} for id, game in variants.items()
+    ]
+    player = new_player()
+    player.page.route("**/v1/games", lambda route: route.fulfill(json={"games": listed}))
+    for variant, game in variants.items():
+        tile = player.visit().page.locator(f'label:has([value="{variant}"])')
+        expect(tile).to_have_text("Variant")
+        expect(tile.locator(".card")).to_have_count(3)
+        expect(player.page.get_by_label("Hand size")).to_be_attached()
+        player.start(api, variant, game=game["id"], position=short_deal(api, game["id"]))
+        player.wait_for_turn()
+        player.make_any_move()
+        expect(player.page.get_by_role("heading", level=1)).to_contain_text("Variant")
+
+
 def test_a_card_lights_its_piles_and_any_other_is_explained(api, player):
-    match = practice(api, piles_position(["7S 4C 9H 9D", "5C"]))
+    match = practice(api, piles("7S 4C 9H 9D", "5C"))
     player.sit(match)
     player.tap(player.card("7S"))
     assert player.lit_piles() == [0, 1]
@@ -72,7 +92,7 @@ def test_a_card_lights_its_piles_and_any_other_is_explained(api, player):
 
 
 def test_naming_a_suit_reversing_and_knocking(api, player):
-    match = practice(api, piles_position(["8C TS 5D 4C", "5C", "9C"]))
+    match = practice(api, piles("8C TS 5D 4C", "5C", "9C"))
     player.sit(match).play("8C", 0)
     player.press("Cancel")
     player.play("8C", 0)
@@ -92,9 +112,9 @@ def test_naming_a_suit_reversing_and_knocking(api, player):
 
 
 def test_killing_taking_drawing_and_passing(api, player):
-    piles = [pile("4S", penalty=4, penalty_from=1), pile("2H", penalty=2, penalty_from=1), "QD"]
+    laid = [pile("4S", penalty=4, penalty_from=1), pile("2H", penalty=2, penalty_from=1), "QD"]
     match = practice(
-        api, piles_position(["XX 5C 6C", "9H 9D 3C 4C 7C"], piles, "7C 9C 3S", open=[0, 1])
+        api, piles("XX 5C 6C", "9H 9D 3C 4C 7C", on=laid, stock="7C 9C 3S", open=[0, 1])
     )
     player.sit(match).play("XX", 0)
     expect(player.pile(0)).to_have_accessible_name("Pile 1, Joker, dead")
@@ -112,7 +132,7 @@ def test_killing_taking_drawing_and_passing(api, player):
 
 
 def test_laying_down_out_of_turn_and_the_next_deal(api, player):
-    match = practice(api, piles_position(["XX XX", "5C 2D"], turn=1))
+    match = practice(api, piles("XX XX", "5C 2D", turn=1))
     player.sit(match).press("Lay down")
     player.press("Cancel")
     assert player.posts("/moves") == []
@@ -128,7 +148,7 @@ def test_laying_down_out_of_turn_and_the_next_deal(api, player):
 
 
 def test_a_hint_is_shown_and_can_be_followed(api, player):
-    match = practice(api, piles_position(["8C TS 5D 4C", "5C 6D 9H"]))
+    match = practice(api, piles("8C TS 5D 4C", "5C 6D 9H"))
     player.sit(match).press("Hint")
     expect(player.status).to_contain_text("Hint:")
     move = ok(match.post(0, "/hint"))["move"]
@@ -158,7 +178,7 @@ def test_the_whole_position_is_told_in_words(api, player):
 
 
 def test_judgement_day_a_combination_and_the_marks(api, player):
-    match = practice(api, tricks_position(["QH", "2S", "4S", "6S"]))
+    match = practice(api, tricks("QH", "2S", "4S", "6S", discards=TENS))
     player.sit(match).tap(player.button("Angel, playable"))
     expect(player.page.locator(".trick")).to_contain_text("Judgement Day")
     for seat, card in ((1, "2S"), (2, "4S"), (3, "6S")):
@@ -172,8 +192,7 @@ def test_judgement_day_a_combination_and_the_marks(api, player):
 
 
 def test_a_chosen_discard(api, player):
-    position = tricks_position(["2C 3C", "2S 3S", "4S 5S", "6S 7S"])
-    position["table"]["discards"] = []
+    position = tricks("2C 3C", "2S 3S", "4S 5S", "6S 7S", discards="")
     player.sit(practice(api, position, options={"discard": "chosen"}))
     expect(player.status).to_contain_text("Discard a card.")
     player.tap(player.card("3C"))
@@ -182,7 +201,7 @@ def test_a_chosen_discard(api, player):
 
 def test_a_double_tap_plays_once(api, new_player):
     """The first tap wins the trick, and slides a card that could lead the next under the finger."""
-    match = practice(api, tricks_position(["8C 9C 9D", "2C 2S", "3C 3S", "4C 4S"], "2H 3H 4H"))
+    match = practice(api, last_to_play("8C 9C 9D", "2C 2S", "3C 3S", "4C 4S"))
     player = new_player().sit(match)
     x, y = centre(player.card("9C"))
     devtools = player.page.context.new_cdp_session(player.page)
@@ -206,7 +225,7 @@ def test_a_double_tap_plays_once(api, new_player):
 
 
 def test_taps_while_a_move_is_on_its_way_do_nothing(api, player):
-    match = practice(api, tricks_position(["8C 9C", "2C 2S", "3C 3S", "4C 4S"]))
+    match = practice(api, tricks("8C 9C", "2C 2S", "3C 3S", "4C 4S", discards=TENS))
     held = []
     player.sit(match).page.route("**/moves", lambda route: held.append(route))
     player.tap(player.card("8C"))
@@ -218,10 +237,9 @@ def test_taps_while_a_move_is_on_its_way_do_nothing(api, player):
     assert player.cards() == ["9C"]
 
 
-def test_a_turn_by_keyboard_alone(api, new_player):
-    match = practice(api, piles_position(["4C 8C 5D 9S", "5C"]))
-    player = new_player().sit(match)
-    keyboard = player.page.keyboard
+def test_a_turn_by_keyboard_alone(api, player):
+    match = practice(api, piles("4C 8C 5D 9S", "5C"))
+    keyboard = player.sit(match).page.keyboard
     focused = player.page.locator(":focus")
 
     def press(key, then):

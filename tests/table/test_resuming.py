@@ -3,9 +3,10 @@
 from playwright.sync_api import expect
 
 from tests.support.client import ok
-from tests.table.positions import piles_position, practice
+from tests.support.positions import piles
+from tests.table.positions import practice
 
-POSITION = piles_position(["9H 9S 9D 4C 5C 6C", "5H 5S 5D 3C 4C 7C"])
+POSITION = piles("9H 9S 9D 4C 5C 6C", "5H 5S 5D 3C 4C 7C")
 
 
 def test_a_reload_or_a_closed_tab_resumes_mid_turn(api, new_player):
@@ -64,8 +65,8 @@ def test_a_tab_that_wakes_drops_its_dead_connection_and_catches_up(api, player):
     player.page.route("**/stream?*", lambda route: silent.append(route), times=1)
     with player.page.expect_request("**/stream?*"):
         player.sit(match)
-    for pile, card in enumerate(["5H", "5S", "5D"]):
-        ok(match.move(1, {"type": "play", "card": card, "pile": pile}))
+    for number, card in enumerate(["5H", "5S", "5D"]):
+        ok(match.move(1, {"type": "play", "card": card, "pile": number}))
     expect(player.status).to_have_text("Owl is on turn.")
 
     player.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
@@ -76,7 +77,8 @@ def test_a_tab_that_wakes_drops_its_dead_connection_and_catches_up(api, player):
 def test_a_match_that_is_gone_or_not_ours_is_said_to_be(api, player):
     match = practice(api, POSITION)
     for fragment in ("", "&token=dds_wrong", "&token=ж"):
-        player.visit().visit(f"#match={match.id}{fragment}")
+        expect(player.visit().page.locator(".setup")).to_be_visible()
+        player.visit(f"#match={match.id}{fragment}")
         expect(player.page.get_by_role("main")).to_contain_text("holds no seat in that match")
     player.sit(match)
     assert match.send("DELETE", "host").status_code == 204

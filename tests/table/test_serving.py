@@ -5,11 +5,12 @@ import requests
 from playwright.sync_api import Error, expect
 
 from tests.support.client import OPEN, PLAYER
+from tests.support.positions import piles
 from tests.support.servers import Process, eventually, free_port
 from tests.support.tools import need
-from tests.table.positions import piles_position, practice
+from tests.table.positions import practice
 
-POSITION = piles_position(["9H 9S 9D 4C", "5H"])
+POSITION = piles("9H 9S 9D 4C", "5H")
 NGINX = """
 daemon off; master_process off; pid nginx.pid; events {{}}
 http {{

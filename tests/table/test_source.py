@@ -1,6 +1,5 @@
 """The table's types and words."""
 
-import json
 import re
 import subprocess
 from pathlib import Path
@@ -12,9 +11,10 @@ from deathdeck.moves import TYPES
 from deathdeck.tricks.score import COMBINATIONS
 from deathdeck_service.language import LANGUAGES
 from tests.support.client import ok
+from tests.support.positions import piles
 from tests.support.servers import ROOT
-from tests.support.tools import node_modules
-from tests.table.positions import piles_position, practice
+from tests.support.tools import need, node_modules
+from tests.table.positions import practice
 
 PLAY = ROOT / "service/deathdeck_service/web"
 _WORDS = """async () => {
@@ -24,22 +24,23 @@ _WORDS = """async () => {
 }"""
 
 
-def test_the_types_check():
-    tsc = node_modules(Path(__file__).parent) / ".bin/tsc"
+def test_the_types_check_against_the_contract():
+    modules = node_modules(Path(__file__).parent)
+    subprocess.run([need("npm"), "run", "types"], cwd=modules.parent, check=True)
+    tsc = modules / "typescript-7/bin/tsc"
     command = [tsc, "--project", PLAY / "jsconfig.json", "--strict", "--checkJs", "--listFiles"]
     checked = subprocess.run(command, capture_output=True, text=True)
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert {str(path) for path in PLAY.rglob("*.js")} <= set(checked.stdout.splitlines())
 
 
-def test_the_types_name_only_fields_of_the_contract():
-    schemas = json.loads((ROOT / "openapi/openapi.json").read_text())["components"]["schemas"]
-    source = (PLAY / "api/types.d.ts").read_text()
-    interfaces = re.findall(r"^export interface (\w+) \{(.*?)^\}", source, re.S | re.M)
-    assert len(interfaces) == source.count("export ")
-    for name, body in interfaces:
-        fields = set(re.findall(r"^  (\w+)\??:", body, re.M))
-        assert fields <= schemas[name]["properties"].keys(), name
+def test_shared_code_names_no_family(api):
+    kinds = {game["table_kind"] for game in ok(api.get("/v1/games"))["games"]}
+    assert kinds == {path.parent.name for path in PLAY.glob("families/*/index.js")}
+    named = re.compile(rf"[\"./]({'|'.join(kinds)})\b", re.I)
+    files = [path for ending in ("js", "css") for path in PLAY.rglob(f"*.{ending}")]
+    shared = [path for path in files if path.relative_to(PLAY).parts[0] != "families"]
+    assert [path for path in shared if named.search(path.read_text())] == []
 
 
 def test_no_language_lacks_a_word_a_fact_or_a_plural_form(api, player):
@@ -79,7 +80,7 @@ def _facts(text):
 
 
 def test_the_language_follows_the_browser_until_one_is_chosen(api, new_player):
-    player = new_player(locale="ru-RU").sit(practice(api, piles_position(["9H 9S 9D 4C", "5H"])))
+    player = new_player(locale="ru-RU").sit(practice(api, piles("9H 9S 9D 4C", "5H")))
     player.play("9H", 0)
     expect(player.status).to_have_text("Ваш ход. Сходите на 2 открытые стопки.")
     expect(player.log).to_contain_text("стопку")

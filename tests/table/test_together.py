@@ -3,16 +3,17 @@
 from playwright.sync_api import expect
 
 from tests.support.client import ok
+from tests.support.positions import piles
 from tests.table.player import PHONE
-from tests.table.positions import piles_position, practice, tricks_position
+from tests.table.positions import last_to_play, practice
 
 MARKUP = "<img src=x onerror=alert(1)><b>{count}</b>&amp;\"'$&"
 
 
-def test_two_friends_and_a_watcher_from_invitation_to_rematch(api, new_player):
-    host, guest, watcher = new_player().visit(), new_player(size=PHONE), new_player()
+def test_two_friends_and_a_watcher_from_invitation_to_rematch(api, borrow_player):
+    host, guest, watcher = borrow_player().visit(), borrow_player(PHONE), borrow_player()
     host.page.get_by_label("Seats").select_option("2")
-    position = piles_position(["9H 9S 9D 4C", "5H"], knocks=["none", "knocked"])
+    position = piles("9H 9S 9D 4C", "5H", knocks=["none", "knocked"])
     match = host.start(api, "friends", name="Fox", position=position, options={"max_deals": 1})
     expect(host.page.get_by_role("heading", level=2)).to_have_text("Waiting for 1 more player")
 
@@ -29,8 +30,8 @@ def test_two_friends_and_a_watcher_from_invitation_to_rematch(api, new_player):
 
     guest.tap(guest.card("5H"))
     expect(guest.status).to_have_text("It is not your turn. Rule G1")
-    for pile, card in enumerate(["9H", "9S", "9D"]):
-        host.play(card, pile)
+    for number, card in enumerate(["9H", "9S", "9D"]):
+        host.play(card, number)
     host.press("Knock")
     guest.play("5H", 0)
     expect(guest.dialog).to_contain_text("You win the match!")
@@ -46,8 +47,8 @@ def test_two_friends_and_a_watcher_from_invitation_to_rematch(api, new_player):
         assert match.view()["rematch_id"] in player.page.url
 
 
-def test_a_typed_code_in_a_second_tab_then_bots_leaving_and_ending(api, new_player):
-    host = new_player().visit()
+def test_a_typed_code_in_a_second_tab_then_bots_leaving_and_ending(api, player, new_player):
+    host = player.visit()
     match = host.start(api, "life-after-death", "friends", name="Fox")
     guest = new_player(beside=host).join_by_typing("AAAA AAAA")
     expect(guest.page.locator(".refusal")).to_contain_text("code")
@@ -70,11 +71,11 @@ def test_a_typed_code_in_a_second_tab_then_bots_leaving_and_ending(api, new_play
     expect(host.status).to_have_text("The host has ended the match.")
 
 
-def test_a_host_replaces_an_absent_friend_who_then_watches(api, new_player):
-    host = new_player().visit()
+def test_a_host_replaces_an_absent_friend_who_then_watches(api, borrow_player):
+    host = borrow_player().visit()
     host.page.get_by_label("Seats").select_option("2")
     match = host.start(api, "friends")
-    guest = new_player().join(match.join_code, "Owl")
+    guest = borrow_player().join(match.join_code, "Owl")
     expect(host.seat(1)).to_contain_text("Owl")
     for step in ("Menu", "Replace with a bot: Owl", "Replace with a bot: Owl"):
         host.press(step)
@@ -90,12 +91,12 @@ def test_watching_bots(api, player):
     assert player.column("Total") == ok(match.get("watch", "/scores"))["totals"]
 
 
-def test_a_name_full_of_markup_stays_text(api, new_player):
+def test_a_name_full_of_markup_stays_text(api, borrow_player, new_player):
     seats = [{"kind": "open"}] + [{"kind": "player"}] * 2 + [{"kind": "open"}]
-    position = tricks_position(["9C", "", "", ""], "2H 3H 4H")
+    position = last_to_play("9C", "", "", "")
     match = practice(api, position, seats=seats, options={"max_deals": 1})
     player = new_player(size=PHONE, pace="fast").join(match.join_code, MARKUP)
-    watcher = new_player()
+    watcher = borrow_player()
     expect(player.page.locator(".chairs")).to_contain_text(MARKUP)
     match.join()
     expect(watcher.sit(match, "watch").status).to_have_text(f"{MARKUP} is on turn.")
