@@ -27,7 +27,7 @@ fix: .venv/has-dev
 
 contract: .venv/has-dev
 	$(BIN)/python openapi/generate.py
-	$(BIN)/python -m tests.docs.rules_page
+	$(BIN)/python -m docs.tools.rules_page
 
 # For an editor: the tests make these types themselves.
 .PHONY: table-types

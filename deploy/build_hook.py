@@ -31,14 +31,14 @@ HOT_MODULES = [
     "bots/tricks/features",
     "bots/tricks/habits",
     "bots/tricks/search",
-    "bots/tricks/thumb",
+    "bots/tricks/heuristics",
     "deal",
-    "piles/rules",
-    "piles/setup",
-    "piles/state",
-    "tricks/score",
-    "tricks/setup",
-    "tricks/state",
+    "games/piles/rules",
+    "games/piles/setup",
+    "games/piles/state",
+    "games/tricks/score",
+    "games/tricks/setup",
+    "games/tricks/state",
 ]
 MOST_SECONDS = 600
 

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
@@ -16,18 +14,24 @@ def site(tmp_path):
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory):
-    """One Redis, two API processes and a worker, for tests that break none of them."""
+    """One Redis and a worker, for tests that break neither and make no key."""
     with Site(tmp_path_factory.mktemp("shared")) as site:
-        first, second = site.api(wait=False), site.api(wait=False)
-        worker = site.worker()
-        yield SimpleNamespace(redis=site.redis, apis=(first.ready(), second.ready()), worker=worker)
+        site.worker()
+        yield site
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def api(shared):
-    return shared.apis[0].client
+    """The API in this process."""
+    return shared.local().client
 
 
-@pytest.fixture
-def other_api(shared):
-    return shared.apis[1].client
+@pytest.fixture(scope="session")
+def server(shared):
+    """The API under gunicorn, on the same Redis."""
+    return shared.api()
+
+
+@pytest.fixture(scope="session")
+def served(server):
+    return server.client

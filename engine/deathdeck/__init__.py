@@ -9,11 +9,41 @@ from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.events import visible_events
 from deathdeck.match import Match
 from deathdeck.record import verify_record
+from deathdeck.snapshot import Snapshot
+from deathdeck.types import (
+    Event,
+    Move,
+    Options,
+    PilesTable,
+    Position,
+    Record,
+    Result,
+    Score,
+    SeatView,
+    Table,
+    TricksTable,
+    Verdict,
+    View,
+)
 
 __all__ = [
+    "Event",
     "IllegalMove",
     "InvalidInput",
     "Match",
+    "Move",
+    "Options",
+    "PilesTable",
+    "Position",
+    "Record",
+    "Result",
+    "Score",
+    "SeatView",
+    "Snapshot",
+    "Table",
+    "TricksTable",
+    "Verdict",
+    "View",
     "normalize_card",
     "referee",
     "verify_record",

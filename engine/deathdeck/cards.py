@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from deathdeck.errors import InvalidInput
-from deathdeck.reading import read_list
+from deathdeck.validation import read_list
 
 RANKS: Final = "A23456789TJQK"
 SUITS: Final = "CDHS"

@@ -1,10 +1,10 @@
 """The small interface that the state of every game has."""
 
 from abc import ABC, abstractmethod
-from typing import Final
+from typing import Final, Unpack
 
 from deathdeck.cards import names
-from deathdeck.reading import Json
+from deathdeck.types import Event, EventFacts, Options, Position, Result, Score, Standing, Table
 
 MAX_MOVES: Final = 2000
 
@@ -21,7 +21,7 @@ class Deal(ABC):
         self.ending = ""
         """The result's `reason` once the deal is over."""
         self.ended_by: int | None = None
-        self.events: list[Json] | None = None
+        self.events: list[Event] | None = None
         """Where `apply` reports what it does. Search leaves it `None`."""
 
     @abstractmethod
@@ -44,19 +44,23 @@ class Deal(ABC):
     def hand_size(self, seat: int) -> int: ...
 
     @abstractmethod
-    def table(self) -> Json:
+    def table(self) -> Table:
         """Exactly what everyone knows."""
 
     @abstractmethod
-    def score(self) -> Json:
+    def score(self) -> Score:
         """`points`, `changes` and `breakdown` as the cards lie now."""
 
-    def result(self) -> Json | None:
+    def standings(self, seats: list[Standing]) -> list[Standing]:
+        """A family adds whatever else everyone knows of each seat."""
+        return seats
+
+    def result(self) -> Result | None:
         if not self.ending:
             return None
         return {"reason": self.ending, "seat": self.ended_by, **self.score()}
 
-    def position(self, options: Json) -> Json:
+    def position(self, options: Options) -> Position:
         return {
             "options": options,
             "hands": [names(self.hand(seat)) for seat in range(self.seats)],
@@ -64,6 +68,6 @@ class Deal(ABC):
             "table": self.table(),
         }
 
-    def tell(self, kind: str, seat: int | None, **facts: object) -> None:
+    def tell(self, kind: str, seat: int | None, **facts: Unpack[EventFacts]) -> None:
         if self.events is not None:
             self.events.append({"type": kind, "seat": seat, **facts})

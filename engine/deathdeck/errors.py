@@ -1,4 +1,4 @@
-"""The two ways in which the engine says no."""
+"""The ways in which the engine says no."""
 
 
 class InvalidInput(ValueError):
@@ -12,6 +12,10 @@ class InvalidInput(ValueError):
 
     def __str__(self) -> str:
         return f"{self.pointer}: {self.detail}" if self.pointer else self.detail
+
+
+class NewerFormat(InvalidInput):
+    """A snapshot that only a later release can read."""
 
 
 class IllegalMove(Exception):

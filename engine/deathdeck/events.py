@@ -1,23 +1,122 @@
-"""What happened, and who may know it."""
+"""What can happen, how it is told, and who may know it. Each family adds types of its own."""
 
-from typing import Final
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple, Unpack, cast
 
-from deathdeck.reading import Json
-
-_FACE_UP: Final = frozenset({"trick_won"})
-"""The only events whose `cards` everyone sees. A new type of event is private until listed."""
+from deathdeck.types import Event, EventFacts
 
 
-def visible_events(events: list[Json], seat: int | None) -> list[Json]:
-    """The events as `seat` may know them; `None` is a spectator.
+class Sentence(NamedTuple):
+    """English for players. Braces take the event's public fields, `name` and `names`."""
 
-    `card` is always a card that lies face up. `cards` belong to the event's own seat.
-    """
-    return [
-        event
-        if "cards" not in event
-        or event["type"] in _FACE_UP
-        or (seat is not None and event["seat"] == seat)
-        else {key: value for key, value in event.items() if key != "cards"}
-        for event in events
-    ]
+    text: str
+    plural: str = ""
+    counts: str = "count"
+    """The field that chooses between `text` and `plural`."""
+    when: Callable[[Event], object] = lambda event: True
+
+
+class EventType:
+    """A field that is in neither `public` nor `own` is shown to nobody."""
+
+    def __init__(
+        self,
+        name: str,
+        about: str,
+        *sentences: str | Sentence,
+        public: Iterable[str] = (),
+        own: Iterable[str] = (),
+        words: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> None:
+        self.name = name
+        self.about = about
+        """For the contract."""
+        self.sentences = [Sentence(one) if isinstance(one, str) else one for one in sentences]
+        """The first that applies is used."""
+        self.words = words or {}
+        """For a field that holds an id: the English for each id."""
+        self.seen_by_all = frozenset(("type", "seat", "version", "text", *public))
+        self.seen_by_its_seat = self.seen_by_all.union(own)
+
+
+def by_name(*types: EventType) -> dict[str, EventType]:
+    return {kind.name: kind for kind in types}
+
+
+GETS_CARDS = Sentence("{name} gets {count} card.", "{name} gets {count} cards.")
+
+EVENT_TYPES = by_name(
+    EventType(
+        "deal_started",
+        "The seat dealt deal number `deal`.",
+        "{name} deals. This is deal {deal}.",
+        public=["deal"],
+    ),
+    EventType(
+        "dealt",
+        "The seat was dealt `count` cards. Only it sees `cards`.",
+        GETS_CARDS,
+        public=["count"],
+        own=["cards"],
+    ),
+    EventType("turn_started", "The seat is on turn.", "{name} is on turn."),
+    EventType(
+        "played",
+        "The seat played `card`; in a Joker game on `pile`, with any `suit` or `reverse`.",
+        Sentence(
+            "{name} plays {card} on pile {pile} and names {suit}.",
+            when=lambda event: "suit" in event,
+        ),
+        Sentence("{name} plays {card} on pile {pile}.", when=lambda event: "pile" in event),
+        "{name} plays {card}.",
+        public=["card", "pile", "suit", "reverse"],
+    ),
+    EventType(
+        "drew",
+        "The seat drew `count` cards. Only it sees `cards`.",
+        Sentence("{name} draws {count} card.", "{name} draws {count} cards."),
+        public=["count"],
+        own=["cards"],
+    ),
+    EventType(
+        "deal_ended",
+        "Deal number `deal` ended with `result`, which makes the match's `totals`.",
+        Sentence(
+            "Nobody can go on, so the deal is scored.",
+            when=lambda event: event["result"]["reason"] == "blocked",
+        ),
+        "The deal is over.",
+        public=["deal", "result", "totals"],
+    ),
+    EventType(
+        "match_ended",
+        "The match is finished, and has `winners`.",
+        Sentence("{names} share the win.", when=lambda event: len(event["winners"]) > 1),
+        "{names} wins the match.",
+        public=["winners"],
+    ),
+)
+"""Those of every game, and then those of each family that `games.register` has met."""
+
+
+def event(kind: str, seat: int | None = None, **facts: Unpack[EventFacts]) -> Event:
+    return {"type": kind, "seat": seat, **facts}
+
+
+def visible_events(events: list[Event], seat: int | None) -> list[Event]:
+    """The events as `seat` may know them; `None` is a spectator."""
+    return redact(events, seat, EVENT_TYPES)
+
+
+def redact(events: list[Event], seat: int | None, types: Mapping[str, EventType]) -> list[Event]:
+    """Of an event that is not among `types`, only its type and its seat are shown."""
+    shown: list[Event] = []
+    for whole in events:
+        kind = types.get(whole["type"])
+        if kind is None:
+            shown.append({"type": whole["type"], "seat": whole.get("seat")})
+            continue
+        own = seat is not None and whole["seat"] == seat
+        fields = kind.seen_by_its_seat if own else kind.seen_by_all
+        shown.append(cast(Event, {name: fact for name, fact in whole.items() if name in fields}))
+    return shown

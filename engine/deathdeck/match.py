@@ -1,11 +1,14 @@
 """A match: a series of deals, with its dealers, totals and end."""
 
+import marshal
+from typing import Any, TypeVar, cast, overload
+
 from deathdeck.cards import names
 from deathdeck.deal import Deal
 from deathdeck.errors import InvalidInput
-from deathdeck.games import GAMES, find_game
+from deathdeck.events import event
+from deathdeck.games import find_game
 from deathdeck.moves import write_move
-from deathdeck.reading import Json, read_index, require
 from deathdeck.refusals import refusal
 from deathdeck.shuffle import (
     SECRET_BYTES,
@@ -14,178 +17,215 @@ from deathdeck.shuffle import (
     first_dealer,
     secret_from_seed,
 )
+from deathdeck.snapshot import SNAPSHOT_FORMAT, Snapshot, Unknown, open_snapshot
+from deathdeck.types import (
+    Event,
+    Move,
+    Options,
+    Position,
+    Result,
+    SeatView,
+    Standing,
+    Status,
+    View,
+    You,
+)
+from deathdeck.validation import read_index, read_seed, require
 
-SNAPSHOT_FORMAT = 1
+Plain = TypeVar("Plain")
+
+
+def _copied(value: Plain) -> Plain:
+    """A deep copy of plain data. `deepcopy` would cost more than a move does."""
+    return cast(Plain, marshal.loads(marshal.dumps(cast(Any, value))))
 
 
 class Match:
     """Give either a `seed` or a `secret` of 32 random bytes; the same one gives the same cards.
 
     `deal` and `play` return events that show every card. Pass them through `visible_events`
-    before a seat gets them.
+    before a seat gets them. Whatever a match returns is a copy, which is yours to change.
     """
 
     def __init__(
         self,
         game: str,
         seats: int | None = None,
-        options: Json | None = None,
+        options: Options | None = None,
         *,
-        seed: str | None = None,
+        seed: str | int | None = None,
         secret: bytes | None = None,
-        position: Json | None = None,
+        position: Position | None = None,
     ) -> None:
         self._game = find_game(game)
         given = self._game.read_options(options, "/options")
-        self._opening: Json | None = None
-        if position is not None:
-            self._opening = self._game.read_position(position, **given)
-            given, hands = self._opening["options"], len(self._opening["hands"])
-            require(seats in (None, hands), "/position/hands", "Must have one hand for each seat.")
-            seats = hands
-        self.seats = self._game.check_seats(
-            self._game.min_seats if seats is None else seats, "/seats"
-        )
-        self.options = self._game.with_defaults(given, self.seats, "/options")
+        self._opening: Position | None = None
+        if position is None:
+            self.seats = self._game.check_seats(seats, "/seats")
+            self._options = self._game.options_in_force(given, self.seats, "/options")
+        else:
+            self._opening, self._options = self._game.read_position(position, given)
+            self.seats = len(self._opening["hands"])
+            fits = seats in (None, self.seats)
+            require(fits, "/position/hands", "Must have one hand for each seat.")
         if seed is not None and secret is None:
-            secret = secret_from_seed(seed)
-        elif seed is not None or secret is None or len(secret) != SECRET_BYTES:
+            self.secret = secret_from_seed(read_seed(seed))
+        elif seed is None and isinstance(secret, bytes | bytearray) and len(secret) == SECRET_BYTES:
+            self.secret = bytes(secret)
+        else:
             raise InvalidInput("/secret", f"Give a seed, or a secret of {SECRET_BYTES} bytes.")
-        self.secret = secret
         self.deal_number = 0
         self.dealer: int | None = None
-        self.totals = [self._game.starting_total] * self.seats
-        self.last_result: Json | None = None
-        self.winners: list[int] = []
+        self._totals = [self._game.starting_total] * self.seats
+        self._last_result: Result | None = None
+        self._winners: list[int] = []
         self._deal: Deal | None = None
+        self._unknown = Unknown({}, {})
 
     @property
     def game(self) -> str:
         return self._game.id
 
     @property
+    def options(self) -> Options:
+        return self._options.copy()
+
+    @property
+    def totals(self) -> list[int]:
+        return self._totals.copy()
+
+    @property
+    def last_result(self) -> Result | None:
+        return _copied(self._last_result)
+
+    @property
+    def winners(self) -> list[int]:
+        return self._winners.copy()
+
+    @property
     def commitment(self) -> str:
         return commitment_to(self.secret)
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         if self._deal is None:
             return "waiting"
         if not self._deal.ending:
             return "playing"
-        return "finished" if self.winners else "between_deals"
+        return "finished" if self._winners else "between_deals"
 
     @property
     def turn(self) -> int | None:
         """The seat on turn, while a deal is being played."""
         return None if self._deal is None or self._deal.ending else self._deal.turn
 
-    def deal(self) -> list[Json]:
+    def deal(self) -> list[Event]:
         """Deal the first or the next deal."""
         if self.status in ("playing", "finished"):
-            raise refusal("match_over" if self.winners else "deal_in_progress")
+            raise refusal("match_over" if self._winners else "deal_in_progress")
         self.deal_number += 1
         key = deal_key(self.secret, self.deal_number)
         self.dealer = self._next_dealer()
-        events: list[Json] = [
-            {"type": "deal_started", "seat": self.dealer, "deal": self.deal_number}
-        ]
+        events = [event("deal_started", self.dealer, deal=self.deal_number)]
         if self._opening is None:
-            self._deal = self._game.deal(self.options, self.seats, self.dealer, key, events)
+            self._deal = self._game.deal(self._options, self.seats, self.dealer, key, events)
         else:
-            self._deal = self._game.load(self.options, self._opening, key)
+            self._deal = self._game.load(self._options, self._opening, key)
             self._opening = None
             for seat in range(self.seats):
                 hand = names(self._deal.hand(seat))
-                events.append({"type": "dealt", "seat": seat, "count": len(hand), "cards": hand})
-        events.append({"type": "turn_started", "seat": self._deal.turn})
+                events.append(event("dealt", seat, count=len(hand), cards=hand))
+        events.append(event("turn_started", self._deal.turn))
         return events
 
     def _next_dealer(self) -> int:
         if self._opening is not None:
-            return int(self._opening["table"]["turn"] - 1) % self.seats
+            return (self._opening["table"]["turn"] - 1) % self.seats
         if self.dealer is None:
             return first_dealer(self.secret, self.seats)
         return (self.dealer + 1) % self.seats
 
-    def legal_moves(self, seat: int) -> list[Json]:
-        seat = read_index(seat, "/seat", self.seats, "seat")
+    def legal_moves(self, seat: int) -> list[Move]:
+        seat = self._read_seat(seat)
         moves = [] if self._deal is None else self._deal.legal_moves(seat)
         return [write_move(move) for move in moves]
 
-    def check(self, seat: int, move: Json) -> Json:
+    def check(self, seat: int, move: Move) -> Move:
         """The move in standard notation. Raises `IllegalMove` exactly when `play` would."""
-        seat = read_index(seat, "/seat", self.seats, "seat")
+        seat = self._read_seat(seat)
         return write_move(self._game.check(self._deal_in_play(), seat, move))
 
-    def play(self, seat: int, move: Json) -> list[Json]:
+    def play(self, seat: int, move: Move) -> list[Event]:
         """Make a move, or raise `IllegalMove` and change nothing."""
-        seat = read_index(seat, "/seat", self.seats, "seat")
+        seat = self._read_seat(seat)
         deal = self._deal_in_play()
         events = self._game.play(deal, seat, move)
         result = deal.result()
         return events if result is None else events + self._count(result)
 
+    def _read_seat(self, seat: object) -> int:
+        return read_index(seat, "/seat", self.seats, "seat")
+
     def _deal_in_play(self) -> Deal:
         if self._deal is None or self._deal.ending:
-            raise refusal("match_over" if self.winners else "deal_over")
+            raise refusal("match_over" if self._winners else "deal_over")
         return self._deal
 
-    def _count(self, result: Json) -> list[Json]:
-        self.last_result = result
-        self.totals = [sum(pair) for pair in zip(self.totals, result["changes"], strict=True)]
-        events: list[Json] = [
-            {"type": "deal_ended", "seat": result["seat"], "deal": self.deal_number}
-            | {"result": result, "totals": self.totals}
-        ]
-        reached = max(self.totals) >= self.options["target_score"]
-        if reached or self.deal_number >= self.options["max_deals"]:
-            best = min(self.totals) if self._game.lowest_wins else max(self.totals)
-            self.winners = [seat for seat, total in enumerate(self.totals) if total == best]
-            events.append({"type": "match_ended", "seat": None, "winners": self.winners})
+    def _count(self, result: Result) -> list[Event]:
+        self._last_result = _copied(result)
+        self._totals = [sum(pair) for pair in zip(self._totals, result["changes"], strict=True)]
+        number, totals = self.deal_number, self.totals
+        events = [event("deal_ended", result["seat"], deal=number, result=result, totals=totals)]
+        if max(totals) >= self._options["target_score"] or number >= self._options["max_deals"]:
+            best = min(totals) if self._game.lowest_wins else max(totals)
+            self._winners = [seat for seat, total in enumerate(totals) if total == best]
+            events.append(event("match_ended", winners=self.winners))
         return events
 
-    def view(self, seat: int | None = None) -> Json:
+    @overload
+    def view(self, seat: int) -> SeatView: ...
+    @overload
+    def view(self, seat: None = None) -> View: ...
+    def view(self, seat: int | None = None) -> SeatView | View:
         """All that `seat` may know of the match now; `None` is a spectator."""
-        deal, you = self._deal, None
+        deal = self._deal
+        you: You | None = None
         if seat is not None:
-            moves = self.legal_moves(seat)
+            seat = self._read_seat(seat)
             hand = [] if deal is None else names(deal.hand(seat))
-            you = {"seat": seat, "hand": hand, "legal_moves": moves}
-        seats = [
+            you = {"seat": seat, "hand": hand, "legal_moves": self.legal_moves(seat)}
+        seats: list[Standing] = [
             {"seat": n, "hand_count": 0 if deal is None else deal.hand_size(n), "total": total}
-            for n, total in enumerate(self.totals)
+            for n, total in enumerate(self._totals)
         ]
-        if deal is not None and self._game.scored_from == "won":  # tricks are won face up
-            for shown, points in zip(seats, deal.score()["points"], strict=True):
-                shown["trick_points"] = points
-        return {
+        view: View = {
             "game": self.game,
             "status": self.status,
-            "options": self.options.copy(),
+            "options": self.options,
             "deal": self.deal_number,
             "dealer": self.dealer,
-            "seats": seats,
+            "seats": seats if deal is None else deal.standings(seats),
             "table": None if deal is None else deal.table(),
             "stock_count": 0 if deal is None else len(deal.stock),
             "you": you,
             "last_result": self.last_result,
-            "winners": self.winners.copy(),
+            "winners": self.winners,
         }
+        return view
 
-    def position(self) -> Json | None:
+    def position(self) -> Position | None:
         """The current deal with every card known."""
-        return None if self._deal is None else self._deal.position(self.options.copy())
+        return None if self._deal is None else self._deal.position(self.options)
 
-    def snapshot(self) -> Json:
+    def snapshot(self) -> Snapshot:
         """The whole match as JSON for `restore`, secret included. It does not grow with play."""
         deal = self._deal
-        return {
+        known: Snapshot = {
             "format": SNAPSHOT_FORMAT,
             "game": self.game,
-            "options": self.options.copy(),
+            "options": cast(Options, {**self._options, **self._unknown.options}),
             "secret": self.secret.hex(),
-            "opening": self._opening,
+            "opening": _copied(self._opening),
             "deal": self.deal_number,
             "dealer": self.dealer,
             "totals": self.totals,
@@ -194,21 +234,23 @@ class Match:
             "position": self.position(),
             "progress": None if deal is None else [deal.moves, deal.ending, deal.ended_by],
         }
+        return cast(Snapshot, {**known, **self._unknown.fields})
 
     @classmethod
-    def restore(cls, snapshot: Json) -> "Match":
+    def restore(cls, snapshot: Snapshot) -> "Match":
         """The match that made `snapshot`. Snapshots are trusted: only the format is checked."""
-        known = snapshot.get("format") == SNAPSHOT_FORMAT
-        require(known, "/format", "This snapshot needs a newer release of Deathdeck.")
         match = cls.__new__(cls)
-        match._game, match.options = GAMES[snapshot["game"]], snapshot["options"]
-        match.secret, match._opening = bytes.fromhex(snapshot["secret"]), snapshot["opening"]
+        match._game, match._options, match._unknown = open_snapshot(snapshot)
+        match.secret = bytes.fromhex(snapshot["secret"])
+        match.seats = len(snapshot["totals"])
         match.deal_number, match.dealer = snapshot["deal"], snapshot["dealer"]
-        match.totals, match.winners = snapshot["totals"], snapshot["winners"]
-        match.seats, match.last_result = len(match.totals), snapshot["last_result"]
+        match._totals, match._winners = snapshot["totals"].copy(), snapshot["winners"].copy()
+        match._opening = _copied(snapshot["opening"])
+        match._last_result = _copied(snapshot["last_result"])
         match._deal = None
         if snapshot["position"] is not None:
             key = deal_key(match.secret, match.deal_number)
-            deal = match._deal = match._game.load(match.options, snapshot["position"], key)
-            deal.moves, deal.ending, deal.ended_by = snapshot["progress"]
+            deal = match._deal = match._game.load(match._options, snapshot["position"], key)
+            progress = cast("tuple[int, str, int | None]", snapshot["progress"])
+            deal.moves, deal.ending, deal.ended_by = progress
         return match

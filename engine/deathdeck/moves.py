@@ -3,12 +3,13 @@
 Bits 0-5 hold the card, 6-8 the pile, 9-11 the choice (a suit or a reversal), and the rest the type.
 """
 
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, get_args
 
 from deathdeck.cards import NAMES, SUITS, read_card, read_suit
-from deathdeck.reading import Json, read_choice, read_flag, read_int, read_object
+from deathdeck.types import Move, MoveType
+from deathdeck.validation import read_choice, read_flag, read_int, read_object
 
-TYPES: Final = ("play", "draw", "take", "knock", "pass", "lay_down", "discard")
+TYPES: Final[tuple[MoveType, ...]] = get_args(MoveType)
 
 NO_CARD: Final = 63
 NO_PILE: Final = 7
@@ -17,7 +18,7 @@ REVERSE: Final = 5
 MAX_PILE_NUMBER: Final = 2**31 - 1
 
 
-def encode(kind: str, card: int = NO_CARD, pile: int = NO_PILE, choice: int = 0) -> int:
+def encode(kind: MoveType, card: int = NO_CARD, pile: int = NO_PILE, choice: int = 0) -> int:
     return TYPES.index(kind) << 12 | choice << 9 | pile << 6 | card
 
 
@@ -28,9 +29,9 @@ PASS: Final = encode("pass")
 LAY_DOWN: Final = encode("lay_down")
 
 
-def write_move(move: int) -> Json:
+def write_move(move: int) -> Move:
     card, pile, choice = move & 63, move >> 6 & 7, move >> 9 & 7
-    written: Json = {"type": TYPES[move >> 12]}
+    written: Move = {"type": TYPES[move >> 12]}
     if card != NO_CARD:
         written["card"] = NAMES[card]
     if pile != NO_PILE:
@@ -45,7 +46,7 @@ def write_move(move: int) -> Json:
 class Attempt(NamedTuple):
     """A move as somebody asked for it: the right shape, but perhaps nonsense."""
 
-    type: str
+    type: MoveType
     card: int | None
     pile: int | None
     suit: int | None

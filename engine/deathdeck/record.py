@@ -2,14 +2,15 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
 from deathdeck.deal import MAX_MOVES
 from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.match import Match
 from deathdeck.options import MAX_DEALS
-from deathdeck.reading import (
-    Json,
+from deathdeck.types import Move
+from deathdeck.validation import (
     below,
     read_flag,
     read_index,
@@ -36,28 +37,31 @@ def verify_record(record: object) -> Match:
     if not _same(record["format"], RECORD_FORMAT):
         detail = f"This release reads format {RECORD_FORMAT}, not {_shown(record['format'])}."
         raise InvalidInput("/format", detail)
-    record = read_object(record, "", _FIELDS)
+    read_object(record, "", _FIELDS)
     deals = [
         read_object(deal, f"/deals/{n}", ("deal", "dealer", "position", "moves", "result"))
         for n, deal in enumerate(read_list(record["deals"], "/deals", 1, MAX_DEALS))
     ]
     _check_labels(record)
     match = _set_up(record, deals[0]["position"])
-    _compare(record["options"], match.options, "/options")
+    # An option that came after the record was made has its default.
+    written = read_object(record["options"], "/options", (), match.options)
+    left_out = {name: setting for name, setting in match.options.items() if name not in written}
+    _compare({**left_out, **written}, match.options, "/options")
     require(
         match.commitment == record["commitment"],
         "/commitment",
         "The commitment is not the SHA-256 of the secret.",
     )
     for n, deal in enumerate(deals):
-        _replay(match, deal, f"/deals/{n}")
+        _replay(match, deal, left_out, f"/deals/{n}")
     require(match.status == "finished", "/deals", "The match goes on after the last deal listed.")
     _compare(record["totals"], match.totals, "/totals")
     _compare(record["winners"], match.winners, "/winners")
     return match
 
 
-def _check_labels(record: Json) -> None:
+def _check_labels(record: Mapping[str, object]) -> None:
     """No replay can confirm an id or a name, but a name must not be listed for another seat."""
     require(isinstance(record["id"], str), "/id", "Must be text.")
     for n, listed in enumerate(read_list(record["seats"], "/seats")):
@@ -67,7 +71,7 @@ def _check_labels(record: Json) -> None:
             require(isinstance(seat[label], str | None), f"/seats/{n}/{label}", "Must be text.")
 
 
-def _set_up(record: Json, first_position: Any) -> Match:
+def _set_up(record: Mapping[str, Any], first_position: Any) -> Match:
     secret = record["secret"]
     well_formed = isinstance(secret, str) and re.fullmatch("[0-9a-f]{64}", secret)
     require(well_formed, "/secret", "Must be 64 hexadecimal digits, in lower case.")
@@ -87,17 +91,21 @@ def _set_up(record: Json, first_position: Any) -> Match:
         raise InvalidInput(inside + error.pointer, error.detail) from None
 
 
-def _replay(match: Match, deal: Json, at: str) -> None:
+def _replay(match: Match, deal: Mapping[str, object], left_out: dict[str, object], at: str) -> None:
     require(match.status != "finished", at, "The match had already ended.")
     match.deal()
     _compare(deal["deal"], match.deal_number, f"{at}/deal")
     _compare(deal["dealer"], match.dealer, f"{at}/dealer")
-    _compare(deal["position"], match.position(), f"{at}/position")
+    position = deal["position"]
+    if isinstance(position, dict) and isinstance(position.get("options"), dict):
+        position = position | {"options": left_out | position["options"]}
+    _compare(position, match.position(), f"{at}/position")
     for n, listed in enumerate(read_list(deal["moves"], f"{at}/moves", 0, MAX_MOVES)):
         place = f"{at}/moves/{n}"
         step = read_object(listed, place, ("seat", "move"))
         try:
-            match.play(read_index(step["seat"], "/seat", match.seats, "seat"), step["move"])
+            seat = read_index(step["seat"], "/seat", match.seats, "seat")
+            match.play(seat, cast(Move, step["move"]))
         except IllegalMove as no:
             raise InvalidInput(place, f"Illegal move: {no}") from None
         except InvalidInput as error:

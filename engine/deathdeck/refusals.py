@@ -1,10 +1,14 @@
-"""Every reason for which a move is refused, with its usual rule and a sentence for the player."""
+"""The reasons for which any game refuses a move. Each family adds its own."""
 
+from collections.abc import Mapping
 from typing import Final
 
 from deathdeck.errors import IllegalMove
 
-REFUSALS: Final[dict[str, tuple[str, str]]] = {
+Refusals = Mapping[str, tuple[str, str]]
+"""By reason: its usual rule, and a sentence for the player."""
+
+COMMON_REFUSALS: Final[Refusals] = {
     "deal_over": ("G3", "No deal is being played."),
     "deal_in_progress": ("G3", "This deal is still being played."),
     "match_over": ("G3", "The match is over."),
@@ -13,41 +17,8 @@ REFUSALS: Final[dict[str, tuple[str, str]]] = {
     "not_in_this_game": ("G1", "This game has no such move."),
     "card_required": ("G1", "Say which card you mean."),
     "unexpected_field": ("G1", "The move names a card, pile or choice that does not apply to it."),
-    "pile_required": ("D3", "Say which pile you mean."),
-    "no_such_pile": ("D3", "There is no such pile."),
-    "pile_served": ("D3", "You have already served that pile in this turn."),
-    "no_match": ("D3", "That card matches neither the suit nor the rank of the top card."),
-    "must_play": ("D4", "You hold a card that fits, so you must play."),
-    "must_draw": ("D4", "You have no card that fits, so you must draw."),
-    "stock_empty": ("D5", "The stock is empty."),
-    "must_answer_penalty": ("D6", "You must answer each penalty, or take it, and nothing else."),
-    "no_penalty": ("D6", "That pile has no penalty for you to take."),
-    "needs_two": ("D7", "Only a Two answers a Two. Otherwise take the penalty."),
-    "needs_four": ("D8", "Only a 4♠ or a Joker answers a 4♠. Otherwise take the penalty."),
-    "needs_joker": ("D8", "Only a Joker meets a penalty of 16. Otherwise take it."),
-    "pile_dead": ("D9", "That pile is dead."),
-    "joker_needs_four": ("D9", "A Joker goes only on a 4♠ whose penalty stands."),
-    "own_four": ("D9", "You cannot play a Joker on a 4♠ that you played yourself."),
-    "no_kills_left": ("D9", "No more piles can be killed in this deal."),
-    "suit_required": ("D10", "An Eight must name a suit."),
-    "suit_not_allowed": ("D10", "Only an Eight names a suit."),
-    "wrong_suit": ("D10", "That pile takes only the named suit or an Eight."),
-    "reverse_not_allowed": ("D11", "Only a Ten can reverse the direction."),
-    "must_cover": (
-        "D12",
-        "You must first cover your Jack or King, by suit, by rank or with an Eight.",
-    ),
-    "must_knock_or_pass": ("D14", "You have served every pile. Now knock or pass."),
-    "already_knocked": ("D14", "You have already knocked."),
-    "too_many_cards": ("D14", "You hold too many cards to knock."),
-    "nothing_to_knock_with": ("D14", "You cannot knock with an empty hand."),
-    "too_early_to_knock": ("D14", "You can knock only at the end of your turn."),
-    "needs_two_jokers": ("D16", "You need two Jokers to lay your cards down."),
-    "must_discard": ("L3", "Every seat discards a card before the first trick."),
-    "discarding_over": ("L3", "The discards have been made. Play a card."),
 }
 
 
-def refusal(reason: str, rule: str | None = None) -> IllegalMove:
-    usual_rule, sentence = REFUSALS[reason]
-    return IllegalMove(reason, rule or usual_rule, sentence)
+def refusal(reason: str) -> IllegalMove:
+    return IllegalMove(reason, *COMMON_REFUSALS[reason])

@@ -1,4 +1,4 @@
-"""The numbered rules, as players read them. docs/rules.md is made from this file."""
+"""The numbered rules as players read them. Each family of games adds chapters of its own."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,14 @@ class Rule(NamedTuple):
     """Our own decision, where the traditional rules are silent or contradict themselves."""
 
 
-RULES = (
+class Chapter:
+    def __init__(self, title: str, *rules: Rule) -> None:
+        self.title = title
+        self.rules = rules
+
+
+ALL_GAMES = Chapter(
+    "All games",
     Rule(
         "G1",
         "Seats",
@@ -34,235 +41,5 @@ RULES = (
         "Seats that tie for the best total share the win. A match also ends after a set number of "
         "deals (option max_deals: at most 200, which is the default), and the best total wins. A "
         "deal that reaches 2,000 moves ends as blocked; no ordinary deal comes near that.",
-    ),
-    Rule(
-        "D1",
-        "Pack",
-        "The pack is two or more decks of 52 cards, and always exactly two Jokers.",
-        "Two or three seats use 2 decks, four or five use 3, and six to eight use 4. The option "
-        "decks allows 2 to 8, as long as that is enough to deal.",
-    ),
-    Rule(
-        "D2",
-        "Deal",
-        "Everyone gets twenty cards, and the rest are the stock. Three cards are turned up to "
-        "start three piles.",
-        "A starting card has no effect, so an Eight counts as its printed suit. A Joker that is "
-        "turned up goes back into the stock at a random place, and another card is turned.",
-    ),
-    Rule(
-        "D3",
-        "Turn",
-        "On your turn, play one card on every live pile, in any order. It must match the top card "
-        "in suit or in rank. The piles that you have not served yet are open.",
-    ),
-    Rule(
-        "D4",
-        "Drawing",
-        "If you can play on an open pile, you must. If you cannot, draw until you get a card that "
-        "you can play, which counts as one move, and go on.",
-    ),
-    Rule(
-        "D5",
-        "Empty stock",
-        "The stock is never refilled. If you can neither play nor draw, you pass.",
-        "Play wherever you can first, and pass only the rest of your turn. When every seat in a "
-        "row has passed without playing a card, the deal is blocked, and is scored.",
-    ),
-    Rule(
-        "D6",
-        "Penalties",
-        "A Two or the 4♠ puts a penalty on its pile. While any pile has one, the next seat spends "
-        "its whole turn answering each such pile once, in any order, and plays nowhere else. "
-        "Answer with a card (D7, D8, D9), or take the penalty from the stock, which clears it. "
-        "You may take even if you hold an answer. Each pile has its own penalty, and Twos and "
-        "Fours never mix. Once the penalty is cleared, the top card is an ordinary one.",
-        "If the stock is short, you take what it has and the rest is forgiven.",
-    ),
-    Rule(
-        "D7",
-        "Two",
-        "A Two carries a penalty of 2. Any Two answers it and adds 2 more for the next seat: 2, "
-        "4, 6 and so on.",
-    ),
-    Rule(
-        "D8",
-        "Four of spades",
-        "The 4♠ carries a penalty of 4. Another 4♠ answers it and raises it to 16. The other "
-        "Fours are ordinary cards.",
-        "A penalty of 16 must be taken or met with a Joker. A third 4♠ does not answer it.",
-    ),
-    Rule(
-        "D9",
-        "Joker",
-        "A Joker goes only on a 4♠ whose penalty stands, and never on one that you played "
-        "yourself. It kills the pile: nobody plays there again in this deal. If the penalty was "
-        "16, you still take 4 cards. Only one pile can be killed in a deal, so the other Joker "
-        "stays in its hand.",
-    ),
-    Rule(
-        "D10",
-        "Eight",
-        "An Eight goes on any pile that has no penalty, and you name a suit. That pile then takes "
-        "only the named suit or another Eight.",
-    ),
-    Rule(
-        "D11",
-        "Ten",
-        "When you play a Ten, you may reverse the direction of play or leave it as it is.",
-    ),
-    Rule(
-        "D12",
-        "Jack and King",
-        "You must cover your Jack or King at once, before you play anywhere else, and draw (D4) "
-        "if you cannot. A card of the same suit or an Eight covers it. A Jack or King used as a "
-        "cover needs a cover too.",
-        "The same rank covers as well, and a cover has its usual effect. If you hold no cover and "
-        "the stock is empty, the card stays bare and the pile counts as served, with no further "
-        "move.",
-    ),
-    Rule(
-        "D13",
-        "Ace",
-        "Each Ace skips one seat. A penalty falls on the first seat that is not skipped, even if "
-        "that is the seat that made it.",
-        "Aces and Tens act in the order played. Imagine a marker on your seat. Each Ace moves it "
-        "one seat in the direction of that moment, and when your turn ends it moves once more, to "
-        "whoever plays next. So an Ace followed by a reversing Ten gives you another turn, and "
-        "with two seats two Aces skip each seat once.",
-    ),
-    Rule(
-        "D14",
-        "Knocking",
-        "When you are left with one or two cards, you must knock. If you then have to draw, you "
-        "owe every open pile again.",
-        "Once you have served every pile, or are stuck under D5, with so few cards and no knock, "
-        "you choose once between knocking and passing. Either ends your turn, so nobody has to "
-        "race a bot. Passing is a missed knock, which lasts until the end of your next turn. A "
-        "knock lasts until you receive a card from the stock, and then you may knock again. The "
-        "option knock_limit sets how few cards are needed: 1 to 4, and 2 by default.",
-    ),
-    Rule(
-        "D15",
-        "Going out",
-        "If you have knocked, you go out as you play your last card, whatever piles are open, and "
-        "the deal ends at once. Without a knock you must serve every open pile, drawing if your "
-        "hand is empty.",
-        "If you end any turn with no cards and no knock, you go out, having knocked in passing. "
-        "But after a missed knock you stay in, with an empty hand. Nobody takes a penalty for a "
-        "last card. A last Jack or King still needs its cover.",
-    ),
-    Rule(
-        "D16",
-        "Both Jokers",
-        "If you hold two Jokers, you may lay your cards down at any moment, on your turn or not. "
-        "The deal ends, and every hand is scored, yours too.",
-    ),
-    Rule(
-        "D17",
-        "Score",
-        "Everyone adds up the cards left in their hand. A Joker is 50, a Two is 20, a Jack, Queen "
-        "or King is 10, and any other card is its number.",
-        "An Ace is 1.",
-    ),
-    Rule(
-        "D18",
-        "End",
-        "The match ends after the deal in which someone's total reaches 105 (option "
-        "target_score). The lowest total wins.",
-    ),
-    Rule(
-        "T1",
-        "Pack",
-        "Triple Death is Death Joker for four seats, with four decks, four Jokers and five piles.",
-    ),
-    Rule(
-        "T2",
-        "Kills",
-        "Up to three piles can be killed in a deal.",
-        "Any two Jokers let you lay down under D16.",
-    ),
-    Rule(
-        "T3",
-        "Three of diamonds",
-        "When a 3♦ is played, everyone hands all their cards to the seat on their right.",
-        "That is the next seat by number, whatever the direction of play. It happens at once, and "
-        "your turn goes on with the new hand. Every knock, made or missed, is forgotten.",
-    ),
-    Rule(
-        "T4",
-        "All Aces",
-        "When every live pile shows an Ace, all the other cards on the table are shuffled into "
-        "the stock, and the Aces start the piles again.",
-        "This is checked after every card played, a Joker too. Hands are not touched. The cards "
-        "of dead piles also go into the stock, and those piles stay dead.",
-    ),
-    Rule(
-        "L1",
-        "Pack",
-        "The pack has 42 cards: Ace to Ten in four suits, the J♠, called the Devil, and the Q♥, "
-        "called the Angel. The Devil is worth 0, an Ace 1, Two to Ten their number, and the Angel "
-        "15.",
-    ),
-    Rule(
-        "L2",
-        "Deal",
-        "Everyone gets five cards, and the other 22 are the stock.",
-    ),
-    Rule(
-        "L3",
-        "First lead",
-        "Everyone discards one card face up, and those cards leave the deal. The lowest leads, "
-        "but the Devil and the Angel do not count. You look at your hand only afterwards, so the "
-        "discard is blind.",
-        "The deal makes the discards, with each seat's fifth card, starting after the dealer. Of "
-        "equal cards, the first discarded leads. With the option discard set to chosen, you see "
-        "your five cards and choose, in turn.",
-    ),
-    Rule(
-        "L4",
-        "Trick",
-        "Each seat in turn plays any card; you need not follow suit. Draw a card straight after "
-        "playing, while the stock lasts. The highest value takes the trick and leads the next.",
-        "Of equal values, the first played wins.",
-    ),
-    Rule(
-        "L5",
-        "Angel",
-        "Playing the Angel announces Judgement Day, which has no other effect. In a combination "
-        "the Angel stands for whichever card from Ace to Ten pays best, and it is still worth 15.",
-    ),
-    Rule(
-        "L6",
-        "Last cards",
-        "All the cards are played.",
-        "The 38 cards make nine tricks and leave two. The two seats that hold them play a last "
-        "trick of two cards, which has no bonus. The winner of the ninth trick leads it, or else "
-        "the next seat that has a card.",
-    ),
-    Rule(
-        "L7",
-        "Points",
-        "A trick is worth the values of its cards, plus a bonus. Four of a kind, or a run of four "
-        "in one suit, pays 100. Three of a kind, a run of four, or four of one suit pays 50. Two "
-        "pairs, or one pair, pays 20. So 3♣ 4♥ 4♦ J♠ is 31, 4♠ 5♦ 6♠ 7♥ is 72, 2♠ 4♠ 6♠ Q♥ is 77, "
-        "and 7♥ 7♦ 7♠ 7♣ is 128.",
-        "Only the best bonus counts, whatever the order of play; of equal bonuses, the one listed "
-        "first is named. The Russian rules pay 20 for two pairs in their table and 20 for one "
-        "pair in an example, so both pay 20. They call the third example a run, but only four of "
-        "one suit gives 77. The Ace is low. The Devil counts as a spade, and is in no run.",
-    ),
-    Rule(
-        "L8",
-        "Marks",
-        "Everyone starts the match with 5 marks. After each deal, the seat with the most points "
-        "gains a mark and the seat with the fewest loses one.",
-        "Every tied seat gains or loses, but if all four tie, nothing changes. Marks may fall "
-        "below zero, and nobody drops out.",
-    ),
-    Rule(
-        "L9",
-        "End",
-        "The first seat to reach 10 marks (option target_score) wins.",
     ),
 )

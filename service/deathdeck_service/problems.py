@@ -35,6 +35,18 @@ class Problem(Exception):
         self.members = members
 
 
+class Invalid(Problem):
+    """A request with faults, each a JSON pointer and what is wrong there."""
+
+    def __init__(self, faults: list[tuple[str, str]]) -> None:
+        errors = [
+            {"pointer": pointer[:200].encode(errors="replace").decode(), "detail": detail}
+            for pointer, detail in faults
+        ]
+        first = f"{errors[0]['pointer'] or 'The body'}: {errors[0]['detail']}"
+        super().__init__("invalid_request", first, errors=errors)
+
+
 def problem_document(status: int, code: str, detail: str) -> dict[str, object]:
     title = HTTPStatus(status).phrase
     return {"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail}

@@ -19,7 +19,7 @@ import pyspiel
 
 from deathdeck import Match, visible_events
 from deathdeck.bots import LEVELS, Budget
-from deathdeck.bots.hard import think
+from deathdeck.bots.levels import think
 from deathdeck.bots.meter import Meter
 from deathdeck.games import GAMES
 from deathdeck.moves import LAY_DOWN
@@ -77,7 +77,7 @@ def crazy_eights(random, by_the_odds):
 
 def dealer(game_id, seats, random):
     game = GAMES[game_id]
-    options = game.with_defaults({}, seats, "")
+    options = game.with_defaults({}, seats)
     return lambda: game.deal(options, seats, 0, random.randbytes(32))
 
 

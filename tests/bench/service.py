@@ -15,13 +15,13 @@ from statistics import mean, median, quantiles
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from deathdeck_service.matches import lobby
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from tests.bench import load
 from tests.bench.load import Table, cpu_seconds
 from tests.support.client import PLAYER, bot, some_move
+from tests.support.matches import maker
 from tests.support.servers import ROOT, Process, Site, eventually, free_port
 
 CLIENTS = 8
@@ -81,8 +81,9 @@ def fill(redis, matches):
     writer = Writer(Store(settings), settings)
     redis.client.config_set("appendfsync", "no")
     redis.client.config_set("auto-aof-rewrite-percentage", 0)
+    make = maker("death-joker", [PLAYER] * 4, "bench")
     for _ in range(matches):
-        writer.commit(*lobby.create({"game": "death-joker", "seats": [PLAYER] * 4}, "bench", None))
+        writer.commit(*make(None))
     redis.client.config_set("appendfsync", "always")
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from deathdeck import Match, referee, visible_events
 from deathdeck.bots import LEVELS, Budget
-from deathdeck.bots.hard import think
+from deathdeck.bots.levels import think
 from deathdeck.bots.meter import DEFAULT_ITERATIONS, Meter
 from deathdeck.cards import NAMES
 from deathdeck.games import GAMES

@@ -31,7 +31,7 @@ def test_every_route_of_the_api_is_in_the_contract():
         f"{method} {re.sub(r'<(?:int:)?([a-z_]+)>', lambda name: f'{{{name[1]}}}', rule.rule)}"
         for rule in create_app(settings, Store(settings)).url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
-        if not rule.rule.startswith(("/docs", "/play", "/openapi.json"))
+        if not rule.rule.startswith(("/docs", "/play", "/openapi.json")) and rule.rule != "/"
     }
     assert routes == set(OPERATIONS)
 
@@ -66,7 +66,7 @@ def test_every_choice_has_a_name_for_generators_to_use():
     for name, schema in contract()["components"]["schemas"].items():
         for field, about in schema.get("properties", {}).items():
             choices = about.get("items", about).get("enum", ())
-            assert len(choices) <= 1, f"{name}.{field} needs an entry in api/contract.py"
+            assert len(choices) <= 1, f"{name}.{field} needs an entry in api/contract/components.py"
 
 
 def test_the_contract_is_valid_openapi():

@@ -4,10 +4,10 @@ import pytest
 
 from deathdeck import verify_record
 from deathdeck_service.problems import STATUSES
-from tests.contract.capture import EXAMPLES_PATH, capture
+from openapi.capture import EXAMPLES_PATH, capture
 from tests.support.contract import check_shape, contract
 
-AGAIN = "run `python -m tests.contract.capture`, and then `make contract`"
+AGAIN = "run `python -m openapi.capture`, and then `make contract`"
 EXAMPLES = json.loads(EXAMPLES_PATH.read_bytes())
 OPERATIONS = {
     operation["operationId"]: operation

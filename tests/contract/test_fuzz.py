@@ -13,9 +13,9 @@ from schemathesis.specs.openapi.checks import ignored_auth, positive_data_accept
 
 from deathdeck import Match, referee
 from deathdeck.cards import NAMES, SUITS
-from tests.contract.capture import ENDGAME, SEVEN
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, ok
 from tests.support.contract import CONTRACT_PATH
+from tests.support.positions import ENDGAME, SEVEN
 from tests.support.servers import Site
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "8"))

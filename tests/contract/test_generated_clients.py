@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from deathdeck_service.store import keys
-from tests.contract.pages import ENDING, examples, run_lines
+from deathdeck_service.store import keyspace
 from tests.support.contract import contract
+from tests.support.pages import ENDING, examples, run_lines
 from tests.support.servers import ROOT
 from tests.support.tools import node_modules
 
@@ -24,7 +24,7 @@ def assert_both_families_were_played(printed, shared):
     """What a client says of each match is what the server has stored."""
     games = []
     for match_id, totals, winners in ENDING.findall(printed):
-        stored = json.loads(shared.redis.client.hget(keys.match(match_id), "state"))["match"]
+        stored = json.loads(shared.redis.client.hget(keyspace.match(match_id), "state"))["match"]
         assert (stored["totals"], stored["winners"]) == (json.loads(totals), json.loads(winners))
         games.append(stored["game"])
     assert games == ["death-joker", "life-after-death"]
@@ -40,11 +40,11 @@ def json_examples():
         yield "Problem", example["value"]
 
 
-def test_the_python_client_plays_and_reads_every_example(api, shared, folder, monkeypatch):
-    recipe = examples("openapi/README.md", "sh", api.url)[0]
+def test_the_python_client_plays_and_reads_every_example(served, shared, folder, monkeypatch):
+    recipe = examples("openapi/README.md", "sh", served.url)[0]
     assert_both_families_were_played(run_lines(recipe, folder.parent), shared)
 
-    monkeypatch.syspath_prepend(folder / "python")
+    monkeypatch.syspath_prepend(folder / "examples/python")
     models = importlib.import_module("deathdeck_client.models")
     assert not [name for name in models.__all__ if name[-1].isdigit()], "a type has no name"
     for name, example in json_examples():
@@ -61,12 +61,12 @@ def without_times(value):
     )
 
 
-def test_the_typescript_client_compiles_strictly_and_plays(api, shared, folder):
-    project = folder / "typescript"
+def test_the_typescript_client_compiles_strictly_and_plays(served, shared, folder):
+    project = folder / "examples/typescript"
     assert json.loads((project / "tsconfig.json").read_bytes())["compilerOptions"]["strict"]
-    (project / "node_modules").symlink_to(node_modules(ROOT / "openapi/typescript"))
+    (project / "node_modules").symlink_to(node_modules(ROOT / "openapi/examples/typescript"))
     shutil.copy(Path(__file__).with_name("wrong-uses.ts"), project)
-    recipe = examples("openapi/README.md", "sh", api.url)[1]
+    recipe = examples("openapi/README.md", "sh", served.url)[1]
     printed = run_lines(recipe, folder.parent, npm_config_update_notifier="false")
     assert_both_families_were_played(printed, shared)
     assert (project / "build/wrong-uses.js").exists()

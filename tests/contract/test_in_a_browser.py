@@ -7,9 +7,9 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from tests.contract.pages import examples
 from tests.support.client import RemoteMatch, ok
 from tests.support.contract import contract
+from tests.support.pages import examples
 from tests.support.servers import ROOT, Process, eventually, free_port
 from tests.table.player import chromium
 
@@ -28,11 +28,11 @@ def page():
     assert crashes == []
 
 
-def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(api, page):
+def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(served, page):
     trouble = []
 
     def only_ours(route):
-        if route.request.url.startswith(f"{api.url}/"):
+        if route.request.url.startswith(f"{served.url}/"):
             route.continue_()
         else:
             trouble.append(route.request.url)
@@ -40,7 +40,7 @@ def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(api, pa
 
     page.route("**/*", only_ours)
     page.on("console", lambda said: said.type == "error" and trouble.append(said.text))
-    page.goto(f"{api.url}/docs")
+    page.goto(f"{served.url}/docs")
     operations = sum(len(item) for item in contract()["paths"].values())
     shown = page.locator(".opblock-tag-section .opblock")
     expect(shown).to_have_count(operations, timeout=PATIENCE)
@@ -58,7 +58,7 @@ def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(api, pa
 def serve_the_guides_page(site, server, port):
     folder = site.folder / "www"
     folder.mkdir()
-    shutil.copy(ROOT / "openapi/live.js", folder)
+    shutil.copy(ROOT / "openapi/examples/live.js", folder)
     (folder / "index.html").write_text(examples("docs/front-end.md", "html", server.url)[0])
     command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", folder, port]
     site.run(Process(command, site.folder / "www.out"))

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 
 from deathdeck import Match
-from deathdeck.refusals import REFUSALS
+from deathdeck.games import REFUSALS
 from deathdeck_service.problems import STATUSES
 from tests.fairness.records import refill_record, replayed_events
 from tests.support.client import GAMES, OPEN, PLAYER, ok

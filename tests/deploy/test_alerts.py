@@ -18,9 +18,9 @@ def promtool(*arguments, given=None):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def metrics_after_a_move(api):
-    api.create().step()
-    return api.get("/metrics").text
+def metrics_after_a_move(served):
+    served.create().step()
+    return served.get("/metrics").text
 
 
 def test_each_alert_fires_on_its_fault_and_not_otherwise():
@@ -28,12 +28,12 @@ def test_each_alert_fires_on_its_fault_and_not_otherwise():
     promtool("test", "rules", Path(__file__).with_name("alerts_test.yaml"))
 
 
-def test_the_metrics_pass_promtool(api):
-    promtool("check", "metrics", given=metrics_after_a_move(api))
+def test_the_metrics_pass_promtool(served):
+    promtool("check", "metrics", given=metrics_after_a_move(served))
 
 
-def test_every_series_that_an_alert_selects_is_served(api):
-    families = text_string_to_metric_families(metrics_after_a_move(api))
+def test_every_series_that_an_alert_selects_is_served(served):
+    families = text_string_to_metric_families(metrics_after_a_move(served))
     samples = [sample for family in families for sample in family.samples]
     selectors = re.findall(r'(deathdeck_\w+)(?:\{(\w+)=(~?)"(.*?)"\})?', ALERTS.read_text())
     assert selectors
@@ -45,7 +45,7 @@ def test_every_series_that_an_alert_selects_is_served(api):
             assert is_pattern or value in values, (name, value)
 
 
-def test_the_manual_lists_every_metric(api):
-    served = set(re.findall(r"^# TYPE (\w+)", metrics_after_a_move(api), re.MULTILINE))
+def test_the_manual_lists_every_metric(served):
+    served = set(re.findall(r"^# TYPE (\w+)", metrics_after_a_move(served), re.MULTILINE))
     manual = (ROOT / "docs/operations.md").read_text()
     assert set(re.findall(r"^\| `(deathdeck_\w+)`", manual, re.MULTILINE)) == served

@@ -21,6 +21,7 @@ from tests.support.servers import (
     clean_env,
     eventually,
     free_port,
+    run,
     run_command,
 )
 from tests.support.tools import need, node_modules
@@ -34,19 +35,13 @@ MANIFESTS = [
 ]
 
 
-def passes(command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def of_kind(kind):
     return [manifest["spec"] for manifest in MANIFESTS if manifest["kind"] == kind]
 
 
 def test_the_dockerfile_passes_its_linter():
     linter = node_modules(Path(__file__).parent) / ".bin/dockerfile-utils"
-    assert passes([linter, "lint", ROOT / "Dockerfile"]) == ""
+    assert run(linter, "lint", ROOT / "Dockerfile") == ""
     assert int(image.instructions("USER")[-1].partition(":")[0]) > 0
 
 
@@ -61,7 +56,7 @@ def test_the_build_context_has_all_that_is_copied_and_no_more():
 
 def test_the_compose_file_keeps_to_the_specification():
     linter = [sys.executable, "-m", "check_jsonschema"]
-    passes([*linter, "--builtin-schema", "vendor.compose-spec", COMPOSE])
+    run(*linter, "--builtin-schema", "vendor.compose-spec", COMPOSE)
 
 
 def container_env(site, port, variables):
@@ -97,7 +92,7 @@ def test_the_commands_of_the_compose_file_play_a_match_across_a_crash_of_redis(s
     redis.command.insert(1, str(COMPOSE.parent / mounts[config]))
     site.run(redis)
     _, program, *check = services["redis"]["healthcheck"]["test"]
-    passes([need(program), "-p", str(redis.port), *check])
+    run(need(program), "-p", str(redis.port), *check)
 
     variables = {
         name: value.replace("redis://redis:6379", redis.url)

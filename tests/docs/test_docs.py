@@ -9,9 +9,9 @@ import pytest
 from deathdeck_service.cli.flags import API_FLAGS, FLAGS, WORKER_FLAGS
 from deathdeck_service.problems import STATUSES
 from deathdeck_service.settings import Settings
-from tests.contract.pages import examples
-from tests.docs import rules_page
+from docs.tools import rules_page
 from tests.support.client import ok
+from tests.support.pages import examples
 from tests.support.servers import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "openapi/README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -2,32 +2,36 @@
 
 import json
 import shutil
-import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
-from tests.contract.pages import examples
 from tests.support.client import PLAYER, bot
-from tests.support.servers import ROOT, Process, Server, clean_env, eventually, free_port, is_alive
+from tests.support.pages import examples
+from tests.support.servers import (
+    ROOT,
+    Process,
+    Server,
+    clean_env,
+    eventually,
+    free_port,
+    is_alive,
+    run,
+)
 from tests.support.tools import need
 
 pytestmark = pytest.mark.timeout(500)
-
-
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture
 def clone(tmp_path):
     """A repository with the files as they are now, committed or not."""
     folder, git = tmp_path / "a clone", need("git")
-    ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().split()]
+    ignored = [Path(line).name for line in (ROOT / ".gitignore").read_text().split()]
     shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", *ignored))
     author = ("-c", "user.name=Test", "-c", "user.email=test@localhost")
     for command in (("init",), ("add", "."), (*author, "commit", "--no-gpg-sign", "-m", "All")):
@@ -44,7 +48,7 @@ def test_the_first_screen_of_the_readme(site, clone):
     server = site.run(Process(start, site.folder / "make.out", env, clone))
     eventually(lambda: "/play" in server.output() or server.popen.poll() is not None, 400)
     (lines,) = examples("README.md", "bash", f"http://127.0.0.1:{port}")
-    view = json.loads(run("bash", "-ec", lines, env=clean_env(no_proxy="127.0.0.1")))
+    view = json.loads(run("bash", "-ec", lines))
     assert (view["version"], view["events"][0]["card"], len(view["you"]["hand"])) == (2, "5C", 19)
     family = server.family()
     server.popen.terminate()
@@ -52,14 +56,15 @@ def test_the_first_screen_of_the_readme(site, clone):
     assert run("git", "status", "--porcelain", cwd=clone) == ""
 
 
-def install_and_play(site, source, **env):
-    """Returns the installed engine's folder. Dependencies are borrowed; `make run` gets its own."""
+def install_and_play(site, source, dependencies=(), **env):
+    """Returns the installed engine's folder. Unless they are given, dependencies are borrowed."""
     home = site.folder / "elsewhere"
     run(sys.executable, "-m", "venv", "--without-pip", home)
     pip = (sys.executable, "-m", "pip", "--python", home / "bin/python")
-    run(*pip, "install", "--no-deps", source, env=clean_env(**env))
+    run(*pip, "install", "--no-compile", source, *dependencies or ["--no-deps"], **env)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": home}))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    if not dependencies:
+        (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     settings = {"data_dir": home / "data", "api_processes": 1, "think_ms": 5}
     server = site.run(Server("serve", site.folder, settings, home / "bin/deathdeck", cwd=home))
@@ -82,7 +87,7 @@ def install_and_play(site, source, **env):
 @pytest.mark.parametrize("compiled", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_a_built_wheel_plays(site, clone, compiled):
     build = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", site.folder, clone)
-    run(*build, env=clean_env(DEATHDECK_COMPILE=str(compiled)))
+    run(*build, DEATHDECK_COMPILE=str(compiled))
     (wheel,) = site.folder.glob("*.whl")
     assert any(install_and_play(site, wheel).rglob("*.so")) == compiled
     assert run("git", "status", "--porcelain", "--ignored", cwd=clone) == ""
@@ -91,3 +96,21 @@ def test_a_built_wheel_plays(site, clone, compiled):
 def test_a_git_url_plays_without_a_compiler(site, clone):
     engine = install_and_play(site, f"git+{clone.as_uri()}", CC="no-such-compiler")
     assert not list(engine.rglob("*.so"))
+
+
+@pytest.mark.slow
+def test_the_lowest_declared_versions_play(site, clone):
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    lowest = [
+        f"{need.name}=={limit.version}"
+        for need in map(Requirement, declared)
+        for limit in need.specifier
+        if limit.operator == ">="
+    ]
+    assert len(lowest) == len(declared)
+    install_and_play(site, clone, lowest, DEATHDECK_COMPILE="0")
+    program = site.folder / "elsewhere/bin/deathdeck"
+    assert "an even share" in run(program, "arena", "easy", "--deals", 1).lower()
+    assert run(program, "keys", "create", "app", "--data-dir", site.folder / "keys").startswith(
+        "ddk_"
+    )

@@ -10,8 +10,7 @@ import pytest
 
 from deathdeck import IllegalMove, Match, referee, visible_events
 from deathdeck.cards import NAMES
-from deathdeck.refusals import REFUSALS
-from deathdeck.rulebook import RULES
+from deathdeck.games import GAMES, REFUSALS
 from tests.support.random_play import SETUPS, states, usual_move, wild_move
 
 every_setup = pytest.mark.parametrize("setup", SETUPS, ids=str)
@@ -65,7 +64,8 @@ def attempts(match, seat, rng):
 
 @every_setup
 def test_a_move_is_accepted_exactly_when_it_is_listed(setup):
-    rng, rule_ids = random.Random(1), {rule.id for rule in RULES}
+    rng, rulebook = random.Random(1), GAMES[setup[0]].rulebook
+    rule_ids = {rule.id for chapter in rulebook for rule in chapter.rules}
     for match, _ in islice(states(*setup, 1), 0, None, 7):
         before = match.snapshot()
         for seat in {match.turn or 0, rng.randrange(match.seats)}:

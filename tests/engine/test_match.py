@@ -1,10 +1,14 @@
 """Matches of many deals: dealing, dealers, totals and the end."""
 
+import copy
+import json
 import random
 
+import numpy as np
 import pytest
 
-from deathdeck import IllegalMove, InvalidInput, Match, normalize_card, referee
+from deathdeck import IllegalMove, InvalidInput, Match, Options, normalize_card, referee
+from deathdeck.games import GAMES
 from tests.support.positions import GO_OUT, LAST_CARD, piles, tricks
 from tests.support.random_play import usual_move
 
@@ -130,3 +134,61 @@ def test_cards_are_read_as_people_write_them():
     for junk in ("", "1H", "11H", "T", "T H", "7ſ", "７H", None):
         with pytest.raises(InvalidInput):
             normalize_card(junk)
+
+
+def spoil(value):
+    """Empties every list and object in it."""
+    for member in list(value.values() if isinstance(value, dict) else value):
+        if isinstance(member, dict | list):
+            spoil(member)
+    value.clear()
+
+
+def test_nothing_that_a_match_takes_or_gives_is_part_of_it():
+    given = {"options": {"max_deals": 1}, "position": copy.deepcopy(LAST_CARD)}
+    match, twin = (Match("death-joker", seed="", **one) for one in (given, copy.deepcopy(given)))
+    spoil(given)
+    for step in (Match.snapshot, Match.deal, lambda either: either.play(0, GO_OUT)):
+        step(twin)
+        spoil(step(match))
+        assert match.snapshot() == twin.snapshot()
+        kept = match.snapshot()
+        match = Match.restore(kept)
+        facts = [match.options, match.totals, match.winners, match.last_result, match.position()]
+        spoil([kept, match.snapshot(), match.view(0), match.legal_moves(0), *facts])
+        assert match.snapshot() == twin.snapshot()
+    assert match.winners == [0]
+
+
+def test_a_seed_can_be_a_whole_number():
+    assert Match("death-joker", 2, seed=42).secret == Match("death-joker", 2, seed="42").secret
+    assert referee.deal("death-joker", np.int64(42)) == referee.deal("death-joker", "42")
+    for wrong in (
+        {"seed": 1.5},
+        {"seed": b"42"},
+        {"seed": True},
+        {"secret": "s" * 32},
+        {"secret": 7},
+    ):
+        with pytest.raises(InvalidInput, match=f"^/{next(iter(wrong))}: "):
+            Match("death-joker", **wrong)
+
+
+def test_numpy_s_integers_do_for_any_whole_number():
+    def played(whole):
+        match = Match("death-joker", whole(2), {"decks": whole(3)}, seed="", position=LAST_CARD)
+        told = [
+            match.deal(),
+            match.view(whole(0)),
+            match.play(whole(0), GO_OUT | {"pile": whole(0)}),
+        ]
+        return json.dumps(
+            [told, match.snapshot(), referee.deal("death-joker", "", whole(3), whole(1))]
+        )
+
+    assert played(np.int64) == played(int)
+
+
+def test_the_type_of_options_names_those_of_every_game():
+    taken = {option.name for game in GAMES.values() for option in game.options}
+    assert Options.__annotations__.keys() == taken

@@ -3,7 +3,7 @@
 import pytest
 
 from deathdeck import InvalidInput, referee
-from deathdeck.refusals import REFUSALS
+from deathdeck.games import REFUSALS
 from tests.support.positions import pile, piles, play, tricks
 
 DRAW, PASS, KNOCK = {"type": "draw"}, {"type": "pass"}, {"type": "knock"}

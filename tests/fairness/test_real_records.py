@@ -5,13 +5,13 @@ import subprocess
 
 import pytest
 
-from tests.contract.pages import examples, run_lines
 from tests.fairness.records import REFILL_SEED, drawn_after_a_refill, make_record, refill_record
 from tests.support.client import GAMES, OPEN, PLAYER, bot, ok, refused
+from tests.support.pages import examples, run_lines
 from tests.support.servers import ROOT, run_command
 from tests.support.tools import need
 
-CHECKER = ROOT / "openapi/check-record.mjs"
+CHECKER = ROOT / "openapi/examples/check-record.mjs"
 
 
 @pytest.fixture

@@ -106,7 +106,12 @@ def test_a_missing_or_an_extra_field_is_named(record):
             assert extra.pointer == f"{pointer}/extra"
         if isinstance(parent, dict) and "/move/" not in pointer and pointer != "/format":
             true = parent.pop(key)
-            assert complaint(record).pointer == pointer
+            if not pointer.startswith("/options/"):
+                assert complaint(record).pointer == pointer
+            elif key in ("max_deals", "target_score"):  # left out, it has its default
+                assert complaint(record).pointer == f"/deals/0/position{pointer}"
+            else:
+                assert verify_record(record).options[key] == true
             parent[key] = true
 
 

@@ -1,7 +1,6 @@
 """What must work on every kind of Redis."""
 
 from tests.support.client import ok
-from tests.support.servers import run_command
 
 
 def start_deathdeck(site, redis_url, queue_url=None):
@@ -10,9 +9,8 @@ def start_deathdeck(site, redis_url, queue_url=None):
     # With heartbeats this rare, a stream that is not woken fails its test.
     api = site.api(wait=False, heartbeat_seconds=60, rate_limit=None, **where)
     site.worker(**where)
-    made = run_command("keys", "create", "app", "--redis-url", redis_url)
-    assert made.returncode == 0, made.stderr
-    return api.ready(), api.client.with_key(made.stdout.strip())
+    key = site.make_key("app", "--redis-url", redis_url)
+    return api.ready(), api.client.with_key(key)
 
 
 def check_the_extras(client):

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from deathdeck_service.store import keys
-from deathdeck_service.store.formats import encode
+from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.schedule import Schedule
+from deathdeck_service.store.values import WEBHOOK
 from tests.faults.audit import audit
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.crowd import Crowd
@@ -24,7 +24,7 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     with Crowd([api.url], client.api_key) as crowd:
         crowd.reach(20)
         for _ in range(12):
-            slot = cluster.slot_of(keys.match(crowd.journals[-1].id))
+            slot = cluster.slot_of(keyspace.match(crowd.journals[-1].id))
             with cluster.moving(slot) as move_keys:
                 time.sleep(0.05)
                 move_keys(1)  # a match is now apart from its log, or from its `due` set
@@ -39,7 +39,7 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     primary = next(node for node in cluster.nodes if node.client.pubsub_channels("dd:*"))
     replica = cluster.add_replica(primary)
     match = client.create()
-    while cluster.owner_of(cluster.slot_of(keys.match(match.id))) is not primary:
+    while cluster.owner_of(cluster.slot_of(keyspace.match(match.id))) is not primary:
         match.send("DELETE", "host")
         match = client.create()
     stream = match.stream(timeout=60)
@@ -66,9 +66,9 @@ def test_a_burst_waits_for_connections(cluster):
 
 
 def test_a_webhook_put_off_while_its_slot_moves_is_kept(cluster):
-    link, outbox, stored = Link(cluster.url), keys.outbox("a"), encode({"attempt": 0})
+    link, outbox, stored = Link(cluster.url), keyspace.outbox("a"), WEBHOOK.encode({"attempt": 0})
     link.client.zadd(outbox, {stored: 1})
     with cluster.moving(cluster.slot_of(outbox)):
         Schedule(link).retry_webhook("a", stored, {"attempt": 0}, 2)
         Schedule(link).retry_webhook("a", stored, {"attempt": 1}, 3)
-    assert Schedule(link).claim_webhooks(1000) == [("a", encode({"attempt": 1}))]
+    assert Schedule(link).claim_webhooks(1000) == [("a", WEBHOOK.encode({"attempt": 1}))]

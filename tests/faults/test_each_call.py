@@ -27,9 +27,9 @@ def rig(tmp_path_factory):
         Site(tmp_path_factory.mktemp("calls")) as site,
         closing(Proxy(site.start_redis())) as proxy,
     ):
-        frail, sound = site.api(redis_url=proxy.url, wait=False), site.api(wait=False)
+        frail, sound = site.local(redis_url=proxy.url), site.local()
         key = site.make_key("app")
-        frail, sound = (api.ready().client.with_key(key) for api in (frail, sound))
+        frail, sound = (api.client.with_key(key) for api in (frail, sound))
         yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound)
 
 
@@ -152,9 +152,9 @@ def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, writ
 def test_a_key_that_could_not_be_checked_is_neither_refused_nor_ignored(site, allow_keyless):
     """Each server is new, and has yet to learn that there are keys."""
     with closing(Proxy(site.start_redis())) as proxy:
-        api = site.api(redis_url=proxy.url, allow_keyless=allow_keyless, wait=False)
+        api = site.local(redis_url=proxy.url, allow_keyless=allow_keyless)
         key = site.make_key("app")
-        client = api.ready().client.with_key(key)
+        client = api.client.with_key(key)
         order = {"game": GAME, "seats": [PLAYER] * 4}
         with failing(proxy, ("HGET dd:keys", 0), LOSE_CALL) as trap:
             first = client.post("/v1/matches", order, key="a" * 32)
@@ -170,7 +170,7 @@ def test_bots_finish_their_matches_whichever_call_of_the_worker_fails(site):
     with closing(Proxy(site.start_redis())) as proxy:
         heard = proxy.heard = []
         site.worker(redis_url=proxy.url)
-        client = site.api().client.with_key(site.make_key("app"))
+        client = site.local().client.with_key(site.make_key("app"))
         matches = []
 
         def start_a_match():
@@ -184,7 +184,7 @@ def test_bots_finish_their_matches_whichever_call_of_the_worker_fails(site):
         proxy.heard = None
         assert any(map(is_commit, heard))
 
-        for name in {name for name, _ in calls_in(heard) if not name.startswith("EVAL ")}:
+        for name in {name for name, _ in calls_in(heard) if not name.startswith("SCRIPT ")}:
             for how in (LOSE_CALL, LOSE_REPLY):
                 with failing(proxy, (name, 0), how) as trap:
                     while not trap.sprung:

@@ -1,15 +1,13 @@
 """After a failover or a restore, one version number can have meant two different changes."""
 
-from functools import partial
-
 from deathdeck_service.clock import now_ms
-from deathdeck_service.matches import lobby
-from deathdeck_service.matches.hosted import found
 from deathdeck_service.matches.play import make_move
+from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from tests.support.client import PLAYER
+from tests.support.matches import maker
 from tests.support.servers import eventually
 
 
@@ -17,11 +15,11 @@ def test_nothing_is_built_on_a_version_that_was_lost(site):
     settings = Settings(redis_url=site.start_redis().url)
     store, redis = Store(settings), site.redis.client
     writer = Writer(store, settings)
-    make = partial(lobby.create, {"game": "life-after-death", "seats": [PLAYER] * 4}, None)
-    match_id = writer.create(make, None, "en").answer["match"]["id"]
+    make = maker("life-after-death", [PLAYER] * 4)
+    match_id = writer.create(make, None, "en").view["id"]
 
     def load():
-        return found(store.matches.load(match_id)[0])
+        return restore(store.matches.load(match_id))
 
     def play(hosted, choice):
         move = hosted.match.legal_moves(hosted.turn)[choice]

@@ -1,17 +1,15 @@
 """The sweeper, faced with damaged matches and with a backlog."""
 
-from functools import partial
-
 import pytest
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.sweeper import sweep_matches
-from deathdeck_service.matches import lobby
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
-from deathdeck_service.store import Store, keys
+from deathdeck_service.store import Store, keyspace
 from deathdeck_service.store.queues import BACKGROUND
 from tests.support.client import bot
+from tests.support.matches import maker
 
 
 @pytest.fixture
@@ -22,27 +20,27 @@ def store(site):
 def overdue_matches(store, count):
     """In the order in which they will be claimed."""
     writer = Writer(store, Settings())
-    make = partial(lobby.create, {"game": "death-joker", "seats": [bot()] * 2}, None)
-    ids = [writer.create(make, None, "en").answer["match"]["id"] for _ in range(count)]
+    make = maker("death-joker", [bot()] * 2)
+    ids = [writer.create(make, None, "en").view["id"] for _ in range(count)]
     for match_id in ids:
-        store.link.client.zadd(keys.due(match_id[0]), {match_id: 1})
+        store.link.client.zadd(keyspace.due(match_id[0]), {match_id: 1})
     return sorted(ids)
 
 
 def test_lost_jobs_are_made_again_whatever_else_is_due(store):
     damaged, newer, expired, sound = overdue_matches(store, 4)
     redis = store.link.client
-    redis.hset(keys.match(damaged), "state", "{")
-    redis.hset(keys.match(newer), "state", '{"format": 1000}')
-    redis.delete(keys.match(expired), f"rq:queue:{BACKGROUND}")
+    redis.hset(keyspace.match(damaged), "state", "{")
+    redis.hset(keyspace.match(newer), "state", '{"format": 1000}')
+    redis.delete(keyspace.match(expired), f"rq:queue:{BACKGROUND}")
     sweep_matches(store)
     assert redis.lrange(f"rq:queue:{BACKGROUND}", 0, -1) == [f"turn-{sound}-1".encode()]
-    assert redis.zscore(keys.due(expired[0]), expired) is None
-    assert redis.zscore(keys.due(newer[0]), newer) is not None
+    assert redis.zscore(keyspace.due(expired[0]), expired) is None
+    assert redis.zscore(keyspace.due(newer[0]), newer) is not None
 
 
 def test_a_backlog_is_not_doubled_and_is_looked_at_less_often(store):
     ids, started = overdue_matches(store, 200), now_ms()
     sweep_matches(store)
     assert store.queues.depth(BACKGROUND) == 200
-    assert store.link.client.zscore(keys.due(ids[0][0]), ids[0]) >= started + 3000
+    assert store.link.client.zscore(keyspace.due(ids[0][0]), ids[0]) >= started + 3000

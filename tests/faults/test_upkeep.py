@@ -74,7 +74,7 @@ def test_a_backup_taken_during_play_restores_every_match_whole(site):
     follow_the_manual("Restore", site.folder, REDIS_DIR=str(restored.folder))
     site.redis = site.run(restored)
     site.worker()
-    client = site.api().client.with_key(client.api_key)
+    client = site.local().client.with_key(client.api_key)
 
     refused(later.through(client).get(), 404, "not_found")
     match = match.through(client)

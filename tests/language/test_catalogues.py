@@ -5,8 +5,8 @@ import pytest
 from babel import Locale
 from babel.messages import Catalog
 
+from deathdeck_service.cli.catalogues import FOLDER, TRANSLATED, english, read
 from deathdeck_service.language import catalogue
-from tests.language.catalogues import FOLDER, TRANSLATED, english, read
 
 # Rule ids, option names and cards are written alike in every language.
 VERBATIM = re.compile(r"\b[GDTL]\d+\b|\b[a-z]+_[a-z_]+\b|\w+[♣♦♥♠]")
@@ -46,7 +46,7 @@ def faults(wanted, translated):
 
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_a_catalogue_has_exactly_the_sentences_in_use(language):
-    assert faults(english(), read(language)) == [], "run python -m tests.language.catalogues"
+    assert faults(english(), read(language)) == [], "run python -m deathdeck_service.cli.catalogues"
 
 
 CARDS = ("{count} card", "{count} cards")

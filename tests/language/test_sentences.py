@@ -1,8 +1,8 @@
 import pytest
 
-from deathdeck_service.api.schemas.glossary import EVENTS
 from deathdeck_service.language import LANGUAGES
 from deathdeck_service.language.sentences import narrate
+from deathdeck_service.matches.events import EVENT_TYPES
 
 NAMES = ["Ana", "Борис", None, " "]
 FACTS = {"seat": 0, "card": "TH", "pile": 0, "count": 3, "penalty": 4, "points": 21, "deal": 2}
@@ -10,11 +10,11 @@ FACTS |= {"combination": "pair", "winners": [0], "result": {"reason": "went_out"
 
 
 def sentence(language, kind, **facts):
-    return narrate([{"type": kind, "seat": 0, **facts}], NAMES, language)[0]["text"]
+    return narrate([{"type": kind, "seat": 0, **facts}], EVENT_TYPES, NAMES, language)[0]["text"]
 
 
 def test_every_documented_event_has_its_own_sentence_in_each_language():
-    for kind in EVENTS:
+    for kind in EVENT_TYPES:
         texts = {sentence(language, kind, **FACTS) for language in LANGUAGES}
         assert len(texts) == len(LANGUAGES), kind
         assert not any("{" in text for text in texts), kind

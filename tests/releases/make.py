@@ -10,12 +10,12 @@ import uuid
 from pathlib import Path
 
 from deathdeck import Match
-from deathdeck_service.store.formats import FORMAT
+from deathdeck_service.store.values import MATCH
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, some_move
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, free_port
 
-FOLDER = Path(__file__).with_name(f"format-{FORMAT}")
+FOLDER = Path(__file__).with_name(f"format-{MATCH.newest}")
 SHORT = {"max_deals": 1}
 
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 from pathlib import Path
+from typing import is_typeddict
 
 import click
 from prometheus_client.parser import text_string_to_metric_families
@@ -41,7 +42,9 @@ def python_names():
         for name in module.__all__:
             path, value = f"{module.__name__}.{name}", getattr(module, name)
             yield path
-            if inspect.isfunction(value) or inspect.isclass(value):
+            if is_typeddict(value):
+                yield from (f"{path}[{key}]" for key in value.__annotations__)
+            elif inspect.isfunction(value) or inspect.isclass(value):
                 yield from parameters(path, value)
     for example in (Match("death-joker", seed=""), IllegalMove("", "", ""), InvalidInput("", "")):
         for name in set(dir(example)) - set(dir(Exception)):

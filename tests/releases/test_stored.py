@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from deathdeck import Match, verify_record
-from deathdeck_service.store.formats import FORMAT
+from deathdeck_service.store.values import MATCH
 from tests.releases.make import seen
 from tests.support.client import RemoteMatch, ok, refused
 from tests.support.servers import eventually
 
 HERE = Path(__file__).parent
 every_release = pytest.mark.parametrize(
-    "folder", [HERE / f"format-{n}" for n in range(1, FORMAT + 1)], ids=lambda folder: folder.name
+    "folder", sorted(HERE.glob("format-*")), ids=lambda folder: folder.name
 )
 
 
@@ -40,7 +40,7 @@ def test_a_dump_opens_and_every_match_plays_on(site, folder):
     (redis.folder / "dump.rdb").write_bytes((folder / "dump.rdb").read_bytes())
     redis.start()
     kept = read(folder / "expected.json")
-    api = site.api().client.with_key(kept["api_key"])
+    api = site.local().client.with_key(kept["api_key"])
 
     matches = {}
     for name, then in kept["matches"].items():
@@ -81,9 +81,9 @@ def test_records_and_snapshots_open(folder):
 
 
 def test_a_newer_format_is_left_alone(site):
-    match, redis = site.api().client.create(), site.redis.client
+    match, redis = site.local().client.create(), site.redis.client
     (key,) = redis.keys("*:match:*")
-    newer = json.dumps(json.loads(redis.hget(key, "state")) | {"format": FORMAT + 1}).encode()
+    newer = json.dumps(json.loads(redis.hget(key, "state")) | {"format": MATCH.newest + 1}).encode()
     redis.hset(key, "state", newer)
     refused(match.post("host", "/abandon"), 503, "unavailable")
     assert redis.hget(key, "state") == newer

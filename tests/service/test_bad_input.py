@@ -111,23 +111,25 @@ def test_a_bad_query(match, query):
     assert problem["errors"][0]["pointer"] == "/" + query.partition("=")[0]
 
 
-def test_a_body_that_is_too_large_or_not_json(match):
+def test_a_body_that_is_too_large_or_not_json(match, served):
     large = MOVE.encode() + b" " * 70_000
     refused(match.post(0, "/moves", data=large, headers=JSON), 413, "too_large")
-    refused(match.post(0, "/moves", data=iter([large]), headers=JSON), 413, "too_large")
+    refused(
+        match.through(served).post(0, "/moves", data=iter([large]), headers=JSON), 413, "too_large"
+    )
     for headers in ({"Content-Type": "text/plain"}, {}, JSON | {"Content-Encoding": "gzip"}):
         refused(match.post(0, "/moves", data=MOVE, headers=headers), 415, "unsupported_media_type")
 
 
 @pytest.mark.parametrize("connection", ["close", "keep-alive"])
-def test_a_client_that_sends_everything_before_it_reads_gets_its_413(shared, connection):
-    with closing(http.client.HTTPConnection("127.0.0.1", shared.apis[0].port)) as client:
+def test_a_client_that_sends_everything_before_it_reads_gets_its_413(server, connection):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as client:
         client.request("POST", "/v1/matches", b" " * 12_000_000, JSON | {"Connection": connection})
         assert json.load(client.getresponse())["code"] == "too_large"
 
 
 def test_unknown_paths_and_methods_are_problems_too(api):
-    for path in ("/", "/v1", "/v1//games", "/v1/games/", "/v1/%00", "/v1/games/%ff"):
+    for path in ("/v1", "/v1//games", "/v1/games/", "/v1/%00", "/v1/games/%ff"):
         refused(api.get(path), 404, "not_found")
     wrong = api.send("PUT", "/v1/games")
     refused(wrong, 405, "method_not_allowed")
@@ -135,21 +137,24 @@ def test_unknown_paths_and_methods_are_problems_too(api):
 
 
 @pytest.mark.parametrize(
-    "head",
+    ("head", "status", "code"),
     [
-        b"NONSENSE",
-        b"GET /" + b"a" * 9000 + b" HTTP/1.1",
-        b"GET /healthz HTTP/1.1\r\nX: " + b"a" * 20000,
-        b"POST /v1/matches HTTP/1.1\r\nHost: a\r\nContent-Length: minus",
+        (b"NONSENSE 7H", 400, "bad_request"),
+        (b"GET /" + b"a" * 9000 + b" HTTP/1.1", 414, "too_large"),
+        (b"GET /healthz HTTP/1.1\r\nX: " + b"a" * 20000, 431, "too_large"),
+        (b"GET /healthz HTTP/1.1" + b"\r\nX: a" * 101, 431, "too_large"),
+        (b"POST /v1/matches HTTP/1.1\r\nHost: a\r\nContent-Length: minus", 400, "bad_request"),
+        (b"POST /v1/matches HTTP/1.1\r\nHost: a\r\nExpect: rain", 417, "bad_request"),
     ],
-    ids=lambda head: str(head[:20]),
+    ids=lambda value: str(value)[:20],
 )
-def test_so_are_requests_that_are_not_http(shared, head):
-    with socket.create_connection(("127.0.0.1", shared.apis[0].port)) as connection:
+def test_so_are_requests_that_are_not_http(server, head, status, code):
+    with socket.create_connection(("127.0.0.1", server.port)) as connection:
         connection.sendall(head + b"\r\n\r\n")
         answer = connection.recv(4096)
-    assert answer.startswith(b"HTTP/1.1 4")
-    assert json.loads(answer.partition(b"\r\n\r\n")[2])["code"] in ("bad_request", "too_large")
+    problem = json.loads(answer.partition(b"\r\n\r\n")[2])
+    assert (int(answer.split()[1]), problem["status"], problem["code"]) == (status, status, code)
+    assert "NONSENSE" not in server.output()
 
 
 def test_a_byte_order_mark_and_a_charset_do_no_harm(api):
@@ -171,3 +176,13 @@ def test_names_come_back_as_they_were_sent(api):
     ]
     match = api.create(seats=[PLAYER | {"name": name} for name in names])
     assert [seat["name"] for seat in match.view(after=0)["seats"]] == names
+
+
+@pytest.mark.parametrize(("play", "page"), [(True, "play"), (False, "docs")])
+def test_the_root_leads_a_browser_to_a_page_and_a_program_to_the_addresses(shared, play, page):
+    api = shared.local(play=play).client
+    browser = api.get("/", headers={"Accept": "text/html,*/*;q=0.8"}, allow_redirects=False)
+    assert (browser.status_code, browser.headers["Location"]) == (302, page)
+    addresses = ok(api.get("/"))
+    assert set(addresses) == {page, "docs", "openapi", "games"}
+    assert all(api.get(f"/{address}").ok for address in addresses.values())

@@ -3,7 +3,10 @@
 import time
 from datetime import datetime
 
+import pytest
+
 from deathdeck import verify_record
+from deathdeck_service.jobs.bots import BotJobs
 from tests.support.client import OPEN, PLAYER, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD, piles, play
 from tests.support.servers import eventually
@@ -39,16 +42,37 @@ def test_a_bot_plays_the_whole_of_a_late_turn_and_the_player_keeps_the_seat(api)
     assert view["seats"][0]["kind"] == "player"
 
 
-def test_a_move_that_races_its_deadline_is_applied_once(api):
-    options = {"max_deals": 1}
-    matches = [api.create(position=LAST_CARD, options=options, turn_seconds=1) for _ in range(20)]
-    time.sleep(max(0, matches[0].view()["seconds_left"]))
-    for match in matches:
-        accepted = match.move(0, GO_OUT).ok
-        told = [event["type"] for event in match.events(after=1)]
-        assert (told.count("played"), told.count("timed_out")) == (1, not accepted)
-        assert verify_record(ok(match.get(0, "/record"))).winners == [0]
-        time.sleep(0.01)
+@pytest.mark.parametrize("first", ["player", "clock"])
+def test_a_move_that_races_its_deadline_is_applied_once(site, monkeypatch, first):
+    """Both have read the match before either commits."""
+    api, worker = site.local(), site.local()
+    match = api.client.create(position=LAST_CARD, options={"max_deals": 1}, turn_seconds=1)
+    eventually(lambda: match.view()["seconds_left"] == 0)
+    job = {"match_id": match.id, "version": 1, "app": None, "job": "late"}
+    answers, commits = [], []
+
+    def move():
+        answers.append(match.move(0, GO_OUT))
+
+    def time_out():
+        BotJobs(worker.store, worker.settings).turn(job)
+
+    winner, loser, store = (
+        (move, time_out, worker.store) if first == "player" else (time_out, move, api.store)
+    )
+
+    def overtaken(*write, commit=store.matches.commit):
+        winner()
+        commits.append(commit(*write))
+        return commits[-1]
+
+    monkeypatch.setattr(store.matches, "commit", overtaken)
+    loser()
+    assert commits == [False]
+    assert [answer.status_code for answer in answers] == [200 if first == "player" else 409]
+    told = [event["type"] for event in match.events(after=1)]
+    assert (told.count("played"), told.count("timed_out")) == (1, first == "clock")
+    assert verify_record(ok(match.get(0, "/record"))).winners == [0]
 
 
 def test_a_deadline_survives_a_restart_of_everything(site):
@@ -70,7 +94,7 @@ def test_bots_can_pause_before_each_move(api):
 
 
 def test_idle_and_finished_matches_expire_and_leave_nothing(site):
-    api, redis = site.api(idle_seconds=1000, finished_seconds=1).client, site.redis.client
+    api, redis = site.local(idle_seconds=1000, finished_seconds=1).client, site.redis.client
     match = api.create(seats=[PLAYER, OPEN], position=LAST_CARD, options={"max_deals": 1})
     match.join()
     assert {round(redis.ttl(key), -2) for key in redis.scan_iter()} == {1000}

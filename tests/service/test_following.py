@@ -22,12 +22,12 @@ def pool():
         yield pool
 
 
-def test_a_long_poll_is_answered_by_a_move_on_another_process(api, other_api, pool):
+def test_a_long_poll_is_answered_by_a_move_on_another_process(api, served, pool):
     match = api.create(position=piles("5H 3C 6D 9C 9D 9H", "6H"))
     assert match.view(1, after=1, wait=0.2)["events"] == []
     assert match.view(1, until="my_turn", wait=0.2)["table"]["turn"] == 0
-    any_change = pool.submit(match.through(other_api).view, 1, after=1, wait=30)
-    my_turn = pool.submit(match.through(other_api).view, 1, after=1, until="my_turn")
+    any_change = pool.submit(match.through(served).view, 1, after=1, wait=30)
+    my_turn = pool.submit(match.through(served).view, 1, after=1, until="my_turn")
     ok(match.move(0, play("5H", 0)))
     assert any_change.result()["events"][0]["card"] == "5H"
     ok(match.move(0, play("3C", 1)))
@@ -49,11 +49,9 @@ def test_a_long_history_comes_in_whole_versions(api):
     assert [event["deal"] for event in this_deal if event["type"] == "deal_started"] == [3]
 
 
-def test_each_reader_of_a_stream_sees_only_its_own_cards(api, other_api):
+def test_each_reader_of_a_stream_sees_only_its_own_cards(api, served):
     match = api.create("triple-death", [PLAYER, *[bot()] * 3], options={"max_deals": 1})
-    streams = {
-        who: match.through(other_api).stream(who, params={"after": 0}) for who in (0, "host")
-    }
+    streams = {who: match.through(served).stream(who, params={"after": 0}) for who in (0, "host")}
     last = match.play_out()["version"]
     for who, stream in streams.items():
         messages = stream.through(last)
@@ -83,10 +81,10 @@ def test_a_name_cannot_forge_a_message(api):
     assert json.loads(second.removeprefix("data: "))["events"][0]["name"] == name
 
 
-def test_a_ticket_opens_one_stream_and_nothing_else(api, other_api):
+def test_a_ticket_opens_one_stream_and_nothing_else(api, served):
     match, other = api.create(), api.create()
     ticket = ok(match.post(1, "/tickets"))["ticket"]
-    stream = match.through(other_api).stream(None, params={"ticket": ticket})
+    stream = match.through(served).stream(None, params={"ticket": ticket})
     assert next(stream)[1]["view"]["you"] == match.view(1)["you"]
     refused(match.move(ticket, {"type": "draw"}), 401, "unauthorized")
     refused(match.get(None, params={"ticket": ticket}), 401, "unauthorized")
@@ -102,10 +100,10 @@ def test_a_browser_can_choose_the_language_of_its_stream(api):
     assert not next(stream)[1]["events"][0]["text"].isascii()
 
 
-def test_a_stream_ends_with_its_token_or_its_match(api, other_api):
+def test_a_stream_ends_with_its_token_or_its_match(api, served):
     match = api.create()
     ticket = ok(match.post(0, "/tickets"))["ticket"]
-    far = match.through(other_api)
+    far = match.through(served)
     lost = [far.stream(0), far.stream(None, params={"ticket": ticket})]
     watcher = far.stream()
     for stream in (*lost, watcher):
@@ -120,13 +118,13 @@ def test_a_stream_ends_with_its_token_or_its_match(api, other_api):
 
 def test_a_stream_loses_nothing_across_restarts(site):
     redis = site.start_redis(durable=True)
-    reader, writer = site.api(heartbeat_seconds=1), site.api()
+    reader, writer = site.api(heartbeat_seconds=1), site.local()
     match = writer.client.create(seed="restarts")
     stream = match.through(reader.client).stream(0, params={"after": 0})
     messages = stream.through(match.step()["version"])
     redis.kill()
     redis.start()
-    writer.ready()
+    eventually(lambda: match.get().ok)
     messages += stream.through(match.step()["version"])
     reader.kill()
     match.step()
@@ -138,11 +136,11 @@ def test_a_stream_loses_nothing_across_restarts(site):
     assert b": heartbeat" in stream.response.iter_lines(chunk_size=None)
 
 
-def test_a_reader_that_reads_nothing_holds_nobody_up(api, shared):
+def test_a_reader_that_reads_nothing_holds_nobody_up(api, server):
     match = api.create(seats=[bot()] * 4, options={"max_deals": 4, "target_score": 9999})
     with socket.socket() as slow:
         slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
-        slow.connect(("127.0.0.1", shared.apis[0].port))
+        slow.connect(("127.0.0.1", server.port))
         head = f"Host: a\r\nAuthorization: Bearer {match.tokens['watch']}"
         slow.sendall(f"GET /v1/matches/{match.id}/stream HTTP/1.1\r\n{head}\r\n\r\n".encode())
         views = (data["view"] for _, data in match.stream() if "view" in data)

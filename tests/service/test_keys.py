@@ -7,13 +7,8 @@ import pytest
 from deathdeck_service.settings import Settings
 from tests.support.client import OPEN, PLAYER, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
-from tests.support.servers import run_command
 
 ORDER = {"game": "death-joker", "seats": [PLAYER, PLAYER]}
-
-
-def keys(site, *arguments):
-    return run_command("keys", *arguments, "--redis-url", site.redis.url)
 
 
 def assert_shut(client):
@@ -24,19 +19,19 @@ def assert_shut(client):
 
 
 def test_the_first_key_shuts_the_door_and_revoking_it_leaves_it_shut(site):
-    anyone = site.api().client
+    anyone = site.local().client
     ok(anyone.get("/v1/games"))
     app = anyone.with_key(site.make_key("shop"))
     assert_shut(anyone)
     assert_shut(anyone.with_key("ddk_guess"))
 
     match = app.create(seats=[PLAYER, OPEN], position=LAST_CARD).through(anyone)
-    key_id, name, kind, _, state = keys(site, "list").stdout.split()
+    key_id, name, kind, _, state = site.keys("list").stdout.split()
     assert (name, kind, state) == ("shop", "secret", "active")
-    assert keys(site, "revoke", key_id).returncode == 0
-    assert keys(site, "list").stdout.split()[-1] == "revoked"
+    assert site.keys("revoke", key_id).exit_code == 0
+    assert site.keys("list").stdout.split()[-1] == "revoked"
     assert_shut(app)
-    assert_shut(site.api().client)
+    assert_shut(site.local().client)
 
     match.join()  # codes and tokens need no key
     ok(match.move(0, GO_OUT))
@@ -45,16 +40,16 @@ def test_the_first_key_shuts_the_door_and_revoking_it_leaves_it_shut(site):
 
 def test_a_retried_join_is_known_whatever_has_become_of_its_app_s_key(site):
     api_key, retry_key = site.make_key("shop"), str(uuid.uuid4())
-    app = site.api().client.with_key(api_key)
+    app = site.local().client.with_key(api_key)
     body = {"join_code": app.create(seats=[OPEN, OPEN]).join_code}
     first = ok(app.post("/v1/joins", body, key=retry_key))
-    keys(site, "revoke", api_key)
-    assert ok(site.api().client.with_key(api_key).post("/v1/joins", body, key=retry_key)) == first
+    site.keys("revoke", api_key)
+    assert ok(site.local().client.with_key(api_key).post("/v1/joins", body, key=retry_key)) == first
 
 
 def test_a_proxy_shuts_the_door_unless_the_operator_opts_out(site):
-    assert_shut(site.api(trusted_proxies="127.0.0.1").client)
-    opted_out = site.api(trusted_proxies="127.0.0.1", allow_keyless=True).client
+    assert_shut(site.local(trusted_proxies="127.0.0.1").client)
+    opted_out = site.local(trusted_proxies="127.0.0.1", allow_keyless=True).client
     site.make_key("shop")
     ok(opted_out.post("/v1/matches", ORDER), 201)
     refused(opted_out.get("/v1/matches"), 401, "unauthorized")
@@ -67,7 +62,7 @@ def test_so_does_any_address_beyond_loopback(host):
 
 
 def test_an_app_lists_its_own_matches_in_pages(site):
-    anyone = site.api().client
+    anyone = site.local().client
     ours, theirs = (anyone.with_key(site.make_key(app)) for app in ("ours", "theirs"))
     made = [ours.create(reference=str(number)) for number in range(12)]
     retry_key = str(uuid.uuid4())
@@ -86,7 +81,7 @@ def test_an_app_lists_its_own_matches_in_pages(site):
 
 
 def test_a_publishable_key_creates_and_referees_and_no_more(site):
-    anyone = site.api(webhook_hosts="127.0.0.1:9").client
+    anyone = site.local(webhook_hosts="127.0.0.1:9").client
     phone = anyone.with_key(site.make_key("shop", "--publishable"))
     match = phone.create()
     ok(phone.post("/v1/games/death-joker/deal"))
@@ -98,7 +93,7 @@ def test_a_publishable_key_creates_and_referees_and_no_more(site):
 
 
 def test_live_matches_are_capped_for_each_app(site):
-    anyone = site.api(max_live_matches=2).client
+    anyone = site.local(max_live_matches=2).client
     busy, other = (anyone.with_key(site.make_key(app)) for app in ("busy", "other"))
     match, _ = busy.create(), busy.create()
     refused(busy.post("/v1/matches", ORDER), 429, "rate_limited")
@@ -111,7 +106,7 @@ def test_live_matches_are_capped_for_each_app(site):
 def test_the_command_s_mistakes_get_one_sentence(site):
     site.start_redis()
     for mistake in (("create", "a b"), ("revoke", "nothing"), ("webhook-secret", "nobody")):
-        done = keys(site, *mistake)
-        assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+        done = site.keys(*mistake)
+        assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     site.redis.kill()
-    assert keys(site, "list").stderr.startswith("Error: Redis did not answer")
+    assert site.keys("list").stderr.startswith("Error: Redis did not answer")

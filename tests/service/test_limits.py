@@ -29,8 +29,7 @@ def admitted(answers):
 
 
 def test_a_token_s_limit_is_shared_by_all_processes(site, one_minute):
-    servers = [site.api(rate_limit=10, wait=False) for _ in range(2)]
-    first, second = (server.ready().client for server in servers)
+    first, second = (site.local(rate_limit=10).client for _ in range(2))
     match = first.create()
     one_minute()
     doors = islice(cycle([match, match.through(second)]), 14)
@@ -40,8 +39,8 @@ def test_a_token_s_limit_is_shared_by_all_processes(site, one_minute):
 
 
 def test_an_address_is_believed_only_from_a_trusted_proxy(site, one_minute):
-    direct = site.api(rate_limit=2).client
-    proxied = site.api(rate_limit=2, trusted_proxies="127.0.0.0/8", allow_keyless=True).client
+    direct = site.local(rate_limit=2).client
+    proxied = site.local(rate_limit=2, trusted_proxies="127.0.0.0/8", allow_keyless=True).client
 
     def ask(client, *forwarded):
         return (client.get("/v1/games", headers={"X-Forwarded-For": hops}) for hops in forwarded)
@@ -55,7 +54,7 @@ def test_an_address_is_believed_only_from_a_trusted_proxy(site, one_minute):
 
 
 def test_each_key_has_a_limit_of_its_own(site, one_minute):
-    anyone = site.api(rate_limit=1).client
+    anyone = site.local(rate_limit=1).client
     busy, other = (anyone.with_key(site.make_key(app)) for app in ("busy", "other"))
     one_minute()
     assert admitted(busy.get("/v1/games") for _ in range(12)) == 10
@@ -63,7 +62,7 @@ def test_each_key_has_a_limit_of_its_own(site, one_minute):
 
 
 def test_wrong_join_codes_are_throttled(site, one_minute):
-    api = site.api(rate_limit=None).client
+    api = site.local(rate_limit=None).client
     match = api.create(seats=[OPEN, OPEN])
     one_minute()
     codes = [f"ZZZZZZZ{letter}" for letter in "ABCDEFGHJKMN"] + [match.join_code]
@@ -71,7 +70,7 @@ def test_wrong_join_codes_are_throttled(site, one_minute):
 
 
 def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute):
-    phone = site.api(rate_limit=None).client.with_key(site.make_key("shop", "--publishable"))
+    phone = site.local(rate_limit=None).client.with_key(site.make_key("shop", "--publishable"))
     order = {"game": "death-joker", "seats": [PLAYER, OPEN]}
     one_minute()
     assert admitted(phone.post("/v1/matches", order, key=f"{n:k>32}") for n in range(22)) == 20
@@ -79,7 +78,7 @@ def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute)
 
 
 def test_a_client_that_never_pauses_meets_no_default_limit(site):
-    match = site.api(rate_limit=None).client.create("triple-death", [PLAYER] * 4, seed="fast")
+    match = site.local(rate_limit=None).client.create("triple-death", [PLAYER] * 4, seed="fast")
     assert match.play_out()["status"] == "finished"
 
 
@@ -95,3 +94,9 @@ def test_requests_that_arrive_together_waste_none_of_the_limit(site, one_minute)
     at_once(ask, [()] * 16)
     counted = sum(int(site.redis.client.get(key)) for key in site.redis.client.scan_iter())
     assert 3900 <= counted <= 4000 + 2 * 16 * 10  # each may be left with a batch of ten
+
+
+def test_a_refused_query_is_counted_too(site, one_minute):
+    api = site.local(rate_limit=1).client
+    one_minute()
+    assert [api.get("/v1/games?a=1&a=2").status_code for _ in range(3)] == [422, 422, 429]

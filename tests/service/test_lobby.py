@@ -12,7 +12,7 @@ def kinds(view):
     return [(seat["kind"], seat["level"]) for seat in view["seats"]]
 
 
-def test_a_match_waits_until_its_last_seat_is_taken(api, other_api):
+def test_a_match_waits_until_its_last_seat_is_taken(api, served):
     match = api.create(seats=[PLAYER, OPEN, OPEN])
     waiting = match.view(0)
     assert (waiting["status"], waiting["table"], waiting["you"]["hand"]) == ("waiting", None, [])
@@ -20,7 +20,7 @@ def test_a_match_waits_until_its_last_seat_is_taken(api, other_api):
     refused(match.move(0, {"type": "draw"}), 409, "wrong_status")
 
     typed = f" {match.join_code[:4].lower()} -\u00a0{match.join_code[4:]}\n"
-    first = ok(other_api.post("/v1/joins", {"join_code": typed, "name": "Ana"}))
+    first = ok(served.post("/v1/joins", {"join_code": typed, "name": "Ana"}))
     assert (first["seat"], first["match"]["status"]) == (1, "waiting")
     view = match.join("Boris")["match"]
     assert (view["status"], view["version"], len(view["you"]["hand"])) == ("playing", 3, 20)
@@ -98,7 +98,7 @@ def test_an_abandoned_match_can_be_read_but_not_played(api):
 
 
 def test_deleting_leaves_nothing_in_redis(site):
-    api = site.api().client.with_key(site.make_key("app"))
+    api = site.local().client.with_key(site.make_key("app"))
     before = set(site.redis.client.keys())
     match = api.create(seats=[PLAYER, OPEN], turn_seconds=60)
     match.join()

@@ -38,7 +38,7 @@ def test_both_can_start_before_redis(site):
 
 def test_the_referee_knows_the_keys_that_it_has_seen_and_lets_in_no_other(site):
     api_key = site.make_key("shop")
-    anyone = site.api().client
+    anyone = site.local().client
     ok(anyone.with_key(api_key).get("/v1/games"))
     site.redis.kill()
     ok(anyone.with_key(api_key).get("/v1/games"))

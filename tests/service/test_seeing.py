@@ -2,7 +2,6 @@
 
 import re
 
-import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.client import OPEN, PLAYER, bot, bot_move, ok
@@ -11,7 +10,7 @@ from tests.support.servers import eventually
 
 
 def metric(server, name, **labels):
-    families = text_string_to_metric_families(requests.get(f"{server.url}/metrics").text)
+    families = text_string_to_metric_families(server.client.with_key(None).get("/metrics").text)
     return sum(
         sample.value
         for family in families
@@ -42,7 +41,7 @@ def test_metrics_add_up_over_gunicorn_s_workers(site):
 
 
 def test_metrics_show_a_missing_worker_and_then_its_work(site):
-    server = site.api()
+    server = site.local()
     match = server.client.create(seats=[bot("hard")] * 2, seed="work", options={"max_deals": 1})
     assert metric(server, "queue_depth", queue="background") == 1
     assert metric(server, "queue_age_seconds", queue="background") > 0
@@ -89,7 +88,7 @@ def test_the_logs_of_a_whole_match_hold_no_secret_and_no_card(site):
 
 
 def test_only_the_listed_origins_may_call(site, api):
-    listed = site.api(cors_origins="https://app.example, capacitor://localhost").client
+    listed = site.local(cors_origins="https://app.example, capacitor://localhost").client
 
     def allowed(client, origin, method="GET", path="/v1/games"):
         answer = client.send(method, path, headers={"Origin": origin})
@@ -99,6 +98,7 @@ def test_only_the_listed_origins_may_call(site, api):
         assert allowed(listed, origin) == allowed(listed, origin, path="/missing") == origin
     assert allowed(listed, "https://app.example.org") is allowed(api, "https://app.example") is None
     asked = {"Origin": "https://app.example", "Access-Control-Request-Method": "POST"}
+    asked["Access-Control-Request-Headers"] = "Idempotency-Key"
     preflight = listed.send("OPTIONS", "/v1/matches/any/moves", headers=asked)
     assert preflight.ok
     assert "Idempotency-Key" in preflight.headers["Access-Control-Allow-Headers"]

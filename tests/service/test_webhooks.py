@@ -2,61 +2,32 @@
 
 import base64
 import hmac
-import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from deathdeck_service.matches.notices import may_call
+from deathdeck_service.matches.webhooks import may_call
 from tests.support.client import PLAYER, bot, ok, refused
 from tests.support.contract import check_shape
 from tests.support.positions import GO_OUT, LAST_CARD
-from tests.support.servers import eventually, run_command
+from tests.support.receiver import webhook_receiver
+from tests.support.servers import eventually
 
 SECRET = "whsec_" + base64.b64encode(b"s" * 32).decode()
 ONE_DEAL = {"max_deals": 1}
 
 
-class Receiver(ThreadingHTTPServer):
-    """Answers with `statuses` in turn and then with 204, once `open` is set."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Reception)
-        self.host = f"127.0.0.1:{self.server_port}"
-        self.url = f"http://{self.host}/hook"
-        self.calls, self.statuses, self.open = [], [], threading.Event()
-        self.open.set()
-
-    def bodies(self):
-        return [json.loads(body) for _, _, body in self.calls]
-
-
-class Reception(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.calls.append((self.path, self.headers, body))
-        self.server.open.wait()
-        self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-
-
 @pytest.fixture
 def receiver():
-    with Receiver() as receiver:
-        threading.Thread(target=receiver.serve_forever, args=(0.05,)).start()
+    with webhook_receiver() as receiver:
         yield receiver
-        receiver.open.set()
-        receiver.shutdown()
 
 
 @pytest.fixture
 def hooked(site, receiver):
     settings = {"webhook_hosts": receiver.host, "webhook_secret": SECRET}
     worker = site.worker(**settings)
-    return site.api(**settings).client, worker
+    return site.local(**settings).client, worker
 
 
 def signed_with(secret, call):
@@ -110,8 +81,7 @@ def test_a_receiver_that_hangs_delays_no_move_and_no_bot(site, hooked, receiver)
 
 def test_each_app_has_a_secret_of_its_own(site, hooked, receiver):
     def secret_of(*arguments):
-        asked = run_command("keys", "webhook-secret", *arguments, "--redis-url", site.redis.url)
-        return asked.stdout.strip()
+        return site.keys("webhook-secret", *arguments).stdout.strip()
 
     app = hooked[0].with_key(site.make_key("shop"))
     site.make_key("rival")

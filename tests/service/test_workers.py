@@ -7,7 +7,7 @@ from deathdeck.bots import LEVELS
 from deathdeck_service.jobs.thinking import Thinker
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.queues import ADVICE, BACKGROUND, TURNS
+from deathdeck_service.store.queues import ADVICE, BACKGROUND, PLAY_TURN, TURNS
 from tests.support.client import GAMES, PLAYER, at_once, bot, bot_move, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually
@@ -20,7 +20,7 @@ def waiting(site, queue):
 
 
 def test_a_lost_job_is_made_again(site):
-    match = site.api().client.create(seats=[bot(), PLAYER], position=LAST_CARD, options=ONE_DEAL)
+    match = site.local().client.create(seats=[bot(), PLAYER], position=LAST_CARD, options=ONE_DEAL)
     assert match.view(after=1, wait=0.3)["version"] == 1, "no bot thinks in the API"
     assert site.redis.client.delete(f"rq:queue:{TURNS}")
     site.worker()
@@ -28,18 +28,19 @@ def test_a_lost_job_is_made_again(site):
 
 
 def test_a_worker_killed_in_the_middle_of_a_turn_is_not_missed(site):
-    api, slow = site.api().client, site.worker(think_ms=2000)
+    api, slow = site.local().client, site.worker(think_ms=2000)
     match = api.create("life-after-death", [bot("hard")] * 4, options=ONE_DEAL)
     eventually(lambda: site.redis.client.keys("rq:wip:*"))
     slow.kill()
     assert match.view()["status"] == "playing"
     site.worker()
-    match.play_out()
-    assert len(verify_record(ok(match.get("watch", "/record"))).winners) >= 1
+    last, record = match.play_out(), ok(match.get("watch", "/record"))
+    assert (last["version"], len(record["deals"][0]["moves"])) == (39, 38), "each card once"
+    assert verify_record(record).totals == [seat["total"] for seat in last["seats"]]
 
 
 def test_an_endless_match_of_bots_starves_no_other(site):
-    api = site.api().client
+    api = site.local().client
     site.worker()
     endless = api.create(seats=[bot("hard")] * 4, options={"target_score": 1_000_000})
     for seats in ([bot(), bot()], [bot(), PLAYER]):
@@ -63,17 +64,17 @@ def test_a_bot_that_raises_or_errs_is_stood_in_for(store, monkeypatch, broken):
 def test_a_long_queue_shortens_thought(store):
     unhurried = Thinker(store, 100).seconds
     for job in range(30):
-        store.queues.put(TURNS, "turn", f"job-{job}", {}, 60)
+        store.queues.put(TURNS, PLAY_TURN, f"job-{job}", {}, 60)
     assert (unhurried, Thinker(store, 100).seconds) == pytest.approx((0.1, 0.01))
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_hint_is_a_legal_move_and_changes_nothing(api, other_api, game):
+def test_a_hint_is_a_legal_move_and_changes_nothing(api, served, game):
     match = api.create(game, [PLAYER] * 4)
     view = match.on_turn()
     seat = view["you"]["seat"]
     eventually(lambda: ok(match.post(seat, "/hint"))["status"] == "ready")
-    hint = ok(match.through(other_api).post(seat, "/hint"))
+    hint = ok(match.through(served).post(seat, "/hint"))
     assert (hint["version"], match.view(seat)) == (1, view)
     assert hint["move"] in view["you"]["legal_moves"]
     assert refused(match.post((seat + 1) % 4, "/hint"), 409, "illegal_move")["rule"] == "G1"
@@ -85,7 +86,7 @@ def test_hints_can_be_turned_off(api):
 
 
 def test_with_no_worker_a_hint_waits_once_and_a_bot_move_is_refused(site):
-    api = site.api().client
+    api = site.local().client
     match = api.create(position=LAST_CARD)
     move = ("/v1/games/death-joker/bot-move", {"position": LAST_CARD})
     asks = [(api, *move), *[(match, 0, "/hint")] * 3]
@@ -99,7 +100,7 @@ def test_with_no_worker_a_hint_waits_once_and_a_bot_move_is_refused(site):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_bot_move_depends_on_its_seed_and_not_on_hidden_cards(site, game):
-    api = site.api().client
+    api = site.local().client
     site.worker()
     position = referee.deal(game, "bot move", seats=4, dealer=3)
     mine, hands = position["table"]["turn"], position["hands"]
@@ -113,7 +114,7 @@ def test_a_bot_move_depends_on_its_seed_and_not_on_hidden_cards(site, game):
 
 
 def test_an_app_over_its_share_waits_behind_the_others(site):
-    server = site.api(max_waiting_jobs=2)
+    server = site.local(max_waiting_jobs=2)
     greedy, modest = (server.client.with_key(site.make_key(app)) for app in ("greedy", "modest"))
     order = {"seats": [bot(), PLAYER], "position": LAST_CARD, "options": ONE_DEAL}
     matches = [app.create(**order) for app in (*[greedy] * 5, modest)]

@@ -11,8 +11,8 @@ ORDER = {"game": "death-joker", "seats": [PLAYER, OPEN, OPEN]}
 
 
 @pytest.fixture
-def doors(api, other_api):
-    return [api, other_api] * 4
+def doors(api, served):
+    return [api, served] * 4
 
 
 def test_of_racing_moves_at_one_version_exactly_one_is_applied(api, doors):
@@ -48,7 +48,7 @@ def test_racing_copies_of_one_request_all_get_the_one_answer(api, doors):
 
 
 @pytest.mark.parametrize("game", ["triple-death", "life-after-death"])
-def test_a_repeat_gets_its_first_answer_long_after_the_match_has_moved_on(api, other_api, game):
+def test_a_repeat_gets_its_first_answer_long_after_the_match_has_moved_on(api, served, game):
     options = {"max_deals": 2, "target_score": 9999}
     match = api.create(game, [PLAYER, *[bot()] * 3], options=options, turn_seconds=600)
     sent = []
@@ -56,7 +56,7 @@ def test_a_repeat_gets_its_first_answer_long_after_the_match_has_moved_on(api, o
         request = (0, some_move(view), view["version"])
         sent.append((request, ok(match.move(*request, key=str(len(sent))))))
     for key, (request, first) in enumerate(sent):
-        assert ok(match.through(other_api).move(*request, key=str(key))) == first
+        assert ok(match.through(served).move(*request, key=str(key))) == first
     assert match.view(0) == view
 
 
@@ -102,7 +102,7 @@ def test_a_retried_join_takes_one_seat(api, doors):
 
 def test_a_dump_of_redis_gives_away_no_token(site):
     api_key, keys = site.make_key("app"), [str(uuid.uuid4()) for _ in range(3)]
-    api = site.api().client.with_key(api_key)
+    api = site.local().client.with_key(api_key)
     site.redis.client.config_set("rdbcompression", "no")
     match = RemoteMatch(api, ok(api.post("/v1/matches", ORDER, key=keys[0]), 201))
     joined = ok(api.post("/v1/joins", {"join_code": match.join_code}, key=keys[1]))

@@ -37,18 +37,20 @@ def at_once(send, racers, **options):
 
 
 class Client:
-    def __init__(self, url, api_key=None):
-        self.url, self.api_key = url, api_key
+    def __init__(self, url, api_key=None, adapter=None):
+        self.url, self.api_key, self._adapter = url, api_key, adapter
         self._local = threading.local()
 
     def with_key(self, api_key):
-        return Client(self.url, api_key)
+        return Client(self.url, api_key, self._adapter)
 
     def send(self, method, path, body=None, *, token=None, key=None, headers=(), **options):
         """`key` is the Idempotency-Key. Other options go to `requests`."""
         if not hasattr(self._local, "session"):
             self._local.session = requests.Session()
             self._local.session.trust_env = False
+            if self._adapter:
+                self._local.session.mount(self.url, self._adapter)
         sent = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
         sent = {**sent, "X-API-Key": self.api_key, **dict(headers)}
         options.setdefault("timeout", 60)

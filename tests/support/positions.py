@@ -30,3 +30,7 @@ def play(card, on=None, **choice):
 LAST_CARD = piles("5H", "9C KD", knocks=["knocked", "none"])
 """Seat 0 goes out with `GO_OUT`, and seat 1 is left with 19 points."""
 GO_OUT = play("5H", 0)
+
+ENDGAME = piles("7H 9C", "2D KS", on=("4H", "3C", "QD"), stock="5D AC", knocks=["knocked", "none"])
+"""Two moves from the end of a deal, of which the first is `SEVEN`."""
+SEVEN = play("7H", 0)

@@ -14,8 +14,11 @@ from pathlib import Path
 import psutil
 import redis
 import requests
+from click.testing import CliRunner
 
+from deathdeck_service.cli import main
 from tests.support.client import Client
+from tests.support.local import LocalApi
 
 ROOT = Path(__file__).parents[2]
 DEATHDECK = str(Path(sys.executable).with_name("deathdeck"))
@@ -60,6 +63,15 @@ def run_command(*arguments, **options):
     command = [DEATHDECK, *map(str, arguments)]
     options = {"env": clean_env(), "timeout": 60, **options}
     return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def run(*command, cwd=None, **variables):
+    """What a command that must succeed prints, with this Python's programs first on the PATH."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = clean_env(PATH=path, no_proxy="127.0.0.1") | variables
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def as_flags(settings):
@@ -197,22 +209,24 @@ class Site:
 
     def __init__(self, folder):
         self.folder = folder
-        self.processes = []
+        self.processes, self._local = [], []
         self.redis = None
 
     def __enter__(self):
         return self
 
     def __exit__(self, *error):
+        for api in self._local:
+            api.close()
         for process in reversed(self.processes):
             if process.popen:
                 process.kill()
 
-    def run(self, process):
+    def run(self, process, variables=None):
         self.processes.append(process)
         if process.env is None:
             # Killed processes cannot remove their temporary files, so keep those with ours.
-            process.env = clean_env(TMPDIR=str(self.folder))
+            process.env = clean_env(TMPDIR=str(self.folder), **variables or {})
         return process.start()
 
     def start_redis(self, *arguments, durable=False):
@@ -225,22 +239,34 @@ class Site:
     def _redis_url(self, settings):
         return settings.get("redis_url") or (self.redis or self.start_redis()).url
 
-    def api(self, *, wait=True, **settings):
+    def api(self, *, wait=True, env=None, **settings):
         usual = {"redis_url": self._redis_url(settings), "api_processes": 1, "rate_limit": 0}
-        server = self.run(Server("api", self.folder, usual | settings))
+        server = self.run(Server("api", self.folder, usual | settings), env)
         return server.ready() if wait else server
 
-    def worker(self, **settings):
+    def local(self, **settings):
+        """Like `api`, for a test that needs no process of the API's own."""
+        self._local.append(
+            LocalApi({"redis_url": self._redis_url(settings), "rate_limit": 0} | settings)
+        )
+        return self._local[-1]
+
+    def worker(self, *, env=None, **settings):
         settings = {"redis_url": self._redis_url(settings), "think_ms": 5} | settings
         log = self.folder / f"worker-{len(self.processes)}.out"
-        return self.run(Process([DEATHDECK, "worker", *as_flags(settings)], log))
+        return self.run(Process([DEATHDECK, "worker", *as_flags(settings)], log), env)
 
     def serve(self, *, wait=True, **settings):
         usual = {"data_dir": self.folder / "data", "api_processes": 1, "think_ms": 5}
         server = self.run(Server("serve", self.folder, usual | settings))
         return server.ready() if wait else server
 
+    def keys(self, *arguments):
+        """`deathdeck keys`, in this process."""
+        where = [] if "--redis-url" in arguments else ["--redis-url", self._redis_url({})]
+        return CliRunner().invoke(main, ["keys", *arguments, *where], catch_exceptions=False)
+
     def make_key(self, app, *flags):
-        made = run_command("keys", "create", app, "--redis-url", self._redis_url({}), *flags)
-        assert made.returncode == 0, made.stderr
+        made = self.keys("create", app, *flags)
+        assert made.exit_code == 0, made.stderr
         return made.stdout.strip()

@@ -8,13 +8,17 @@ import subprocess
 import pytest
 
 
+def give_up(lack):
+    """The test is skipped; in CI it fails."""
+    return (pytest.fail if os.environ.get("TEST_NEED_TOOLS") else pytest.skip)(lack)
+
+
 def need(*names):
-    """The first of `names` on the PATH. Without one a test is skipped; in CI it fails."""
+    """The first of `names` on the PATH."""
     path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
     for name in names:
         if found := shutil.which(name, path=path):
             return found
-    give_up = pytest.fail if os.environ.get("TEST_NEED_TOOLS") else pytest.skip
     return give_up(f"{names[0]} is not installed")
 
 

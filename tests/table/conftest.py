@@ -3,6 +3,12 @@ import pytest
 from tests.table.player import DESKTOP, Player, chromium, new_profile
 
 
+@pytest.fixture(scope="session")
+def api(served):
+    """A browser needs a real server."""
+    return served
+
+
 @pytest.fixture(scope="package")
 def browser():
     """Not for the whole session: Playwright's event loop would be in other tests' way."""

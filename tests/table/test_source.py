@@ -7,8 +7,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from deathdeck.bots import LEVELS
+from deathdeck.games.tricks.score import COMBINATIONS
 from deathdeck.moves import TYPES
-from deathdeck.tricks.score import COMBINATIONS
 from deathdeck_service.language import LANGUAGES
 from tests.support.client import ok
 from tests.support.positions import piles

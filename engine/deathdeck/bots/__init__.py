@@ -1,9 +1,8 @@
 """Bots. Each is a function of one seat's view and events, so none can cheat."""
 
 from deathdeck.bots.easy import easy
-from deathdeck.bots.hard import hard
 from deathdeck.bots.interface import Bot, Budget
-from deathdeck.bots.medium import medium
+from deathdeck.bots.levels import hard, medium
 
 LEVELS: dict[str, Bot] = {"easy": easy, "medium": medium, "hard": hard}
 

@@ -3,11 +3,11 @@
 from random import Random
 
 from deathdeck.bots.interface import Budget
-from deathdeck.reading import Json
+from deathdeck.types import Event, Move, SeatView
 
 
-def easy(view: Json, events: list[Json], random: Random, budget: Budget) -> Json:
-    moves: list[Json] = view["you"]["legal_moves"]
+def easy(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
+    moves = view["you"]["legal_moves"]
     if {"type": "knock"} in moves:
         return {"type": "knock"}
     return random.choice([move for move in moves if move["type"] != "lay_down"] or moves)

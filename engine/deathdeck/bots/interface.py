@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from deathdeck.reading import Json
+from deathdeck.types import Event, Move, SeatView
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Budget:
     out_of_time: Callable[[], bool] | None = None
 
 
-Bot = Callable[[Json, list[Json], Random, Budget], Json]
+Bot = Callable[[SeatView, list[Event], Random, Budget], Move]
 """`bot(view, events, random, budget)` returns one of `view["you"]["legal_moves"]`.
 
 `events` are those of the current deal as the seat saw them, or none if the history is unknown.

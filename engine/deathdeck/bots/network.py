@@ -1,6 +1,8 @@
 """A small fitted network that turns a position's features into its prospects."""
 
 import struct
+from functools import cache
+from importlib.resources import files
 from math import exp
 from operator import mul
 from typing import Final
@@ -48,6 +50,12 @@ class Network:
                 win += level * to_win[unit]
                 safe += level * to_safe[unit]
         return mix(squash(win / (SCALE * SCALE)), squash(safe / (SCALE * SCALE)), caution)
+
+
+@cache
+def shipped(name: str) -> Network:
+    """One of the networks in the package's `weights` folder."""
+    return Network(files("deathdeck.bots").joinpath(f"weights/{name}.txt").read_text("ascii"))
 
 
 def mix(win: float, safe: float, caution: float) -> float:

@@ -1,48 +1,55 @@
 """Puts the API together."""
 
-from functools import cache
+from typing import Any
 
 import orjson
-from flask import Flask, Response
+from flask import Flask
+from flask.json.provider import JSONProvider
+from werkzeug.exceptions import HTTPException
 
+from deathdeck_service.api import auth
+from deathdeck_service.api.access import check_every_route
 from deathdeck_service.api.contract import Api
-from deathdeck_service.api.envelope import Envelope
-from deathdeck_service.api.gate import Gate
-from deathdeck_service.api.limits import Limits
-from deathdeck_service.api.metrics import Metrics
+from deathdeck_service.api.errors import handle_error
+from deathdeck_service.api.middleware import Middleware, allow_origins
 from deathdeck_service.api.routes import health, lobby, matches, pages, referee, streams
 from deathdeck_service.api.services import Services
-from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
+
+BLUEPRINTS = (referee.blp, lobby.blp, matches.blp, streams.blp, health.blp)
+
+
+class _Orjson(JSONProvider):
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        return orjson.dumps(obj).decode()
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        return orjson.loads(s)
 
 
 def create_app(settings: Settings, store: Store) -> Flask:
     app = Flask("deathdeck_service", static_folder=None)
+    app.json = _Orjson(app)
     app.url_map.merge_slashes = False  # it would answer with a redirect in HTML
-    metrics = Metrics(store)
-    app.extensions["deathdeck"] = Services(
-        settings,
-        store,
-        Writer(store, settings),
-        Gate(store, settings),
-        Limits(store, settings.rate_limit),
-        metrics,
-    )
-    api = Api(app)
-    for routes in (referee, lobby, matches, streams, health):
-        api.register_blueprint(routes.blueprint)
+    services = app.extensions["deathdeck"] = Services(settings, store)
+
+    api = app.extensions["contract"] = Api(app)
+    for blueprint in BLUEPRINTS:
+        api.register_blueprint(blueprint)
     app.register_blueprint(pages.docs)
     if settings.play:
         app.register_blueprint(pages.table)
+    check_every_route(app)
 
-    @cache
-    def contract() -> bytes:
-        return orjson.dumps(api.contract(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-
-    @app.get("/openapi.json")
-    def send_contract() -> Response:
-        return Response(contract(), content_type="application/json")
-
-    app.wsgi_app = Envelope(app.wsgi_app, metrics, settings.cors_origins)  # type: ignore[method-assign]
+    middleware = Middleware(services.metrics, api.operation_ids, cors=bool(settings.cors_origins))
+    app.before_request(middleware.begin)
+    app.before_request(auth.authenticate)
+    # These run from the last to the first.
+    app.after_request(middleware.finish)
+    if settings.cors_origins:
+        allow_origins(app, settings.cors_origins)
+    app.after_request(auth.withhold_unverified)
+    for kind in (HTTPException, Exception):
+        app.register_error_handler(kind, handle_error)
     return app

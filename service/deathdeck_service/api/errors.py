@@ -3,27 +3,21 @@
 from http import HTTPStatus
 
 import orjson
-from flask import Response, request
+from flask import Response, g
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from deathdeck import IllegalMove, InvalidInput
-from deathdeck.reading import Json
-from deathdeck_service.api.bodies import invalid
+from deathdeck_service.api import context
 from deathdeck_service.api.services import services
-from deathdeck_service.language import catalogue, choose_language
+from deathdeck_service.language import catalogue
 from deathdeck_service.logs import logger, warn
-from deathdeck_service.problems import PROBLEM_JSON, Problem, problem_document
+from deathdeck_service.problems import PROBLEM_JSON, Invalid, Problem, problem_document
 from deathdeck_service.store.connection import REDIS_ERRORS, is_full
-
-
-def explain(refused: IllegalMove, language: str) -> Json:
-    detail = catalogue(language).gettext(refused.detail)
-    return {"reason": refused.reason, "rule": refused.rule, "detail": detail}
 
 
 def handle_error(error: Exception) -> Response:
     problem = _as_problem(error)
-    language = choose_language(request.headers.get("Accept-Language", ""))
+    language = context.language()
     detail = catalogue(language).gettext(problem.detail)
     document = problem_document(problem.status, problem.code, detail) | problem.members
     response = Response(orjson.dumps(document), problem.status, mimetype=PROBLEM_JSON)
@@ -34,7 +28,7 @@ def handle_error(error: Exception) -> Response:
         response.headers["WWW-Authenticate"] = 'Bearer realm="deathdeck"'
     elif isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
-    request.environ["deathdeck.code"] = problem.code
+    g.code = problem.code
     return response
 
 
@@ -44,14 +38,14 @@ def _as_problem(error: Exception) -> Problem:
     if isinstance(error, IllegalMove):
         return Problem("illegal_move", error.detail, reason=error.reason, rule=error.rule)
     if isinstance(error, InvalidInput):
-        return invalid([(error.pointer, error.detail)])
+        return Invalid([(error.pointer, error.detail)])
     if isinstance(error, MethodNotAllowed):
         return Problem("method_not_allowed", "This path does not take that method.")
     if isinstance(error, HTTPException) and error.code == HTTPStatus.NOT_FOUND:
         return Problem("not_found", "There is nothing at this path. /docs lists the routes.")
     if isinstance(error, HTTPException) and (error.code or 500) < 500:
         return Problem("bad_request", "The request could not be understood.")
-    facts = {"request_id": request.environ.get("deathdeck.request_id")}
+    facts = {"request_id": g.get("request_id")}
     if isinstance(error, REDIS_ERRORS):
         warn("Redis failed", error, **facts)
         if is_full(error):

@@ -10,9 +10,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from deathdeck import IllegalMove, InvalidInput, Match, visible_events
+from deathdeck import Event, IllegalMove, InvalidInput, Match, Options, visible_events
 from deathdeck.bots import LEVELS, Bot, Budget
-from deathdeck.reading import Json
 
 
 class ArenaError(Exception):
@@ -24,7 +23,7 @@ class Contest:
     game: str
     lineup: tuple[str, ...]
     """A bot's name for each seat."""
-    options: Json = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
     seed: str = "arena"
     iterations: int | None = None
     think_ms: int | None = None
@@ -80,7 +79,7 @@ def play_match(contest: Contest, number: int) -> Outcome:
     outcome = Outcome(lineup, [[] for _ in lineup])
     while not match.winners:
         events = match.deal()
-        seen: list[list[Json]] = [[] for _ in lineup]
+        seen: list[list[Event]] = [[] for _ in lineup]
         while (seat := match.turn) is not None:
             seen[seat] += visible_events(events[len(seen[seat]) :], seat)
             view, bot = match.view(seat), load_bot(lineup[seat])

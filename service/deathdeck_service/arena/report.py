@@ -7,15 +7,43 @@ from collections import defaultdict
 from collections.abc import Collection
 from math import sqrt
 from statistics import fmean
+from typing import TypedDict
 
+from deathdeck import Options
 from deathdeck.games import GAMES
-from deathdeck.reading import Json
 from deathdeck_service.arena.play import Contest, Outcome
 
 _Z = 1.96
 
 
-def summarize(contest: Contest, outcomes: list[Outcome]) -> Json:
+class Figure(TypedDict):
+    mean: float
+    low: float | None
+    high: float | None
+
+
+class Standing(TypedDict):
+    bot: str
+    seats: int
+    deals_won: Figure
+    matches_won: Figure
+    points: Figure
+    move_ms: dict[str, float]
+
+
+class Summary(TypedDict):
+    game: str
+    seats: int
+    options: Options
+    seed: str
+    iterations: int | None
+    think_ms: int | None
+    deals: int
+    matches: int
+    bots: list[Standing]
+
+
+def summarize(contest: Contest, outcomes: list[Outcome]) -> Summary:
     return {
         "game": contest.game,
         "seats": len(contest.lineup),
@@ -29,7 +57,7 @@ def summarize(contest: Contest, outcomes: list[Outcome]) -> Json:
     }
 
 
-def _standing(contest: Contest, outcomes: list[Outcome], name: str) -> Json:
+def _standing(contest: Contest, outcomes: list[Outcome], name: str) -> Standing:
     """A bot's results for each seat that it took, so that an even share is 1 / seats."""
     best_of = min if GAMES[contest.game].lowest_wins else max
     deals_won: dict[tuple[int, int], list[float]] = defaultdict(list)
@@ -71,14 +99,14 @@ def _mean_and_margin(groups: Collection[list[float]]) -> tuple[float, float | No
     return mean, t * sqrt(spread * len(groups) / freedom) / size
 
 
-def average(groups: Collection[list[float]]) -> Json:
+def average(groups: Collection[list[float]]) -> Figure:
     mean, margin = _mean_and_margin(groups)
     if margin is None:
         return {"mean": round(mean, 4), "low": None, "high": None}
     return {"mean": round(mean, 4), "low": round(mean - margin, 4), "high": round(mean + margin, 4)}
 
 
-def share(groups: Collection[list[float]]) -> Json:
+def share(groups: Collection[list[float]]) -> Figure:
     """Wilson's interval, for as many independent trials as the groups are worth."""
     mean, margin = _mean_and_margin(groups)
     trials = _Z**2 * mean * (1 - mean) / margin**2 if margin and margin > 1e-9 else len(groups)
@@ -89,7 +117,7 @@ def share(groups: Collection[list[float]]) -> Json:
     return {"mean": round(mean, 4), "low": round(low, 4), "high": round(high, 4)}
 
 
-def as_table(summary: Json) -> str:
+def as_table(summary: Summary) -> str:
     rows = [["bot", "seats", "deals won, %", "matches won, %", "points a deal", "ms a move", "p99"]]
     rows += [
         [
@@ -110,8 +138,8 @@ def as_table(summary: Json) -> str:
     return "\n".join([title, "", *lines, "", note])
 
 
-def _cell(figure: Json, scale: int) -> str:
+def _cell(figure: Figure, scale: int) -> str:
     mean = f"{figure['mean'] * scale:.1f}"
-    if figure["low"] is None:
+    if figure["low"] is None or figure["high"] is None:
         return mean
     return f"{mean} ({figure['low'] * scale:.1f} to {figure['high'] * scale:.1f})"

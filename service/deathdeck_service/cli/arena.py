@@ -3,14 +3,13 @@
 import json
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import click
 from tqdm import tqdm
 
-from deathdeck import InvalidInput
+from deathdeck import InvalidInput, Options
 from deathdeck.games import GAMES
-from deathdeck.reading import Json
 from deathdeck_service.arena.play import ArenaError, Contest
 from deathdeck_service.arena.report import as_table, summarize
 from deathdeck_service.arena.run import run_contest
@@ -76,8 +75,9 @@ def arena(
     click.echo(json.dumps(summary, indent=2) if as_json else as_table(summary))
 
 
-def _read_options(settings: tuple[str, ...]) -> Json:
-    options: Json = {}
+def _read_options(settings: tuple[str, ...]) -> Options:
+    """The engine checks them."""
+    options: dict[str, int | str] = {}
     for setting in settings:
         name, equals, value = setting.partition("=")
         if not equals:
@@ -86,7 +86,7 @@ def _read_options(settings: tuple[str, ...]) -> Json:
             options[name] = int(value)
         except ValueError:
             options[name] = value
-    return options
+    return cast(Options, options)
 
 
 def _cores() -> int:

@@ -1,6 +1,5 @@
 """`keys`: making, listing and revoking the keys of apps."""
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,11 +9,11 @@ from typing import Any
 import click
 
 from deathdeck_service.cli.flags import default_data_dir, flags
-from deathdeck_service.clock import now_ms, rfc3339
+from deathdeck_service.clock import rfc3339
 from deathdeck_service.matches import tokens
 from deathdeck_service.problems import CommandError
 from deathdeck_service.runtime.private_redis import private_redis, running_url
-from deathdeck_service.store.apps import ApiKey, Apps
+from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.connection import REDIS_ERRORS
 from deathdeck_service.store.link import Link
 
@@ -52,10 +51,9 @@ def create(app: str, publishable: bool, **where: Any) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", app):
         raise CommandError("An app's name is 1 to 40 letters, digits, dots, dashes or underscores.")
     secret = tokens.new_token(tokens.PUBLISHABLE_KEY if publishable else tokens.SECRET_KEY)
-    key = ApiKey(tokens.digest(secret), app, publishable, now_ms())
     with _apps(**where) as apps:
-        apps.set_webhook_secret(app, tokens.new_webhook_secret(), replace=False)
-        apps.save_key(key)
+        apps.ensure_webhook_secret(app, tokens.new_webhook_secret())
+        key = apps.add_key(tokens.digest(secret), app, publishable=publishable)
     click.echo(f"Made key {key.id} for {app}. Keep it now; only its hash is stored.", err=True)
     click.echo(secret)
 
@@ -81,7 +79,7 @@ def revoke(key_id: str, **where: Any) -> None:
         key = next((key for key in apps.all_keys() if key.id == key_id or key.hash == given), None)
         if key is None:
             raise CommandError("There is no such key; `deathdeck keys list` shows the ids.")
-        apps.save_key(dataclasses.replace(key, revoked=True))
+        apps.revoke_key(key.hash)
     click.echo(f"Revoked key {key.id} of {key.app}.", err=True)
 
 
@@ -95,5 +93,5 @@ def webhook_secret(app: str, rotate: bool, **where: Any) -> None:
         if apps.webhook_secret(app) is None:
             raise CommandError("There is no such app; `deathdeck keys create` makes one.")
         if rotate:
-            apps.set_webhook_secret(app, tokens.new_webhook_secret(), replace=True)
+            apps.replace_webhook_secret(app, tokens.new_webhook_secret())
         click.echo(apps.webhook_secret(app))

@@ -18,11 +18,8 @@ def _read(file: BinaryIO) -> object:
     raw = file.read(_MAX_BYTES + 1)
     if len(raw) > _MAX_BYTES:
         raise CommandError("The file is larger than 256 MiB, which no record is.")
-    try:
-        text = raw.decode(json.detect_encoding(raw))
-    except UnicodeError:
-        # Saved in a Windows code page. Only names can differ, and they are not checked.
-        text = raw.decode("latin-1")
+    # In a Windows code page only names can be misread, and they are not checked.
+    text = raw.decode(json.detect_encoding(raw), errors="replace")
     text = text.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
     if not text:
         raise CommandError("The file is empty.")

@@ -3,17 +3,19 @@
 import time
 from contextlib import closing
 
-from deathdeck.reading import Json
 from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.thinking import Thinker
 from deathdeck_service.matches import history
-from deathdeck_service.matches.calls import SEARCH_SECONDS, call_worker
+from deathdeck_service.matches.dispatch import SEARCH_SECONDS, call_worker
 from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 from deathdeck_service.matches.play import make_late_move, make_move
+from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.queues import BACKGROUND, TURNS
+from deathdeck_service.store.values import BotMoveJob, MatchJob
 
 _RUN_SECONDS = 0.1
 """After this long a job goes to the back of the queue, so that no match starves the rest."""
@@ -26,16 +28,16 @@ class BotJobs:
         self._think_ms = settings.think_ms
         self._writer = Writer(store, settings)
 
-    def _begin(self, order: Json) -> HostedMatch | None:
+    def _begin(self, payload: MatchJob) -> HostedMatch | None:
         """The job's match, unless it has moved on or gone."""
-        self._store.queues.return_share(order["app"], order["job"])
-        state, _ = self._store.matches.load(order["match_id"])
-        if state is None or state["version"] != order["version"]:
+        self._store.queues.return_share(payload["app"], payload["job"])
+        state = self._store.matches.load(payload["match_id"])
+        if state is None or state["version"] != payload["version"]:
             return None
-        return HostedMatch.restore(state)
+        return restore(state)
 
-    def turn(self, order: Json) -> None:
-        hosted = self._begin(order)
+    def turn(self, payload: MatchJob) -> None:
+        hosted = self._begin(payload)
         if hosted is None:
             return
         until = time.monotonic() + _RUN_SECONDS
@@ -45,7 +47,7 @@ class BotJobs:
             while (due := hosted.worker_needed_at()) is not None and due <= now_ms():
                 seat, late = hosted.turn, not hosted.bot_on_turn
                 assert seat is not None
-                level = hosted.seats[seat].level or "medium"
+                level = hosted.seats[seat].level or DEFAULT_LEVEL
                 move = bot.choose(level, *history.seen_by(hosted, events, seat))
                 change = (make_late_move if late else make_move)(hosted, seat, move)
                 if not self._writer.commit(hosted, change):
@@ -56,18 +58,18 @@ class BotJobs:
                     call_worker(self._store.queues, hosted)
                     return
 
-    def hint(self, order: Json) -> None:
-        hosted = self._begin(order)
+    def hint(self, payload: MatchJob) -> None:
+        hosted = self._begin(payload)
         if hosted is None or hosted.turn is None:
             return
-        self._store.queues.set_answer(order["job"], {"move": None}, SEARCH_SECONDS)
+        self._store.queues.advise(payload["job"], None, SEARCH_SECONDS)
         events = history.deal_events(self._store.matches, hosted)
         with closing(Thinker(self._store, self._think_ms)) as bot:
             move = bot.choose("hard", *history.seen_by(hosted, events, hosted.turn))
-            self._store.queues.set_answer(order["job"], {"move": move}, _HINT_KEPT_SECONDS)
+            self._store.queues.advise(payload["job"], move, _HINT_KEPT_SECONDS)
 
-    def bot_move(self, order: Json) -> None:
-        self._store.queues.return_share(order["app"], order["job"])
+    def bot_move(self, payload: BotMoveJob) -> None:
+        self._store.queues.return_share(payload["app"], payload["job"])
         with closing(Thinker(self._store, self._think_ms)) as bot:
-            move = bot.choose(order["level"], order["view"], [], order["seed"])
-            self._store.queues.set_answer(order["job"], {"move": move}, 10)
+            move = bot.choose(payload["level"], payload["view"], [], payload["seed"])
+            self._store.queues.advise(payload["job"], move, 10)

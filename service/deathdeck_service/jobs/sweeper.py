@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from deathdeck_service.logs import logger, warn
 from deathdeck_service.matches import tokens
-from deathdeck_service.matches.calls import GRACE_MS, call_worker
-from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.dispatch import GRACE_MS, call_worker
+from deathdeck_service.matches.stored import restore
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS
-from deathdeck_service.store.queues import BACKGROUND, TURNS, WEBHOOKS
+from deathdeck_service.store.queues import BACKGROUND, SEND_WEBHOOK, TURNS, WEBHOOKS
+from deathdeck_service.store.values import WebhookJob
 
 _TICK_SECONDS = 0.15
 _WEBHOOK_LEASE_SECONDS = 15
@@ -34,17 +35,18 @@ def sweep_matches(store: Store) -> None:
 
 
 def _sweep_match(store: Store, match_id: str) -> None:
-    state, _ = store.matches.load(match_id)
+    state = store.matches.load(match_id)
     if state is None:
         store.schedule.forget_match(match_id)
     else:
-        call_worker(store.queues, HostedMatch.restore(state), again=True)
+        call_worker(store.queues, restore(state), again=True)
 
 
 def sweep_webhooks(store: Store) -> None:
     for bucket, stored in store.schedule.claim_webhooks(_WEBHOOK_LEASE_SECONDS * 1000):
-        job_id, order = f"webhook-{tokens.new_match_id()}", {"bucket": bucket, "webhook": stored}
-        store.queues.put(WEBHOOKS, "webhook", job_id, order, _WEBHOOK_LEASE_SECONDS)
+        job_id = f"webhook-{tokens.new_match_id()}"
+        payload: WebhookJob = {"bucket": bucket, "webhook": stored}
+        store.queues.put(WEBHOOKS, SEND_WEBHOOK, job_id, payload, _WEBHOOK_LEASE_SECONDS)
 
 
 def keep_sweeping(sweep: Callable[[Store], None], store: Store) -> None:

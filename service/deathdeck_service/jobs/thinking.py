@@ -5,9 +5,9 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
+from deathdeck import Event, Move, SeatView
 from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.meter import DEFAULT_ITERATIONS
-from deathdeck.reading import Json
 from deathdeck_service.logs import logger
 from deathdeck_service.settings import MAX_THINK_MS
 from deathdeck_service.store import Store
@@ -27,8 +27,10 @@ class Thinker:
         self.seconds = think_ms / 1000 * max(_LEAST_SHARE, 1 / (1 + waiting / 2))
         self.tallies: Counter[str] = Counter()
 
-    def choose(self, level: str, view: Json, events: list[Json], seed: str | None = None) -> Json:
-        legal: list[Json] = view["you"]["legal_moves"]
+    def choose(
+        self, level: str, view: SeatView, events: list[Event], seed: str | None = None
+    ) -> Move:
+        legal = view["you"]["legal_moves"]
         if len(legal) == 1:
             return legal[0]
         started = time.monotonic()

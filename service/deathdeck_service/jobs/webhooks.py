@@ -8,15 +8,14 @@ import orjson
 import urllib3
 from standardwebhooks import Webhook
 
-from deathdeck.reading import Json
 from deathdeck_service import VERSION
 from deathdeck_service.clock import now_ms
 from deathdeck_service.logs import warn
-from deathdeck_service.matches.notices import may_call
+from deathdeck_service.matches.webhooks import may_call
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS
-from deathdeck_service.store.formats import decode
+from deathdeck_service.store.values import WEBHOOK, PendingWebhook, WebhookJob
 
 BACK_OFF_SECONDS = (1, 5, 30, 120, 600, 1800, 3600, 7200, 14400, 28800, 43200)
 TIMEOUT_SECONDS = 5
@@ -37,9 +36,9 @@ class WebhookJobs:
         self._room = threading.Semaphore(_AT_ONCE)
         self._room_of: dict[str | None, threading.Semaphore] = {}
 
-    def webhook(self, order: Json) -> None:
-        bucket, stored = order["bucket"], order["webhook"]
-        webhook = decode(stored)
+    def webhook(self, payload: WebhookJob) -> None:
+        bucket, stored = payload["bucket"], payload["webhook"]
+        webhook = WEBHOOK.decode(stored)
         room = self._room_of.setdefault(webhook["app"], threading.Semaphore(_AT_ONCE_PER_APP))
         if not room.acquire(blocking=False):
             self._store.schedule.retry_webhook(bucket, stored, webhook, now_ms() + 500)
@@ -48,7 +47,7 @@ class WebhookJobs:
         threading.Thread(target=self._attempt, args=(bucket, stored, room), daemon=True).start()
 
     def _attempt(self, bucket: str, stored: str, room: threading.Semaphore) -> None:
-        schedule, webhook = self._store.schedule, decode(stored)
+        schedule, webhook = self._store.schedule, WEBHOOK.decode(stored)
         try:
             outcome = self._send(webhook)
             if outcome != "delivered":
@@ -68,7 +67,7 @@ class WebhookJobs:
             room.release()
             self._room.release()
 
-    def _send(self, webhook: Json) -> str:
+    def _send(self, webhook: PendingWebhook) -> str:
         """`delivered`, or what went wrong."""
         if not may_call(webhook["url"], self._settings.webhook_hosts):
             return "host not allowed"

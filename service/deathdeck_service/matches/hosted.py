@@ -1,41 +1,54 @@
 """A match together with who sits at it and who may do what."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from deathdeck import Match
-from deathdeck.reading import Json
+from deathdeck.types import Status
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.matches import Filing
+from deathdeck_service.store.matches import MatchIndex
+from deathdeck_service.store.values import SeatKind
 
-_WRONG_STATUS = {
+MatchStatus = Status | Literal["abandoned"]
+
+_WRONG_STATUS: dict[MatchStatus, str] = {
     "waiting": N_("The match has not started yet."),
     "playing": N_("A deal is being played."),
     "between_deals": N_("The next deal has not been dealt yet."),
     "finished": N_("The match is over."),
     "abandoned": N_("The match was abandoned."),
 }
-LIVE = ("waiting", "playing", "between_deals")
+STATUSES = tuple(_WRONG_STATUS)
+LIVE: tuple[MatchStatus, ...] = ("waiting", "playing", "between_deals")
 
 
 @dataclass
 class Seat:
-    kind: str
+    kind: SeatKind
     name: str | None = None
     level: str | None = None
     reference: str | None = None
     token_hash: str | None = None
     """Kept while a bot plays for the seat's player, whose token then only watches."""
+    unknown: dict[str, object] = field(default_factory=dict)
+    """Fields that a later release stored."""
+
+
+class MatchSettings(NamedTuple):
+    """What its maker chose for a match, and a rematch keeps."""
+
+    reference: str | None
+    webhook_url: str | None
+    auto_deal: bool
+    hints: bool
+    turn_seconds: int | None
+    bot_pause_seconds: float
 
 
 class Role(NamedTuple):
     host: bool = False
     seat: int | None = None
-
-    def need_host(self) -> None:
-        if not self.host:
-            raise Problem("forbidden", "This needs the host token.")
 
     def need_seat(self) -> int:
         if self.seat is None:
@@ -51,20 +64,15 @@ class HostedMatch:
     id: str
     match: Match
     seats: list[Seat]
+    settings: MatchSettings
     host_hash: str
     watcher_hashes: list[str]
     """The watch token, then the tokens of those who left before the start."""
     created_at: int
-    app: str | None = None
-    reference: str | None = None
+    app: str | None
     join_code_hash: str | None = None
-    webhook_url: str | None = None
     practice: bool = False
     from_position: bool = False
-    auto_deal: bool = True
-    hints: bool = True
-    turn_seconds: int | None = None
-    bot_pause_seconds: float = 0
 
     version: int = 0
     changed_at: int = 0
@@ -76,18 +84,11 @@ class HostedMatch:
     timed_out: bool = False
     abandoned: bool = False
     rematch_id: str | None = None
-
-    def dump(self) -> Json:
-        seats = [vars(seat).copy() for seat in self.seats]
-        return {**vars(self), "match": self.match.snapshot(), "seats": seats}
-
-    @classmethod
-    def restore(cls, state: Json) -> "HostedMatch":
-        seats = [Seat(**seat) for seat in state["seats"]]
-        return cls(**{**state, "match": Match.restore(state["match"]), "seats": seats})
+    unknown: dict[str, object] = field(default_factory=dict)
+    """Fields that a later release stored."""
 
     @property
-    def status(self) -> str:
+    def status(self) -> MatchStatus:
         return "abandoned" if self.abandoned else self.match.status
 
     @property
@@ -95,8 +96,8 @@ class HostedMatch:
         return None if self.abandoned else self.match.turn
 
     @property
-    def filing(self) -> Filing:
-        return Filing(self.id, self.app, self.created_at, self.join_code_hash)
+    def index(self) -> MatchIndex:
+        return MatchIndex(self.id, self.app, self.created_at, self.join_code_hash)
 
     @property
     def bot_on_turn(self) -> bool:
@@ -110,7 +111,7 @@ class HostedMatch:
     def worker_needed_at(self) -> int | None:
         """When a bot should move, for its own seat or for one that is out of time."""
         if self.bot_on_turn:
-            return self.changed_at + round(self.bot_pause_seconds * 1000)
+            return self.changed_at + round(self.settings.bot_pause_seconds * 1000)
         return self.deadline
 
     def token_hashes(self) -> list[str]:
@@ -128,15 +129,9 @@ class HostedMatch:
                 return SPECTATOR
         raise Problem("unauthorized", "That token or ticket does not open this match.")
 
-    def need_status(self, *allowed: str) -> None:
+    def need_status(self, *allowed: MatchStatus) -> None:
         if self.status not in allowed:
             raise Problem("wrong_status", _WRONG_STATUS[self.status])
-
-
-def found(state: Json | None) -> HostedMatch:
-    if state is None:
-        raise no_such_match()
-    return HostedMatch.restore(state)
 
 
 def no_such_match() -> Problem:

@@ -4,15 +4,27 @@ import base64
 import hashlib
 import os
 import zlib
+from typing import NamedTuple
 
 import orjson
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from deathdeck.reading import Json
+from deathdeck_service.matches import history
+from deathdeck_service.matches.change import Secrets
+from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.views import MatchView, show_change
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.keys import BUCKETS
+from deathdeck_service.store.keyspace import BUCKETS
+from deathdeck_service.store.matches import MatchStore
+from deathdeck_service.store.values import Receipt
 
 _NONCE_BYTES = 12
+
+
+class Outcome(NamedTuple):
+    view: MatchView
+    secrets: Secrets
+    repeated: bool = False
 
 
 class RetryKey:
@@ -32,25 +44,39 @@ class RetryKey:
     def bucket(self) -> str:
         return BUCKETS[int(self.hash, 16) % len(BUCKETS)]
 
-    def receipt(self, **facts: object) -> Json:
-        return {"request": self._request, **facts}
+    def receipt(self, hosted: HostedMatch, language: str) -> Receipt:
+        """Naming the version takes far less memory than the view would."""
+        return {"request": self._request, "answer": (hosted.checkpoint, hosted.version, language)}
 
-    def sealed_receipt(self, answer: Json) -> Json:
-        """For an answer that holds tokens: only someone with the key can open it."""
-        nonce = os.urandom(_NONCE_BYTES)
-        plain = zlib.compress(orjson.dumps(answer))
+    def sealed_receipt(self, outcome: Outcome) -> Receipt:
+        """For an answer that the log cannot give again. Only someone with the key can open it."""
+        answer = {"match": outcome.view, **outcome.secrets} if outcome.secrets else outcome.view
+        nonce, plain = os.urandom(_NONCE_BYTES), zlib.compress(orjson.dumps(answer))
         sealed = AESGCM(self._derive(b"seal")).encrypt(nonce, plain, None)
-        return self.receipt(sealed=base64.b64encode(nonce + sealed).decode())
+        return {"request": self._request, "sealed": base64.b64encode(nonce + sealed).decode()}
 
-    def check(self, receipt: Json) -> None:
-        if receipt["request"] != self._request:
-            detail = "That Idempotency-Key was used for a different request."
-            raise Problem("idempotency_conflict", detail)
-
-    def unseal(self, receipt: Json) -> Json:
-        self.check(receipt)
+    def unseal(self, receipt: Receipt) -> Outcome:
+        self._check(receipt)
         sealed = base64.b64decode(receipt["sealed"])
         nonce, sealed = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
         plain = AESGCM(self._derive(b"seal")).decrypt(nonce, sealed, None)
-        answer: Json = orjson.loads(zlib.decompress(plain))
-        return answer
+        answer = orjson.loads(zlib.decompress(plain))
+        if "match" not in answer:
+            return Outcome(answer, {}, repeated=True)
+        return Outcome(answer.pop("match"), answer, repeated=True)
+
+    def repeat(
+        self, receipt: Receipt, store: MatchStore, match_id: str, token_hash: str
+    ) -> Outcome:
+        if "sealed" in receipt:
+            return self.unseal(receipt)
+        self._check(receipt)
+        checkpoint, version, language = receipt["answer"]
+        then, events = history.rewind(store, match_id, checkpoint, version)
+        view = show_change(then, then.role_of(token_hash), events, language)
+        return Outcome(view, {}, repeated=True)
+
+    def _check(self, receipt: Receipt) -> None:
+        if receipt["request"] != self._request:
+            detail = "That Idempotency-Key was used for a different request."
+            raise Problem("idempotency_conflict", detail)

@@ -6,7 +6,7 @@ import hmac
 import re
 import secrets
 
-from deathdeck_service.store.keys import BUCKETS
+from deathdeck_service.store.keyspace import BUCKETS
 
 SEAT, HOST, WATCH, TICKET = "dds_", "ddh_", "ddw_", "ddt_"
 SECRET_KEY, PUBLISHABLE_KEY = "ddk_", "ddp_"

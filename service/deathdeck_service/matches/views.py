@@ -1,42 +1,103 @@
 """What a caller is shown. A view names what is visible; it never starts from the state."""
 
-from deathdeck import visible_events
-from deathdeck.reading import Json
+from typing import NotRequired, TypedDict, cast
+
+from deathdeck import Event, Options, Result, Table
+from deathdeck.events import redact
+from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.language.sentences import narrate
-from deathdeck_service.matches.hosted import HostedMatch, Role
+from deathdeck_service.matches.events import EVENT_TYPES
+from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role, Seat
+from deathdeck_service.store.values import SeatKind
+
+
+class ShownSeat(Standing):
+    kind: SeatKind
+    name: str | None
+    level: str | None
+    reference: NotRequired[str]
+
+
+class MatchView(TypedDict):
+    id: str
+    version: int
+    game: str
+    status: MatchStatus
+    options: Options
+    deal: int
+    dealer: int | None
+    seats: list[ShownSeat]
+    table: Table | None
+    stock_count: int
+    you: You | None
+    last_result: Result | None
+    winners: list[int]
+    deal_version: int
+    practice: bool
+    auto_deal: bool
+    hints: bool
+    turn_seconds: int | None
+    deadline: str | None
+    seconds_left: float | None
+    commitment: str
+    rematch_id: str | None
+    reference: NotRequired[str]
+    events: list[Event]
+    events_through: int
+
+
+class Summary(TypedDict):
+    id: str
+    game: str
+    status: MatchStatus
+    version: int
+    reference: str | None
+    created_at: str
+    changed_at: str
 
 
 def show_events(
-    hosted: HostedMatch, role: Role, version: int, events: list[Json], language: str
-) -> list[Json]:
-    seen = [{"version": version, **event} for event in visible_events(events, role.seat)]
-    return narrate(seen, [seat.name for seat in hosted.seats], language)
+    hosted: HostedMatch, role: Role, version: int, events: list[Event], language: str
+) -> list[Event]:
+    seen: list[Event] = [{"version": version, **e} for e in redact(events, role.seat, EVENT_TYPES)]
+    return narrate(seen, EVENT_TYPES, [seat.name for seat in hosted.seats], language)
+
+
+def _show_seat(standing: Standing, seat: Seat, role: Role) -> ShownSeat:
+    shown = cast(ShownSeat, standing)
+    shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
+    if role.host and seat.reference is not None:
+        shown["reference"] = seat.reference
+    return shown
 
 
 def show(
-    hosted: HostedMatch, role: Role, now: int, events: list[Json], through: int | None = None
-) -> Json:
-    view = hosted.match.view(role.seat)
-    for shown, seat in zip(view["seats"], hosted.seats, strict=True):
-        shown["kind"], shown["name"], shown["level"] = seat.kind, seat.name, seat.level
-        if role.host and seat.reference is not None:
-            shown["reference"] = seat.reference
-    if hosted.abandoned and view["you"]:
-        view["you"]["legal_moves"] = []
-    if role.host and hosted.reference is not None:
-        view["reference"] = hosted.reference
-    deadline = hosted.deadline
-    return {
+    hosted: HostedMatch, role: Role, now: int, events: list[Event], through: int | None = None
+) -> MatchView:
+    cards, settings, deadline = hosted.match.view(role.seat), hosted.settings, hosted.deadline
+    if hosted.abandoned and cards["you"]:
+        cards["you"]["legal_moves"] = []
+    seats = zip(cards["seats"], hosted.seats, strict=True)
+    view: MatchView = {
         "id": hosted.id,
         "version": hosted.version,
-        **view,
+        "game": cards["game"],
         "status": hosted.status,
+        "options": cards["options"],
+        "deal": cards["deal"],
+        "dealer": cards["dealer"],
+        "seats": [_show_seat(standing, seat, role) for standing, seat in seats],
+        "table": cards["table"],
+        "stock_count": cards["stock_count"],
+        "you": cards["you"],
+        "last_result": cards["last_result"],
+        "winners": cards["winners"],
         "deal_version": hosted.dealt_at_version,
         "practice": hosted.practice,
-        "auto_deal": hosted.auto_deal,
-        "hints": hosted.hints,
-        "turn_seconds": hosted.turn_seconds,
+        "auto_deal": settings.auto_deal,
+        "hints": settings.hints,
+        "turn_seconds": settings.turn_seconds,
         "deadline": None if deadline is None else rfc3339(deadline),
         "seconds_left": None if deadline is None else max(0, deadline - now) / 1000,
         "commitment": hosted.match.commitment,
@@ -44,21 +105,24 @@ def show(
         "events": events,
         "events_through": hosted.version if through is None else through,
     }
+    if role.host and settings.reference is not None:
+        view["reference"] = settings.reference
+    return view
 
 
-def show_change(hosted: HostedMatch, role: Role, events: list[Json], language: str) -> Json:
+def show_change(hosted: HostedMatch, role: Role, events: list[Event], language: str) -> MatchView:
     """The answer to the request that made this version. It depends on nothing later."""
     shown = show_events(hosted, role, hosted.version, events, language)
     return show(hosted, role, hosted.changed_at, shown)
 
 
-def summary(hosted: HostedMatch) -> Json:
+def summary(hosted: HostedMatch) -> Summary:
     return {
         "id": hosted.id,
         "game": hosted.match.game,
         "status": hosted.status,
         "version": hosted.version,
-        "reference": hosted.reference,
+        "reference": hosted.settings.reference,
         "created_at": rfc3339(hosted.created_at),
         "changed_at": rfc3339(hosted.changed_at),
     }

@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from shutil import rmtree
 from typing import Any
@@ -20,6 +21,7 @@ import orjson
 from gunicorn import util  # type: ignore[import-untyped]
 from gunicorn.app.base import BaseApplication  # type: ignore[import-untyped]
 from gunicorn.glogging import Logger  # type: ignore[import-untyped]
+from gunicorn.http import errors  # type: ignore[import-untyped]
 from gunicorn.workers.ggevent import GeventWorker  # type: ignore[import-untyped]
 
 from deathdeck_service import logs
@@ -34,6 +36,14 @@ _DISCARD_BYTES = 32 << 20
 _DISCARD_SECONDS = 10
 _SLOW_CLIENT_SECONDS = 75
 """For an idle connection, a stalled body or a stalled reader; longer than proxies keep theirs."""
+_UNREADABLE = (
+    (errors.LimitRequestLine, (HTTPStatus.REQUEST_URI_TOO_LONG, "too_large")),
+    (errors.LimitRequestHeaders, (HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "too_large")),
+    (errors.ExpectationFailed, (HTTPStatus.EXPECTATION_FAILED, "bad_request")),
+    (errors.UnsupportedTransferCoding, (HTTPStatus.NOT_IMPLEMENTED, "bad_request")),
+    (errors.ParseException, (HTTPStatus.BAD_REQUEST, "bad_request")),
+    (BaseException, (HTTPStatus.INTERNAL_SERVER_ERROR, "internal_error")),
+)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -41,7 +51,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def init_process(self) -> None:
         self._idle: set[Any] = set()
-        util.write_error = _write_problem
         gevent.config.track_greenlet_tree = False  # a debugging aid, paid for by every stream
         super().init_process()
 
@@ -62,6 +71,16 @@ class Worker(GeventWorker):  # type: ignore[misc]
             if req.method == "POST":
                 _discard_the_rest(req.body)
         self._idle.add(sock)
+
+    def handle_error(self, req: Any, client: Any, addr: Any, exc: BaseException) -> None:
+        """gunicorn would answer in HTML, and log the line that it could not read."""
+        status, code = next(answer for kind, answer in _UNREADABLE if isinstance(exc, kind))
+        if code == "internal_error":
+            logs.logger.error("a request failed", exc_info=exc)
+        else:
+            logs.warn("a request could not be read", exc)
+        with suppress(OSError):
+            util.write_nonblock(client, _raw_problem(status, code))
 
     def handle_exit(self, sig: Any, frame: Any) -> None:
         super().handle_exit(sig, frame)
@@ -87,15 +106,14 @@ def _discard_the_rest(body: Any) -> None:
             gevent.sleep()
 
 
-def _write_problem(sock: Any, status: int, reason: str, message: str) -> None:
-    """For requests that gunicorn itself cannot read; its own answer is in HTML."""
-    code = {414: "too_large", 431: "too_large", 500: "internal_error"}.get(status, "bad_request")
-    body = orjson.dumps(problem_document(status, code, f"The request was refused: {reason}."))
+def _raw_problem(status: HTTPStatus, code: str) -> bytes:
+    detail = f"The request was refused: {status.phrase}."
+    body = orjson.dumps(problem_document(status.value, code, detail))
     head = (
-        f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\n"
+        f"HTTP/1.1 {status.value} {status.phrase}\r\nConnection: close\r\n"
         f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
     )
-    util.write_nonblock(sock, head.encode() + body)
+    return head.encode() + body
 
 
 class _Log(Logger):  # type: ignore[misc]
@@ -103,11 +121,6 @@ class _Log(Logger):  # type: ignore[misc]
         """Logging is already set up."""
         self.error_log.propagate = True
         self.loglevel = self.error_log.getEffectiveLevel()
-
-    def warning(self, msg: str, *args: object, **kwargs: object) -> None:
-        # gunicorn quotes the line that it could not read, which can be part of a body.
-        unreadable = msg.startswith("Invalid request from")
-        super().warning("a request could not be read" if unreadable else msg, *args, **kwargs)
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -126,7 +139,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         from deathdeck_service.store import Store
 
         store = Store(self._settings)
-        self.end_waiters = store.news.close
+        self.end_waiters = store.pubsub.close
         return create_app(self._settings, store)
 
 

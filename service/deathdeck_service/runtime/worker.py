@@ -13,7 +13,6 @@ from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from deathdeck.reading import Json
 from deathdeck_service import logs
 from deathdeck_service.jobs.bots import BotJobs
 from deathdeck_service.jobs.sweeper import keep_sweeping, sweep_matches, sweep_webhooks
@@ -22,10 +21,16 @@ from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS, connect
-from deathdeck_service.store.formats import decode
-from deathdeck_service.store.queues import BOT_QUEUES, WEBHOOKS
+from deathdeck_service.store.queues import (
+    BOT_QUEUES,
+    CHOOSE_MOVE,
+    GIVE_HINT,
+    PLAY_TURN,
+    SEND_WEBHOOK,
+    WEBHOOKS,
+)
 
-Tasks = dict[str, Callable[[Json], None]]
+Tasks = dict[str, Callable[[str], None]]
 _PAUSE_SECONDS = 0.25
 _COMPLAINT_SECONDS = 10
 
@@ -50,7 +55,7 @@ def _job_class(tasks: Tasks) -> type[Job]:
 
         def perform(self) -> None:
             try:
-                tasks[str(self.func_name)](decode(self.args[0]))
+                tasks[str(self.func_name)](self.args[0])
             except REDIS_ERRORS as error:
                 logs.warn("Redis failed during a job", error, task=self.func_name)
             except Exception:
@@ -101,16 +106,19 @@ def _work(store: Store, queues: list[str], tasks: Tasks) -> None:
 def run(settings: Settings, duty: str) -> None:
     logs.configure(settings.log_level)
     store = Store(settings)
-    tasks: Tasks
     if duty == "webhooks":
-        tasks, sweep = {"webhook": WebhookJobs(store, settings).webhook}, sweep_webhooks
-        queues = [WEBHOOKS]
+        tasks = [SEND_WEBHOOK.done_by(WebhookJobs(store, settings).webhook)]
+        sweep, queues = sweep_webhooks, [WEBHOOKS]
     else:
         bots = BotJobs(store, settings)
-        tasks = {"turn": bots.turn, "hint": bots.hint, "bot_move": bots.bot_move}
+        tasks = [
+            PLAY_TURN.done_by(bots.turn),
+            GIVE_HINT.done_by(bots.hint),
+            CHOOSE_MOVE.done_by(bots.bot_move),
+        ]
         sweep, queues = sweep_matches, list(BOT_QUEUES)
     threading.Thread(target=keep_sweeping, args=(sweep, store), daemon=True).start()
-    _work(store, queues, tasks)
+    _work(store, queues, dict(tasks))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.counters import Counters
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.news import News
+from deathdeck_service.store.pubsub import PubSub
 from deathdeck_service.store.queues import Queues
 from deathdeck_service.store.schedule import Schedule
 
@@ -20,7 +20,7 @@ class Store:
         self.schedule = Schedule(self.link)
         self.apps = Apps(self.link)
         self.counters = Counters(self.link)
-        self.news = News(self.link, settings.max_waiters)
+        self.pubsub = PubSub(self.link, settings.max_waiters)
         self.queues = Queues(self.queue_link, settings.max_waiting_jobs)
 
     def ping(self) -> None:

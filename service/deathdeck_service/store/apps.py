@@ -1,16 +1,14 @@
 """Apps: their keys, their webhook secrets and the index of their matches."""
 
-import dataclasses
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from deathdeck_service.clock import now_ms
-from deathdeck_service.store import keys
-from deathdeck_service.store.formats import decode, encode
+from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
+from deathdeck_service.store.values import API_KEY, WEBHOOK_SECRET, StoredKey
 
 
-@dataclass(frozen=True)
-class ApiKey:
+class ApiKey(NamedTuple):
     hash: str
     app: str
     publishable: bool
@@ -23,54 +21,82 @@ class ApiKey:
         return self.hash[:12]
 
 
+def _api_key(stored: StoredKey) -> ApiKey:
+    return ApiKey(
+        stored["hash"],
+        stored["app"],
+        stored["publishable"],
+        stored["created_at"],
+        stored["revoked"],
+    )
+
+
 class Apps:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    def save_key(self, key: ApiKey) -> None:
-        self._link.client.hset(keys.API_KEYS, key.hash, encode(dataclasses.asdict(key)))
+    def add_key(self, key_hash: str, app: str, *, publishable: bool) -> ApiKey:
+        key: StoredKey = {
+            "hash": key_hash,
+            "app": app,
+            "publishable": publishable,
+            "created_at": now_ms(),
+            "revoked": False,
+        }
+        self._link.client.hset(keyspace.API_KEYS, key_hash, API_KEY.encode(key))
+        return _api_key(key)
+
+    def revoke_key(self, key_hash: str) -> None:
+        key = API_KEY.decode(self._link.client.hget(keyspace.API_KEYS, key_hash))
+        key["revoked"] = True
+        self._link.client.hset(keyspace.API_KEYS, key_hash, API_KEY.encode(key))
 
     def find_key(self, key_hash: str) -> ApiKey | None:
-        stored = self._link.client.hget(keys.API_KEYS, key_hash)
-        return None if stored is None else ApiKey(**decode(stored))
+        key = API_KEY.decode_if_any(self._link.client.hget(keyspace.API_KEYS, key_hash))
+        return None if key is None else _api_key(key)
 
     def any_key(self) -> bool:
-        return bool(self._link.client.exists(keys.API_KEYS))
+        return bool(self._link.client.exists(keyspace.API_KEYS))
 
     def all_keys(self) -> list[ApiKey]:
-        found = [ApiKey(**decode(stored)) for stored in self._link.client.hvals(keys.API_KEYS)]
-        return sorted(found, key=lambda key: (key.app, key.created_at))
+        found = map(API_KEY.decode, self._link.client.hvals(keyspace.API_KEYS))
+        return sorted(map(_api_key, found), key=lambda key: (key.app, key.created_at))
 
     def webhook_secret(self, app: str) -> str | None:
-        stored = self._link.client.hget(keys.WEBHOOK_SECRETS, app)
-        return None if stored is None else str(decode(stored)["secret"])
+        stored = self._link.client.hget(keyspace.WEBHOOK_SECRETS, app)
+        return None if stored is None else WEBHOOK_SECRET.decode(stored)["secret"]
 
-    def set_webhook_secret(self, app: str, secret: str, *, replace: bool) -> None:
-        put = self._link.client.hset if replace else self._link.client.hsetnx
-        put(keys.WEBHOOK_SECRETS, app, encode({"secret": secret}))
+    def ensure_webhook_secret(self, app: str, secret: str) -> None:
+        stored = WEBHOOK_SECRET.encode({"secret": secret})
+        self._link.client.hsetnx(keyspace.WEBHOOK_SECRETS, app, stored)
+
+    def replace_webhook_secret(self, app: str, secret: str) -> None:
+        kept = WEBHOOK_SECRET.decode(self._link.client.hget(keyspace.WEBHOOK_SECRETS, app))
+        kept["secret"] = secret
+        self._link.client.hset(keyspace.WEBHOOK_SECRETS, app, WEBHOOK_SECRET.encode(kept))
 
     def live_matches(self, app: str) -> int:
         pipeline, now = self._link.pipeline(), now_ms()
-        for bucket in keys.BUCKETS:
-            pipeline.zcount(keys.live(bucket, app), now, "+inf")
+        for bucket in keyspace.BUCKETS:
+            pipeline.zcount(keyspace.live(bucket, app), now, "+inf")
         return sum(pipeline.execute())
 
     def listings(self, app: str, before: str | None, count: int) -> list[str]:
         """The app's newest entries below `before`. Some may name matches that have expired."""
         pipeline = self._link.pipeline()
-        for bucket in keys.BUCKETS:
+        for bucket in keyspace.BUCKETS:
             top = f"({before}" if before else "+"
-            pipeline.zrevrangebylex(keys.listed(bucket, app), top, "-", 0, count)
+            pipeline.zrevrangebylex(keyspace.listed(bucket, app), top, "-", 0, count)
         found = [listing.decode() for listings in pipeline.execute() for listing in listings]
         return sorted(found, reverse=True)[:count]
 
     def unlist(self, app: str, listing: str) -> None:
-        self._link.client.zrem(keys.listed(match_id_in(listing)[0], app), listing)
+        self._link.client.zrem(keyspace.listed(match_id_in(listing)[0], app), listing)
 
     def tidy(self, app: str, bucket: str) -> None:
         """Run for each new match, this keeps expired entries to about a third of the index."""
-        for listing in self._link.client.zrandmember(keys.listed(bucket, app), 3) or ():
-            if not self._link.client.exists(keys.match(match_id_in(listing.decode()))):
+        for listing in self._link.client.zrandmember(keyspace.listed(bucket, app), 3) or ():
+            if not self._link.client.exists(keyspace.match(match_id_in(listing.decode()))):
                 self.unlist(app, listing.decode())
 
 

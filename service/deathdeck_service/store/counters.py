@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from deathdeck_service.store import keys
-from deathdeck_service.store.link import Link, Script
+from deathdeck_service.store import keyspace
+from deathdeck_service.store.link import Link
 
 THINK_BUCKETS = ("0.001", "0.01", "0.05", "0.15", "0.5", "2.5", "+Inf")
 """Seconds: the bounds under which thinking times are tallied."""
 
-_ADD = Script("""#!lua
+_ADD = """#!lua
 local count = redis.call('INCRBY', KEYS[1], ARGV[1])
 redis.call('EXPIRE', KEYS[1], 120, 'NX')
 return count
-""")
+"""
 
 
 class Counters:
@@ -20,17 +20,17 @@ class Counters:
         self._link = link
 
     def add(self, subject: str, minute: int, amount: int) -> int:
-        return int(self._link.run(_ADD, [keys.counter(subject, minute)], amount))
+        return int(self._link.run(_ADD, [keyspace.counter(subject, minute)], amount))
 
     def read(self, subject: str, minute: int) -> int:
-        return int(self._link.client.get(keys.counter(subject, minute)) or 0)
+        return int(self._link.client.get(keyspace.counter(subject, minute)) or 0)
 
     def tally(self, amounts: Mapping[str, int]) -> None:
         pipeline = self._link.pipeline()
         for name, amount in amounts.items():
-            pipeline.hincrby(keys.WORKER_TALLIES, name, amount)
+            pipeline.hincrby(keyspace.WORKER_TALLIES, name, amount)
         pipeline.execute()
 
     def tallies(self) -> dict[str, int]:
-        stored = self._link.client.hgetall(keys.WORKER_TALLIES)
+        stored = self._link.client.hgetall(keyspace.WORKER_TALLIES)
         return {name.decode(): int(amount) for name, amount in stored.items()}

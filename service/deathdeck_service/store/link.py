@@ -1,27 +1,21 @@
 """One process's line to a Redis, opened on first use."""
 
-import hashlib
 import time
 from collections.abc import Sequence
 from typing import Any
 
-from redis.exceptions import NoScriptError
+from redis.commands.core import Script
 
 from deathdeck_service.store.connection import connect
 
 _REST_SECONDS = 2.0
 
 
-class Script:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
-
-
 class Link:
     def __init__(self, url: str) -> None:
         self.url = url
         self._client: Any = None
+        self._scripts: dict[str, Script] = {}
         self._resting_until = 0.0
 
     @property
@@ -33,11 +27,10 @@ class Link:
     def pipeline(self) -> Any:
         return self.client.pipeline(transaction=False)
 
-    def run(self, script: Script, keys: Sequence[str], *arguments: object) -> Any:
-        try:
-            return self.client.evalsha(script.sha, len(keys), *keys, *arguments)
-        except NoScriptError:
-            return self.client.eval(script.source, len(keys), *keys, *arguments)
+    def run(self, lua: str, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
+        if lua not in self._scripts:
+            self._scripts[lua] = self.client.register_script(lua)
+        return self._scripts[lua](keys, arguments)
 
     def failed(self) -> None:
         self._resting_until = time.monotonic() + _REST_SECONDS

@@ -2,22 +2,33 @@
 
 import os
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 import redis
 
-from deathdeck.reading import Json
+from deathdeck import Result
 from deathdeck_service.clock import now_ms
-from deathdeck_service.store import keys
-from deathdeck_service.store.formats import decode, encode
-from deathdeck_service.store.link import Link, Script
+from deathdeck_service.store import keyspace
+from deathdeck_service.store.link import Link
+from deathdeck_service.store.values import (
+    ENTRY,
+    JOIN_CODE,
+    MATCH,
+    RECEIPT,
+    RESULT,
+    WEBHOOK,
+    LogEntry,
+    PendingWebhook,
+    Receipt,
+    StoredMatch,
+)
 
 RECEIPT_MS = 25 * 3600 * 1000
 _OUTBOX_MS = 7 * 24 * 3600 * 1000
 
 # With the shebang, a full Redis refuses the whole script instead of one command in the middle.
-_COMMIT = Script("""#!lua
+_COMMIT = """#!lua
 local commit = cjson.decode(ARGV[1])
 local head = redis.call('HMGET', KEYS[1], 'version', 'changed_at')
 -- The time too, since after a failover another change can have the same version.
@@ -30,15 +41,15 @@ if commit.receipt and redis.call('HEXISTS', unpack(commit.receipt)) == 1 then re
 if commit.new_key and redis.call('EXISTS', commit.new_key) == 1 then return 0 end
 for _, write in ipairs(commit.writes) do redis.call(unpack(write)) end
 return 1
-""")
-_BATCH = Script("""#!lua flags=allow-oom
+"""
+_BATCH = """#!lua flags=allow-oom
 for _, write in ipairs(cjson.decode(ARGV[1])) do redis.call(unpack(write)) end
-""")
+"""
 
 Command = tuple[str | int, ...]
 
 
-class Filing(NamedTuple):
+class MatchIndex(NamedTuple):
     """Where a match is found other than by its id."""
 
     match_id: str
@@ -55,23 +66,23 @@ class Filing(NamedTuple):
 class Write:
     """One new version of one match."""
 
-    filing: Filing
+    index: MatchIndex
     version: int
     follows: int
     """When the version before was made; 0 for the first."""
-    state: Json
-    entry: Json
+    state: StoredMatch
+    entry: LogEntry
     keep_ms: int
     live: bool
     joinable: bool
     due_at: int | None
-    result: tuple[int, Json] | None = None
-    webhooks: list[Json] = field(default_factory=list)
+    result: tuple[int, Result] | None = None
+    webhooks: list[PendingWebhook] = field(default_factory=list)
 
 
-class Receipt(NamedTuple):
+class NewReceipt(NamedTuple):
     key_hash: str
-    value: Json
+    value: Receipt
     apart: bool
     """Kept under a key of its own rather than with the match."""
 
@@ -80,66 +91,73 @@ class MatchStore:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    def load(self, match_id: str, key_hash: str | None = None) -> tuple[Json | None, Json | None]:
-        """A match's state and, read at the same instant, one of its receipts."""
-        if key_hash is None:
-            state, receipt = self._link.client.hget(keys.match(match_id), "state"), None
-        else:
-            fields = ("state", f"receipt:{key_hash}")
-            state, receipt = self._link.client.hmget(keys.match(match_id), fields)
-        return state and decode(state), receipt and decode(receipt)
+    def load(self, match_id: str) -> StoredMatch | None:
+        return MATCH.decode_if_any(self._link.client.hget(keyspace.match(match_id), "state"))
 
-    def load_many(self, match_ids: list[str]) -> list[Json | None]:
+    def load_with_receipt(
+        self, match_id: str, key_hash: str | None
+    ) -> tuple[StoredMatch | None, Receipt | None]:
+        """Both are read at the same instant."""
+        if key_hash is None:
+            return self.load(match_id), None
+        fields = ("state", f"receipt:{key_hash}")
+        state, receipt = self._link.client.hmget(keyspace.match(match_id), fields)
+        return MATCH.decode_if_any(state), RECEIPT.decode_if_any(receipt)
+
+    def load_many(self, match_ids: list[str]) -> list[StoredMatch | None]:
         pipeline = self._link.pipeline()
         for match_id in match_ids:
-            pipeline.hget(keys.match(match_id), "state")
-        return [state and decode(state) for state in pipeline.execute()]
+            pipeline.hget(keyspace.match(match_id), "state")
+        return [MATCH.decode_if_any(state) for state in pipeline.execute()]
 
     def version(self, match_id: str) -> int | None:
-        version = self._link.client.hget(keys.match(match_id), "version")
+        version = self._link.client.hget(keyspace.match(match_id), "version")
         return None if version is None else int(version)
 
-    def entries(self, match_id: str, first: int, last: int) -> list[Json]:
+    def entries(self, match_id: str, first: int, last: int) -> list[LogEntry]:
         """The log from version `first` through `last`."""
         if first > last:
             return []
-        return [
-            decode(e) for e in self._link.client.lrange(keys.log(match_id), first - 1, last - 1)
-        ]
+        stored = self._link.client.lrange(keyspace.log(match_id), first - 1, last - 1)
+        return [ENTRY.decode(entry) for entry in stored]
 
-    def results(self, match_id: str, deals: int) -> list[Json]:
+    def results(self, match_id: str, deals: int) -> list[Result]:
         fields = [f"result:{deal}" for deal in range(1, deals + 1)]
-        stored = self._link.client.hmget(keys.match(match_id), fields) if fields else []
-        return [decode(result) for result in stored if result]
+        stored = self._link.client.hmget(keyspace.match(match_id), fields) if fields else []
+        return [RESULT.decode(result) for result in stored if result]
 
     def find_join_code(self, bucket: str, code_hash: str) -> str | None:
-        stored = self._link.client.get(keys.join_code(bucket, code_hash))
-        return None if stored is None else str(decode(stored)["match_id"])
+        stored = self._link.client.get(keyspace.join_code(bucket, code_hash))
+        return None if stored is None else JOIN_CODE.decode(stored)["match_id"]
 
-    def receipt_apart(self, bucket: str, key_hash: str) -> Json | None:
-        stored = self._link.client.hget(keys.receipt(bucket, key_hash), "receipt")
-        return None if stored is None else decode(stored)
+    def receipt_apart(self, bucket: str, key_hash: str) -> Receipt | None:
+        stored = self._link.client.hget(keyspace.receipt(bucket, key_hash), "receipt")
+        return RECEIPT.decode_if_any(stored)
 
-    def copy_receipt(self, bucket: str, receipt: Receipt) -> None:
+    def copy_receipt(self, bucket: str, receipt: NewReceipt) -> None:
         commands = _keep_apart(bucket, receipt)
         self._link.run(_BATCH, _keys_in(commands), orjson.dumps(commands))
 
-    def commit(self, write: Write, receipt: Receipt | None, also: Write | None = None) -> bool:
+    def commit(self, write: Write, receipt: NewReceipt | None, also: Write | None = None) -> bool:
         """Store all or nothing. False if the version has moved or the receipt exists.
 
         `also` is a new match in the same bucket.
         """
-        match_id, commit_id = write.filing.match_id, os.urandom(6).hex()
-        commit: Json = {"id": commit_id, "after": write.version - 1, "after_time": write.follows}
+        match_id, commit_id = write.index.match_id, os.urandom(6).hex()
+        commit: dict[str, Any] = {
+            "id": commit_id,
+            "after": write.version - 1,
+            "after_time": write.follows,
+        }
         commands = _commands(write, commit_id) + (_commands(also, commit_id) if also else [])
         if receipt and receipt.apart:
             commands += _keep_apart(match_id[0], receipt)
-            commit["receipt"] = (keys.receipt(match_id[0], receipt.key_hash), "receipt")
+            commit["receipt"] = (keyspace.receipt(match_id[0], receipt.key_hash), "receipt")
         elif receipt:
-            commit["receipt"] = (keys.match(match_id), f"receipt:{receipt.key_hash}")
-            commands.append(("HSET", *commit["receipt"], encode(receipt.value)))
-        if write.version == 1 and write.filing.join_code_hash:
-            commit["new_key"] = keys.join_code(match_id[0], write.filing.join_code_hash)
+            commit["receipt"] = (keyspace.match(match_id), f"receipt:{receipt.key_hash}")
+            commands.append(("HSET", *commit["receipt"], RECEIPT.encode(receipt.value)))
+        if write.version == 1 and write.index.join_code_hash:
+            commit["new_key"] = keyspace.join_code(match_id[0], write.index.join_code_hash)
         commit["writes"] = commands
         arguments = (_COMMIT, _keys_in(commands), orjson.dumps(commit))
         try:
@@ -147,19 +165,19 @@ class MatchStore:
         except redis.ConnectionError:
             return bool(self._link.run(*arguments))
 
-    def delete(self, filing: Filing) -> None:
-        match_id, bucket = filing.match_id, filing.match_id[0]
+    def delete(self, index: MatchIndex) -> None:
+        match_id, bucket = index.match_id, index.match_id[0]
         commands: list[Command] = [
-            ("UNLINK", keys.match(match_id)),
-            ("UNLINK", keys.log(match_id)),
-            ("ZREM", keys.due(bucket), match_id),
-            ("PUBLISH", keys.NEWS_CHANNEL, match_id),
+            ("UNLINK", keyspace.match(match_id)),
+            ("UNLINK", keyspace.log(match_id)),
+            ("ZREM", keyspace.due(bucket), match_id),
+            ("PUBLISH", keyspace.NEWS_CHANNEL, match_id),
         ]
-        if filing.join_code_hash:
-            commands.append(("UNLINK", keys.join_code(bucket, filing.join_code_hash)))
-        if filing.app:
-            commands.append(("ZREM", keys.live(bucket, filing.app), match_id))
-            commands.append(("ZREM", keys.listed(bucket, filing.app), filing.listing))
+        if index.join_code_hash:
+            commands.append(("UNLINK", keyspace.join_code(bucket, index.join_code_hash)))
+        if index.app:
+            commands.append(("ZREM", keyspace.live(bucket, index.app), match_id))
+            commands.append(("ZREM", keyspace.listed(bucket, index.app), index.listing))
         self._link.run(_BATCH, _keys_in(commands), orjson.dumps(commands))
 
 
@@ -168,37 +186,41 @@ def _keys_in(commands: list[Command]) -> list[str]:
     return list({str(command[1]): None for command in commands if command[0] != "PUBLISH"})
 
 
-def _keep_apart(bucket: str, receipt: Receipt) -> list[Command]:
-    key = keys.receipt(bucket, receipt.key_hash)
-    return [("HSET", key, "receipt", encode(receipt.value)), ("PEXPIRE", key, RECEIPT_MS)]
+def _keep_apart(bucket: str, receipt: NewReceipt) -> list[Command]:
+    key = keyspace.receipt(bucket, receipt.key_hash)
+    return [("HSET", key, "receipt", RECEIPT.encode(receipt.value)), ("PEXPIRE", key, RECEIPT_MS)]
 
 
 def _commands(write: Write, commit_id: str) -> list[Command]:
-    filing, now = write.filing, now_ms()
-    match_id, bucket = filing.match_id, filing.match_id[0]
-    match, log = keys.match(match_id), keys.log(match_id)
+    index, now = write.index, now_ms()
+    match_id, bucket = index.match_id, index.match_id[0]
+    match, log = keyspace.match(match_id), keyspace.log(match_id)
     head = ("version", write.version, "changed_at", write.entry["at"])
     commands: list[Command] = [
-        ("HSET", match, *head, "state", encode(write.state)),
-        ("RPUSH", log, encode({"commit": commit_id, **write.entry})),
+        ("HSET", match, *head, "state", MATCH.encode(write.state)),
+        ("RPUSH", log, ENTRY.encode({"commit": commit_id, **write.entry})),
         ("PEXPIRE", match, write.keep_ms),
         # A moment longer, so that a match which can be read always has its log.
         ("PEXPIRE", log, write.keep_ms + 1000),
-        ("ZREM", keys.due(bucket), match_id)
+        ("ZREM", keyspace.due(bucket), match_id)
         if write.due_at is None
-        else ("ZADD", keys.due(bucket), write.due_at, match_id),
-        ("PUBLISH", keys.NEWS_CHANNEL, match_id),
+        else ("ZADD", keyspace.due(bucket), write.due_at, match_id),
+        ("PUBLISH", keyspace.NEWS_CHANNEL, match_id),
     ]
     if write.result:
-        commands.append(("HSET", match, f"result:{write.result[0]}", encode(write.result[1])))
-    if filing.join_code_hash and (write.joinable or not write.live):
-        code = keys.join_code(bucket, filing.join_code_hash)
-        commands.append(("SET", code, encode({"match_id": match_id}), "PX", write.keep_ms))
+        commands.append(
+            ("HSET", match, f"result:{write.result[0]}", RESULT.encode(write.result[1]))
+        )
+    if index.join_code_hash and (write.joinable or not write.live):
+        code = keyspace.join_code(bucket, index.join_code_hash)
+        commands.append(
+            ("SET", code, JOIN_CODE.encode({"match_id": match_id}), "PX", write.keep_ms)
+        )
     for webhook in write.webhooks:
-        commands.append(("ZADD", keys.outbox(bucket), now, encode(webhook)))
-        commands.append(("PEXPIRE", keys.outbox(bucket), _OUTBOX_MS))
-    if filing.app:
-        live = keys.live(bucket, filing.app)
+        commands.append(("ZADD", keyspace.outbox(bucket), now, WEBHOOK.encode(webhook)))
+        commands.append(("PEXPIRE", keyspace.outbox(bucket), _OUTBOX_MS))
+    if index.app:
+        live = keyspace.live(bucket, index.app)
         commands.append(
             ("ZADD", live, now + write.keep_ms, match_id)
             if write.live
@@ -206,5 +228,5 @@ def _commands(write: Write, commit_id: str) -> list[Command]:
         )
         if write.version == 1:
             commands.append(("ZREMRANGEBYSCORE", live, 0, now))
-            commands.append(("ZADD", keys.listed(bucket, filing.app), 0, filing.listing))
+            commands.append(("ZADD", keyspace.listed(bucket, index.app), 0, index.listing))
     return commands

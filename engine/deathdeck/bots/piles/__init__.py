@@ -1,1 +1,1 @@
-"""How `hard` plays Death Joker and Triple Death."""
+"""How `medium` and `hard` play Death Joker and Triple Death."""

@@ -5,12 +5,12 @@ from typing import Final
 
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.piles.memory import RETURNED, Hand, Memory
+from deathdeck.bots.piles.view import rules_of, table_of
 from deathdeck.cards import BITS, CARDS, JOKER, TWO
-from deathdeck.games import GAMES, PilesGame
-from deathdeck.piles.score import COSTS
-from deathdeck.piles.setup import load_piles
-from deathdeck.piles.state import PilesDeal
-from deathdeck.reading import Json
+from deathdeck.games.piles.score import COSTS
+from deathdeck.games.piles.setup import load_piles
+from deathdeck.games.piles.state import PilesDeal
+from deathdeck.types import Event, SeatView
 
 _BALANCING_ROUNDS: Final = 2
 
@@ -44,16 +44,14 @@ def seen_hand(counts: list[int]) -> Rival:
 
 
 class Beliefs:
-    def __init__(self, view: Json, events: list[Json]) -> None:
-        game = GAMES[view["game"]]
-        assert isinstance(game, PilesGame)
-        rules = game.rules(view["options"])
+    def __init__(self, view: SeatView, events: list[Event]) -> None:
+        rules = rules_of(view)
         self.me: int = view["you"]["seat"]
         self.stock_size: int = view["stock_count"]
         sizes: list[int] = [seat["hand_count"] for seat in view["seats"]]
         hands: list[list[str]] = [[] for _ in range(len(sizes))]
         hands[self.me] = view["you"]["hand"]
-        self.table = load_piles(rules, {"hands": hands, "stock": [], "table": view["table"]}, b"")
+        self.table = load_piles(rules, {"hands": hands, "stock": [], "table": table_of(view)}, b"")
         """The deal without its hidden cards."""
         self.unseen = [rules.decks] * 52 + [rules.jokers]
         """Per card, the copies that are neither on the table nor in this seat's hand."""

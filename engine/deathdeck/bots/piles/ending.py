@@ -4,7 +4,7 @@ from typing import Final
 
 from deathdeck.bots.meter import Meter
 from deathdeck.bots.piles.plan import points_in
-from deathdeck.piles.state import PilesDeal
+from deathdeck.games.piles.state import PilesDeal
 
 _MOST_CARDS: Final = 20
 """With more in the two hands, a proof is out of reach."""

@@ -1,15 +1,15 @@
 """A position as the numbers that the network judges. Only what one seat knows goes in.
 
-The weights were fitted to these lists, so any change here needs `python -m tests.bench.fit`.
+The weights were fitted to these lists, so any change here needs them to be fitted again.
 """
 
 from typing import Final
 
 from deathdeck.bots.piles.beliefs import Rival
 from deathdeck.cards import ACE, BITS, EIGHT, JACK, JOKER, KING, RANK_MASKS, TEN, TWO
-from deathdeck.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_OF_DIAMONDS
-from deathdeck.piles.score import COSTS
-from deathdeck.piles.state import KNOCKED, PILES_IN, PilesDeal
+from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_OF_DIAMONDS
+from deathdeck.games.piles.score import COSTS
+from deathdeck.games.piles.state import KNOCKED, PILES_IN, PilesDeal
 
 HAND_FEATURES: Final = 28
 _PERCENT: Final = 100.0
@@ -110,7 +110,7 @@ def _pace_features(deal: PilesDeal, me: int, rivals: list[Rival]) -> list[int]:
     plain = max(0, plain)
     follower = (me + deal.direction) % seats
     theirs, rival = sizes[follower], rivals[follower]
-    swap = deal.rules.triple and counts[THREE_OF_DIAMONDS] > 0
+    swap = deal.rules.hands_pass and counts[THREE_OF_DIAMONDS] > 0
     return [
         min(-(-plain // piles), 4),
         int(plain <= piles),

@@ -6,9 +6,10 @@ nothing for the open piles, and a hand passed on by a 3♦ is known card for car
 
 from typing import Final
 
+from deathdeck.bots.piles.view import table_of
 from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS, TWO
-from deathdeck.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
-from deathdeck.reading import Json
+from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
+from deathdeck.types import Event, Pile, SeatView
 
 RETURNED: Final = 1 << 53
 """Marks a copy that T4 shuffled into the stock, and the slots that were filled before it did."""
@@ -50,12 +51,12 @@ class Hand:
 class Memory:
     """One seat's reading of a deal. With events missing it knows less, but nothing false."""
 
-    def __init__(self, view: Json, events: list[Json]) -> None:
+    def __init__(self, view: SeatView, events: list[Event]) -> None:
         self.me: int = view["you"]["seat"]
         self.hands = [Hand(0) for _ in view["seats"]]
         self.returned = [0] * 53
         """Per card, the copies that T4 put into the stock and that may not have come out."""
-        piles: list[Json] = view["table"]["piles"]
+        piles = table_of(view)["piles"]
         self._piles: list[list[int]] = [[] for _ in piles]
         self._accepts = [0] * len(piles)
         self._served = [True] * len(piles)
@@ -72,22 +73,23 @@ class Memory:
         self.hands = [Hand(size) for size in sizes]
         self.returned = [0] * 53
 
-    def _replay(self, piles: list[Json], events: list[Json]) -> None:
+    def _replay(self, piles: list[Pile], events: list[Event]) -> None:
         kinds: list[str] = [event["type"] for event in events]
         # A practice position may start in mid-turn, so its first turn's open piles are unknown.
         turn_is_whole = "turned_up" in kinds
         if not turn_is_whole and "stock_refilled" not in kinds:
             self._rewind(piles, events)
         for kind, event in zip(kinds, events, strict=True):
+            seat = event["seat"] or 0  # None only where it does not matter
             if kind == "played":
-                self._played(event)
+                self._played(seat, event)
             elif kind == "turn_started":
                 self._served = [not turn_is_whole] * len(piles)
                 turn_is_whole = True
             else:
-                self._see(kind, event)
+                self._see(kind, seat, event)
 
-    def _rewind(self, piles: list[Json], events: list[Json]) -> None:
+    def _rewind(self, piles: list[Pile], events: list[Event]) -> None:
         """Find the cards that a practice position's piles started with."""
         played: list[int] = [event["pile"] for event in events if event["type"] == "played"]
         for number, pile in enumerate(piles):
@@ -97,10 +99,9 @@ class Memory:
                 # An Eight may have named a suit.
                 self._accepts[number] = EIGHTS if RANK_OF[top] == EIGHT else accepted_on(top, -1, 0)
 
-    def _played(self, event: Json) -> None:
+    def _played(self, seat: int, event: Event) -> None:
         card = CARDS[event["card"]]
         pile: int = event["pile"]
-        seat: int = event["seat"]
         if self.returned[card] and seat != self.me and card not in self.hands[seat].known:
             self.returned[card] -= 1
         self.hands[seat].lose(card)
@@ -112,17 +113,17 @@ class Memory:
         self._served[pile] = True
         self._cover = pile if RANK_OF[card] in (JACK, KING) else -1
 
-    def _see(self, kind: str, event: Json) -> None:
+    def _see(self, kind: str, seat: int, event: Event) -> None:
         if kind == "drew":
-            self._received(event, self._wanted())
+            self._received(seat, event, self._wanted())
         elif kind == "took":
-            self._gave_no_answer(event["seat"], event["pile"])
-            self._received(event, 0)
+            self._gave_no_answer(seat, event["pile"])
+            self._received(seat, event, 0)
         elif kind in ("passed", "left_bare"):
-            self.hands[event["seat"]].lacks(self._wanted())
+            self.hands[seat].lacks(self._wanted())
             self._cover = -1
         elif kind == "dealt":
-            self.hands[event["seat"]] = Hand(event["count"])
+            self.hands[seat] = Hand(event["count"])
             self._reveal(event)
         elif kind == "hands_passed":
             self.hands.insert(0, self.hands.pop())
@@ -150,10 +151,10 @@ class Memory:
                 wanted |= self._accepts[pile]
         return wanted
 
-    def _received(self, event: Json, wanted: int) -> None:
-        hand = self.hands[event["seat"]]
+    def _received(self, seat: int, event: Event, wanted: int) -> None:
+        hand = self.hands[seat]
         count: int = event["count"]
-        if event["seat"] == self.me and "cards" in event:
+        if seat == self.me and "cards" in event:
             for name in event["cards"]:
                 hand.known.append(CARDS[name])
                 self.returned[CARDS[name]] = max(0, self.returned[CARDS[name]] - 1)
@@ -164,7 +165,7 @@ class Memory:
             # The last card of a draw fits, and is the next one played, unless the stock ran out.
             hand.gain(1, 0)
 
-    def _reveal(self, event: Json) -> None:
+    def _reveal(self, event: Event) -> None:
         if event["seat"] == self.me and "cards" in event:
             hand = self.hands[self.me] = Hand(0)
             hand.known = [CARDS[name] for name in event["cards"]]

@@ -7,10 +7,10 @@ from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import Network, mix, squash
 from deathdeck.bots.piles.beliefs import Beliefs, Rival, seen_hand
 from deathdeck.bots.piles.features import HAND_FEATURES, hand_features, table_features
+from deathdeck.games.piles.rules import THREE_OF_DIAMONDS
+from deathdeck.games.piles.score import COSTS
+from deathdeck.games.piles.state import PILES_IN, PilesDeal
 from deathdeck.moves import DRAW, FIRST_NON_PLAY, KNOCK, LAY_DOWN, PASS
-from deathdeck.piles.rules import THREE_OF_DIAMONDS
-from deathdeck.piles.score import COSTS
-from deathdeck.piles.state import PILES_IN, PilesDeal
 
 _SMALL_HAND: Final = 6
 """Up to this size the order of the piles may decide the deal, so every order is tried."""
@@ -113,7 +113,7 @@ class Planner:
         return [move for move in moves if move >> 6 & 7 == pile or self._swaps(move)]
 
     def _swaps(self, move: int) -> bool:
-        return move & 63 == THREE_OF_DIAMONDS and self._root.deal.rules.triple
+        return move & 63 == THREE_OF_DIAMONDS and self._root.deal.rules.hands_pass
 
     def _follow(self, step: Step, move: int) -> Step:
         me, before = self._me, step.deal

@@ -6,14 +6,14 @@ from typing import Final
 from deathdeck.bots.network import mix
 from deathdeck.bots.piles.beliefs import Beliefs
 from deathdeck.bots.piles.plan import points_in, prospects
-from deathdeck.reading import Json
+from deathdeck.types import SeatView
 
 _USUAL_CAUTION: Final = 0.3
 _DOUBT: Final = 0.2
 """Sampled hands are dearer than real ones, whose holders shed their dear cards first."""
 
 
-def caution_for(view: Json) -> float:
+def caution_for(view: SeatView) -> float:
     """How much to care about points rather than the deal: nothing when the deal is the match."""
     totals: list[int] = [seat["total"] for seat in view["seats"]]
     if view["deal"] >= view["options"]["max_deals"]:
@@ -23,7 +23,7 @@ def caution_for(view: Json) -> float:
     return _USUAL_CAUTION + 0.3 * min(1.0, nearness)
 
 
-def should_lay_down(view: Json, beliefs: Beliefs, random: Random, playing_on: float) -> bool:
+def should_lay_down(view: SeatView, beliefs: Beliefs, random: Random, playing_on: float) -> bool:
     """Laying down costs 100 points or more and so mostly ends the match: then only that counts."""
     totals: list[int] = [seat["total"] for seat in view["seats"]]
     options, me = view["options"], beliefs.me

@@ -1,1 +1,1 @@
-"""How `hard` plays Life after Death."""
+"""How `medium` and `hard` play Life after Death."""

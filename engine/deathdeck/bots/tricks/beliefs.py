@@ -5,21 +5,22 @@ from typing import Final
 
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.tricks.habits import read_habits
-from deathdeck.bots.tricks.thumb import CARELESS, trick_points
-from deathdeck.reading import Json
-from deathdeck.tricks.score import PACK, SEATS, VALUES
-from deathdeck.tricks.setup import load_tricks
-from deathdeck.tricks.state import TricksDeal
+from deathdeck.bots.tricks.heuristics import CARELESS, trick_points
+from deathdeck.games.tricks.score import PACK, SEATS, VALUES
+from deathdeck.games.tricks.setup import load_tricks
+from deathdeck.games.tricks.state import TricksDeal
+from deathdeck.types import Event, SeatView
 
 _TRUST: Final = 0.85
 _TRIES: Final = 6
 
 
 class Beliefs:
-    def __init__(self, view: Json, events: list[Json]) -> None:
+    def __init__(self, view: SeatView, events: list[Event]) -> None:
         self.me: int = view["you"]["seat"]
         hands: list[list[str]] = [[] for _ in range(SEATS)]
         hands[self.me] = view["you"]["hand"]
+        assert view["table"] is not None
         table = self.table = load_tricks({"hands": hands, "stock": [], "table": view["table"]})
         """The deal without its hidden cards and its finished tricks."""
         self.points = [0] * SEATS

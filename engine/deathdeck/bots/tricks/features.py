@@ -1,13 +1,13 @@
 """A position between tricks as the numbers that the network judges.
 
-The weights were fitted to this list, so any change here needs `python -m tests.bench.fit`.
+The weights were fitted to this list, so any change here needs them to be fitted again.
 """
 
 from math import sqrt
 from typing import Final
 
-from deathdeck.tricks.score import SEATS, VALUES
-from deathdeck.tricks.state import TricksDeal
+from deathdeck.games.tricks.score import SEATS, VALUES
+from deathdeck.games.tricks.state import TricksDeal
 
 _VALUES: Final[list[int]] = VALUES
 

@@ -3,10 +3,10 @@
 from random import Random
 from typing import Final
 
-from deathdeck.bots.tricks.thumb import CARELESS, LAVISH, THRIFTY, TRAITS
+from deathdeck.bots.tricks.heuristics import CARELESS, LAVISH, THRIFTY, TRAITS
 from deathdeck.cards import CARDS
-from deathdeck.reading import Json
-from deathdeck.tricks.score import SEATS, VALUES
+from deathdeck.games.tricks.score import SEATS, VALUES
+from deathdeck.types import Event
 
 _LOW: Final = 4
 _HIGH: Final = 7
@@ -59,21 +59,21 @@ class Habits:
         return traits
 
 
-def read_habits(sizes: list[int], events: list[Json]) -> list[Habits]:
+def read_habits(sizes: list[int], events: list[Event]) -> list[Habits]:
     """`sizes` are those of the hands now."""
     before = sizes.copy()
     for event in events:
         if event["type"] in ("played", "drew"):
-            before[event["seat"]] += 1 if event["type"] == "played" else -1
+            before[event["seat"] or 0] += 1 if event["type"] == "played" else -1
     habits = [Habits(size) for size in before]
     trick: list[int] = []
     for event in events:
         if event["type"] == "played":
             value = VALUES[CARDS[event["card"]]]
-            habits[event["seat"]].played(value, trick)
+            habits[event["seat"] or 0].played(value, trick)
             trick.append(value)
         elif event["type"] == "drew":
-            habits[event["seat"]].floors.append(0)
+            habits[event["seat"] or 0].floors.append(0)
         elif event["type"] == "trick_won":
             trick = []
     for seat, size in enumerate(sizes):

@@ -8,9 +8,9 @@ from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import Network, mix
 from deathdeck.bots.tricks.beliefs import Beliefs
 from deathdeck.bots.tricks.features import features
-from deathdeck.bots.tricks.thumb import in_style, lowest, trick_points
-from deathdeck.tricks.score import SEATS, VALUES
-from deathdeck.tricks.state import DISCARD, PLAY, TricksDeal
+from deathdeck.bots.tricks.heuristics import in_style, lowest, trick_points
+from deathdeck.games.tricks.score import SEATS, VALUES
+from deathdeck.games.tricks.state import DISCARD, PLAY, TricksDeal
 
 _ENDING: Final = 2
 """With no stock and so few cards in hand, the deal is played out instead of judged."""

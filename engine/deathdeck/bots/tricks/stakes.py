@@ -1,9 +1,9 @@
 """What the match's score means for this deal."""
 
-from deathdeck.reading import Json
+from deathdeck.types import SeatView
 
 
-def caution_for(view: Json) -> float:
+def caution_for(view: SeatView) -> float:
     """How much to care about the mark for coming last, against the mark for coming first."""
     totals: list[int] = [seat["total"] for seat in view["seats"]]
     mine = totals.pop(view["you"]["seat"])

@@ -1,20 +1,20 @@
 """What a load balancer and Prometheus ask."""
 
 from flask import Response
-from flask_smorest import Blueprint  # type: ignore[import-untyped]
 
-from deathdeck.reading import Json
-from deathdeck_service.api.call import Call
-from deathdeck_service.api.operation import Operation
+from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.schemas.service import Health
+from deathdeck_service.api.services import services
 from deathdeck_service.problems import Problem
 
-blueprint = Blueprint("health", __name__, description="For load balancers and monitoring.")
-_PLAIN_TEXT = {"text/plain": {"schema": {"type": "string"}}}
+blp = Blueprint("health", __name__, description="For load balancers and monitoring.")
 
 
-@Operation(blueprint, "GET", "/healthz", "checkHealth", "probe", Health)
-def check_health(call: Call) -> Json:
+@blp.get("/healthz")
+@requires(Access.PUBLIC)
+@blp.response(200, Health)
+def check_health() -> dict[str, str]:
     """See whether the process is alive
 
     This does not touch Redis.
@@ -22,23 +22,29 @@ def check_health(call: Call) -> Json:
     return {"status": "ok"}
 
 
-@Operation(blueprint, "GET", "/readyz", "checkReadiness", "probe", Health, errors=("unavailable",))
-def check_readiness(call: Call) -> Json:
+@blp.get("/readyz")
+@requires(Access.PUBLIC)
+@blp.response(200, Health)
+@problems("unavailable")
+def check_readiness() -> dict[str, str]:
     """See whether matches can be played
 
     The answer is 503 while Redis is out of reach or the server is stopping.
     """
-    if call.services.store.news.closing:
+    store = services().store
+    if store.pubsub.closing:
         raise Problem("unavailable", "This server is stopping.")
-    call.services.store.ping()
+    store.ping()
     return {"status": "ok"}
 
 
-@Operation(blueprint, "GET", "/metrics", "getMetrics", "probe", _PLAIN_TEXT)
-def get_metrics(call: Call) -> Response:
+@blp.get("/metrics")
+@requires(Access.PUBLIC)
+@blp.response(200, {"type": "string"}, content_type="text/plain")
+def get_metrics() -> Response:
     """Read the Prometheus metrics
 
     They hold no card, name or token, but a public proxy should still not pass this path on.
     """
     content_type = "text/plain; version=0.0.4; charset=utf-8"
-    return Response(call.services.metrics.render(), content_type=content_type)
+    return Response(services().metrics.render(), content_type=content_type)

@@ -1,186 +1,168 @@
-"""Reading and playing a match."""
+"""Reading and playing a match.
+
+Moves, views and records are sent as ready responses: marshmallow's dump would cost more than all
+the rest of such a request, and each is built by naming what is visible.
+"""
 
 import time
+from collections.abc import Callable
 from contextlib import closing
 from itertools import chain
 
-from flask_smorest import Blueprint  # type: ignore[import-untyped]
+from flask import Response, g, jsonify
 
-from deathdeck import IllegalMove
-from deathdeck.reading import Json
+from deathdeck import IllegalMove, Move
 from deathdeck.refusals import refusal
-from deathdeck_service.api.call import Call
-from deathdeck_service.api.errors import explain
-from deathdeck_service.api.operation import Operation
-from deathdeck_service.api.schemas import matches as shapes
+from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.blueprint import Blueprint, problems
+from deathdeck_service.api.context import change_match, current_caller, open_match
+from deathdeck_service.api.idempotency import idempotent
+from deathdeck_service.api.schemas import matches as schemas
+from deathdeck_service.api.schemas.records import MatchRecord
+from deathdeck_service.api.services import services
 from deathdeck_service.clock import now_ms
+from deathdeck_service.language import catalogue
 from deathdeck_service.matches import history, play
-from deathdeck_service.matches.calls import ask_hint
+from deathdeck_service.matches.dispatch import ask_hint
 from deathdeck_service.matches.hosted import HostedMatch, Role
-from deathdeck_service.matches.views import show
+from deathdeck_service.matches.views import MatchView, show
 
-blueprint = Blueprint(
+blp = Blueprint(
     "matches", __name__, url_prefix="/v1/matches", description="Reading and playing a match."
 )
 
 
-@Operation(
-    blueprint,
-    "GET",
-    "/<match_id>",
-    "getMatch",
-    "token",
-    shapes.View,
-    query=shapes.ViewQuery,
-    errors=("forbidden",),
-)
-def get_match(call: Call) -> Json:
+@blp.get("/<match_id>")
+@requires(Access.TOKEN)
+@blp.arguments(schemas.ViewQuery, location="query", as_kwargs=True)
+@blp.response(200, schemas.View)
+@problems("forbidden")
+def get_match(
+    match_id: str, wait: float, after: int | None = None, until: str | None = None
+) -> Response:
     """Read the match, or wait for it
 
     When a wait runs out, the answer is 200 with the view as it is. `events` holds at most 200
     versions.
     """
-    after = call.query.get("after")
-    wait = call.query.get("wait", shapes.MAX_WAIT_SECONDS if "until" in call.query else 0)
-    hosted, role = call.open_match()
+    hosted, role = open_match(match_id)
     seen = hosted.version if after is None else after
-    if not _worth_telling(call, hosted, role, seen) and wait:
-        hosted, role = _hold(call, seen, wait)
+
+    def worth_telling(hosted: HostedMatch, role: Role) -> bool:
+        if until is None:
+            return hosted.version > seen
+        return role.need_seat() == hosted.turn or hosted.status not in ("waiting", "playing")
+
+    if not worth_telling(hosted, role) and wait:
+        hosted, role = _hold(match_id, wait, worth_telling)
     if after is None:
-        return show(hosted, role, now_ms(), [])
-    versions = history.events_after(call.services.store.matches, hosted, role, after, call.language)
+        return jsonify(show(hosted, role, now_ms(), []))
+    store, language = services().store.matches, current_caller().language
+    versions = history.events_after(store, hosted, role, after, language)
     through = min(hosted.version, after + len(versions))
-    return show(hosted, role, now_ms(), list(chain.from_iterable(versions)), through)
+    return jsonify(show(hosted, role, now_ms(), list(chain.from_iterable(versions)), through))
 
 
-def _worth_telling(call: Call, hosted: HostedMatch, role: Role, seen: int) -> bool:
-    if "until" not in call.query:
-        return hosted.version > seen
-    return role.need_seat() == hosted.turn or hosted.status not in ("waiting", "playing")
-
-
-def _hold(call: Call, seen: int, seconds: float) -> tuple[HostedMatch, Role]:
-    call.environ["deathdeck.held"] = True
-    news, until = call.services.store.news, time.monotonic() + seconds
-    with closing(news.join(call.match_id)) as waiter:
+def _hold(
+    match_id: str, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
+) -> tuple[HostedMatch, Role]:
+    g.held = True
+    pubsub, until = services().store.pubsub, time.monotonic() + seconds
+    with closing(pubsub.join(match_id)) as waiter:
         while True:
-            hosted, role = call.open_match()
+            hosted, role = open_match(match_id)
             left = until - time.monotonic()
-            if left <= 0 or news.closing or _worth_telling(call, hosted, role, seen):
+            if left <= 0 or pubsub.closing or worth_telling(hosted, role):
                 return hosted, role
             waiter.wait(left)
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/<match_id>/moves",
-    "makeMove",
-    "token",
-    shapes.View,
-    body=shapes.MoveRequest,
-    retries=True,
-    errors=("forbidden", "illegal_move", "stale_version", "wrong_status"),
-)
-def make_move(call: Call) -> Json:
+@blp.post("/<match_id>/moves")
+@requires(Access.SEAT)
+@blp.arguments(schemas.MoveRequest, as_kwargs=True)
+@blp.response(200, schemas.View)
+@problems("illegal_move", "stale_version", "wrong_status")
+@idempotent
+def make_move(match_id: str, move: Move, version: int | None) -> Response:
     """Make a move
 
     For a seat. The answer is the view with this move's events, and is sent only once the move is
     stored.
     """
-    move, version = call.body["move"], call.body.get("version")
-    view = call.change_match(
-        lambda hosted, role: play.make_move(hosted, role.need_seat(), move, version)
+    made = change_match(
+        match_id, lambda hosted, role: play.make_move(hosted, role.need_seat(), move, version)
     )
-    if "Idempotent-Replayed" not in call.headers:
-        call.services.metrics.moves.inc()
-    return view
+    if not made.repeated:
+        services().metrics.moves.inc()
+    return jsonify(made.view)
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/<match_id>/validate",
-    "validateMove",
-    "token",
-    shapes.MoveVerdict,
-    body=shapes.MoveCheck,
-    errors=("forbidden",),
-)
-def validate_move(call: Call) -> Json:
+@blp.post("/<match_id>/validate")
+@requires(Access.SEAT)
+@blp.arguments(schemas.MoveCheck, as_kwargs=True)
+@blp.response(200, schemas.MoveVerdict)
+def validate_move(match_id: str, move: Move) -> dict[str, object]:
     """Ask whether a move would be accepted
 
     For a seat. It changes nothing and reveals no card.
     """
-    hosted, role = call.open_match()
-    seat = role.need_seat()
+    hosted, role = open_match(match_id)
     try:
         if hosted.abandoned:
             raise refusal("match_over")
-        hosted.match.check(seat, call.body["move"])
-    except IllegalMove as refused:
-        return {"legal": False, **explain(refused, call.language)}
+        hosted.match.check(role.need_seat(), move)
+    except IllegalMove as no:
+        detail = catalogue(current_caller().language).gettext(no.detail)
+        return {"legal": False, "reason": no.reason, "rule": no.rule, "detail": detail}
     return {"legal": True, "reason": None, "rule": None, "detail": None}
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/<match_id>/deals",
-    "dealNext",
-    "token",
-    shapes.View,
-    retries=True,
-    errors=("forbidden", "wrong_status"),
-)
-def deal_next(call: Call) -> Json:
+@blp.post("/<match_id>/deals")
+@requires(Access.SEAT_OR_HOST)
+@blp.response(200, schemas.View)
+@problems("wrong_status")
+@idempotent
+def deal_next(match_id: str) -> MatchView:
     """Deal the next deal
 
     For a seat or the host, between the deals of a match whose `auto_deal` is false.
     """
-    return call.change_match(play.deal_next)
+    return change_match(match_id, lambda hosted, _: play.deal_next(hosted)).view
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/<match_id>/hint",
-    "getHint",
-    "token",
-    shapes.Hint,
-    errors=("forbidden", "illegal_move", "wrong_status"),
-)
-def get_hint(call: Call) -> Json:
+@blp.post("/<match_id>/hint")
+@requires(Access.SEAT)
+@blp.response(200, schemas.Hint)
+@problems("illegal_move", "wrong_status")
+def get_hint(match_id: str) -> dict[str, object]:
     """Ask the hard bot for a hint
 
     For the seat on turn; the bot knows only what that seat has seen. The request waits briefly for
     a worker. Asking again starts no second search.
     """
-    hosted, role = call.open_match()
-    return ask_hint(call.services.store, hosted, role.need_seat())
+    hosted, role = open_match(match_id)
+    move = ask_hint(services().store, hosted, role.need_seat())
+    return {"status": "ready" if move else "thinking", "version": hosted.version, "move": move}
 
 
-@Operation(blueprint, "GET", "/<match_id>/scores", "getScores", "token", shapes.Scores)
-def get_scores(call: Call) -> Json:
+@blp.get("/<match_id>/scores")
+@requires(Access.TOKEN)
+@blp.response(200, schemas.Scores)
+def get_scores(match_id: str) -> history.Scores:
     """Read the score sheet
 
     The totals, and the itemised result of every deal that has ended.
     """
-    return history.scores(call.services.store.matches, call.open_match()[0])
+    return history.scores(services().store.matches, open_match(match_id)[0])
 
 
-@Operation(
-    blueprint,
-    "GET",
-    "/<match_id>/record",
-    "getRecord",
-    "token",
-    shapes.MatchRecord,
-    errors=("wrong_status",),
-)
-def get_record(call: Call) -> Json:
+@blp.get("/<match_id>/record")
+@requires(Access.TOKEN)
+@blp.response(200, MatchRecord)
+@problems("wrong_status")
+def get_record(match_id: str) -> Response:
     """Read the record of a finished match
 
     It reveals the secret behind the view's `commitment`, and holds every deal and move.
     """
-    return history.record(call.services.store.matches, call.open_match()[0])
+    return jsonify(history.record(services().store.matches, open_match(match_id)[0]))

@@ -1,11 +1,12 @@
-"""The two pages for people: the API's documentation and the reference table."""
+"""What is served beside the API: the contract, its documentation and the reference table."""
 
 from pathlib import Path
 
 import flask_swagger_ui  # type: ignore[import-untyped]
-from flask import Blueprint, Response, jsonify, redirect, send_from_directory
+from flask import Blueprint, Response, current_app, jsonify, redirect, request, send_from_directory
 from werkzeug.wrappers import Response as AnyResponse
 
+from deathdeck_service.api.access import Access, requires
 from deathdeck_service.api.services import services
 
 _PACKAGE = Path(__file__).parents[2]
@@ -24,8 +25,27 @@ def _send(folder: Path, name: str, policy: str) -> Response:
     return response
 
 
+@docs.get("/")
+@requires(Access.PUBLIC)
+def send_index() -> AnyResponse:
+    """A browser is sent to a page, and a program is told where things are."""
+    pages = {"play": "play"} if services().settings.play else {}
+    pages |= {"docs": "docs", "openapi": "openapi.json", "games": "v1/games"}
+    wanted = request.accept_mimetypes.best_match(["application/json", "text/html"])
+    response = redirect(next(iter(pages))) if wanted == "text/html" else jsonify(pages)
+    response.vary.add("Accept")
+    return response
+
+
+@docs.get("/openapi.json")
+@requires(Access.PUBLIC)
+def send_contract() -> Response:
+    return Response(current_app.extensions["contract"].document, content_type="application/json")
+
+
 @docs.get("/docs")
 @docs.get("/docs/<name>")
+@requires(Access.PUBLIC)
 def send_docs(name: str = "index.html") -> Response:
     ours = name in ("index.html", "start.js")
     folder = _PACKAGE / "api/swagger" if ours else Path(flask_swagger_ui.__file__).parent / "dist"
@@ -34,11 +54,13 @@ def send_docs(name: str = "index.html") -> Response:
 
 @table.get("/play")
 @table.get("/play/<path:name>")
+@requires(Access.PUBLIC)
 def send_table(name: str = "index.html") -> Response:
     return _send(_PACKAGE / "web", name, _TABLE_POLICY)
 
 
 @table.get("/play/config.json")
+@requires(Access.PUBLIC)
 def send_table_config() -> Response:
     return jsonify(api_key=services().settings.play_key)
 
@@ -47,11 +69,13 @@ def send_table_config() -> Response:
 
 
 @docs.get("/docs/")
+@requires(Access.PUBLIC)
 def find_docs() -> AnyResponse:
     return redirect("../docs")
 
 
 @table.get("/play/")
 @table.get("/play/index.html")
+@requires(Access.PUBLIC)
 def find_table() -> AnyResponse:
     return redirect("../play")

@@ -1,25 +1,27 @@
 """The referee: the rules as a service, with no stored state."""
 
 import secrets
-from functools import cache
 
-from flask_smorest import Blueprint  # type: ignore[import-untyped]
+from flask import request
 
-from deathdeck import referee
+from deathdeck import Event, Move, Options, Position, Score, Verdict, referee
 from deathdeck.bots import LEVELS
+from deathdeck.events import EVENT_TYPES
+from deathdeck.game import Game
 from deathdeck.games import GAMES
-from deathdeck.reading import Json, require
-from deathdeck.rulebook import RULES
-from deathdeck_service.api.call import Call
-from deathdeck_service.api.operation import Operation
+from deathdeck.validation import require
+from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.blueprint import Blueprint
+from deathdeck_service.api.context import current_caller
 from deathdeck_service.api.schemas import play
-from deathdeck_service.api.schemas import referee as shapes
+from deathdeck_service.api.schemas import referee as schemas
+from deathdeck_service.api.services import services
 from deathdeck_service.language import catalogue
 from deathdeck_service.language.sentences import narrate
-from deathdeck_service.matches.calls import ask_bot_move
-from deathdeck_service.matches.lobby import DEFAULT_LEVEL
+from deathdeck_service.matches.dispatch import ask_bot_move
+from deathdeck_service.problems import Problem
 
-blueprint = Blueprint(
+blp = Blueprint(
     "referee",
     __name__,
     url_prefix="/v1",
@@ -27,9 +29,17 @@ blueprint = Blueprint(
 )
 
 
-@cache
-def _about(game_id: str, language: str) -> Json:
-    game, say = GAMES[game_id], catalogue(language).gettext
+def _check_game() -> None:
+    game = (request.view_args or {}).get("game")
+    if game is not None and game not in GAMES and request.method != "OPTIONS":
+        raise Problem("not_found", f"There is no such game. The games: {', '.join(GAMES)}.")
+
+
+blp.before_request(_check_game)
+
+
+def _describe(game: Game) -> dict[str, object]:
+    say = catalogue(current_caller().language).gettext
     return {
         "id": game.id,
         "name": say(game.name),
@@ -41,7 +51,7 @@ def _about(game_id: str, language: str) -> Json:
         "options": [
             {
                 "name": option.name,
-                "default": None if option.choices else option.default,
+                "default": option.default if isinstance(option.default, int) else None,
                 "minimum": option.minimum,
                 "maximum": option.maximum,
                 "choices": option.choices,
@@ -57,129 +67,110 @@ def _about(game_id: str, language: str) -> Json:
                 "text": say(rule.text),
                 "ruling": rule.ruling and say(rule.ruling),
             }
-            for rule in RULES
-            if rule.id[0] in game.rule_letters
+            for chapter in game.rulebook
+            for rule in chapter.rules
         ],
     }
 
 
-def _seed(body: Json) -> str:
-    seed: str | None = body.get("seed")
+def _or_random(seed: str | None) -> str:
     return secrets.token_hex(32) if seed is None else seed
 
 
-@Operation(blueprint, "GET", "/games", "listGames", "key", shapes.GameList)
-def list_games(call: Call) -> Json:
+@blp.get("/games")
+@requires(Access.KEY)
+@blp.response(200, schemas.GameList)
+def list_games() -> dict[str, object]:
     """List the games
 
     Each with its names, seats, options, bot levels and numbered rules.
     """
-    return {"games": [_about(game, call.language) for game in GAMES]}
+    return {"games": [_describe(game) for game in GAMES.values()]}
 
 
-@Operation(blueprint, "GET", "/games/<game>", "getGame", "key", shapes.Game)
-def get_game(call: Call, game: str) -> Json:
+@blp.get("/games/<game>")
+@requires(Access.KEY)
+@blp.response(200, schemas.Game)
+def get_game(game: str) -> dict[str, object]:
     """Read one game
 
     Its names, seats, options, bot levels and numbered rules.
     """
-    return _about(game, call.language)
+    return _describe(GAMES[game])
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/games/<game>/deal",
-    "dealPosition",
-    "key",
-    shapes.DealtPosition,
-    body=shapes.DealRequest,
-)
-def deal(call: Call, game: str) -> Json:
+@blp.post("/games/<game>/deal")
+@requires(Access.KEY)
+@blp.arguments(schemas.DealRequest, as_kwargs=True)
+@blp.response(200, schemas.DealtPosition)
+def deal_position(
+    game: str, seats: int | None, dealer: int | None, options: Options | None, seed: str | None
+) -> dict[str, Position]:
     """Shuffle and deal
 
     A seed gives the same cards as the first deal of a match with that seed.
     """
-    seats, dealer, options = map(call.body.get, ("seats", "dealer", "options"))
-    return {"position": referee.deal(game, _seed(call.body), seats, dealer, options)}
+    return {"position": referee.deal(game, _or_random(seed), seats, dealer, options)}
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/games/<game>/legal-moves",
-    "listLegalMoves",
-    "key",
-    shapes.LegalMoves,
-    body=shapes.LegalMovesRequest,
-)
-def legal_moves(call: Call, game: str) -> Json:
+@blp.post("/games/<game>/legal-moves")
+@requires(Access.KEY)
+@blp.arguments(schemas.LegalMovesRequest, as_kwargs=True)
+@blp.response(200, schemas.LegalMoves)
+def list_legal_moves(game: str, position: Position, seat: int | None) -> dict[str, list[Move]]:
     """List the legal moves in a position
 
     An Eight appears once for each suit, and a Ten with and without `reverse`.
     """
-    return {"legal_moves": referee.legal_moves(game, call.body["position"], call.body.get("seat"))}
+    return {"legal_moves": referee.legal_moves(game, position, seat)}
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/games/<game>/validate",
-    "tryMove",
-    "key",
-    shapes.Verdict,
-    body=shapes.ValidateRequest,
-)
-def validate(call: Call, game: str) -> Json:
+@blp.post("/games/<game>/validate")
+@requires(Access.KEY)
+@blp.arguments(schemas.ValidateRequest, as_kwargs=True)
+@blp.response(200, schemas.Verdict)
+def try_move(
+    game: str, position: Position, seat: int | None, move: Move, seed: str | None
+) -> Verdict:
     """Try a move in a position
 
     An illegal move is an answer here, not an error.
     """
-    body = call.body
-    verdict = referee.validate(game, body["position"], body["move"], body.get("seat"), _seed(body))
-    if not verdict["legal"]:
-        return verdict | {"detail": catalogue(call.language).gettext(verdict["detail"])}
-    events = [{"version": 0, **event} for event in verdict["events"]]
-    names: list[str | None] = [None] * len(body["position"]["hands"])
-    return verdict | {"events": narrate(events, names, call.language)}
+    language = current_caller().language
+    verdict = referee.validate(game, position, move, seat, _or_random(seed))
+    if verdict["legal"]:
+        events: list[Event] = [{"version": 0, **event} for event in verdict["events"]]
+        verdict["events"] = narrate(events, EVENT_TYPES, [None] * len(position["hands"]), language)
+    else:
+        verdict["detail"] = catalogue(language).gettext(verdict["detail"])
+    return verdict
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/games/<game>/score",
-    "scoreCards",
-    "key",
-    play.Score,
-    body=shapes.ScoreRequest,
-)
-def score(call: Call, game: str) -> Json:
+@blp.post("/games/<game>/score")
+@requires(Access.KEY)
+@blp.arguments(schemas.ScoreRequest, as_kwargs=True)
+@blp.response(200, play.Score)
+def score_cards(game: str, options: Options | None, **cards: object) -> Score:
     """Count a deal
 
     Cards that the pack cannot hold are refused.
     """
     wanted = GAMES[game].scored_from
-    for name in ("hands", "won"):
-        fits = (call.body.get(name) is not None) == (name == wanted)
+    for name, given in cards.items():
+        fits = (given is not None) == (name == wanted)
         require(fits, f"/{name}", f"{GAMES[game].name} is scored from `{wanted}` alone.")
-    return referee.score(game, call.body[wanted], call.body.get("options"))
+    return referee.score(game, cards[wanted], options)
 
 
-@Operation(
-    blueprint,
-    "POST",
-    "/games/<game>/bot-move",
-    "chooseBotMove",
-    "key",
-    shapes.BotMove,
-    body=shapes.BotMoveRequest,
-)
-def bot_move(call: Call, game: str) -> Json:
+@blp.post("/games/<game>/bot-move")
+@requires(Access.KEY)
+@blp.arguments(schemas.BotMoveRequest, as_kwargs=True)
+@blp.response(200, schemas.BotMove)
+def choose_bot_move(game: str, position: Position, level: str, seed: str | None) -> dict[str, Move]:
     """Let a bot choose a move
 
     A worker computes it, so this route alone among the referee's needs Redis. If no worker is free
     within four seconds, the answer is 503.
     """
-    view = referee.view(game, call.body["position"])
-    level, seed = call.body.get("level") or DEFAULT_LEVEL, call.body.get("seed")
-    return {"move": ask_bot_move(call.services.store, view, level, seed, call.app)}
+    view = referee.view(game, position)
+    return {"move": ask_bot_move(services().store, view, level, seed, current_caller().app)}

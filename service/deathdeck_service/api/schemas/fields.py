@@ -1,45 +1,34 @@
-"""Fields that read JSON as JSON Schema does, and short ways to declare a documented field."""
+"""Custom fields. marshmallow's own would take "11" for a number and "no" for false."""
 
-from collections.abc import Collection
 from typing import Any
 
-from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
+from marshmallow import ValidationError, fields
 
 from deathdeck import InvalidInput, normalize_card
 from deathdeck.cards import SUITS, read_suit
+from deathdeck.validation import whole_number
 
 MAX_INT = 2**31 - 1
-Field = fields.Field[Any]
 
 
-class Request(Schema):
-    """Refuses unknown fields."""
-
-
-class Answer(Schema):
-    """May gain fields in a later release."""
-
-    class Meta:
-        unknown = EXCLUDE
-
-
-class Whole(fields.Integer):
-    """Takes 11.0, but neither "11" nor true."""
+class JsonInteger(fields.Integer):
+    """Takes 11.0, as JSON Schema does, but neither "11" nor true."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> int:
-        if type(value) is int or (type(value) is float and value.is_integer()):
-            return int(value)
-        raise ValidationError("Must be a whole number.")
+        number = whole_number(value)
+        if number is None:
+            raise ValidationError("Must be a whole number.")
+        return number
 
 
-class Number(fields.Float):
+class JsonNumber(fields.Float):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> float:
         if type(value) not in (int, float):
             raise ValidationError("Must be a number.")
         return float(value)
 
 
-class Flag(fields.Boolean):
+class JsonBoolean(fields.Boolean):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> bool:
         if type(value) is not bool:
             raise ValidationError("Must be true or false.")
@@ -62,64 +51,22 @@ class Suit(fields.String):
             raise ValidationError(error.detail) from None
 
 
+class Moment(fields.String):
+    """A time that is already written as RFC 3339 says."""
+
+
 class ShortList(fields.List[Any]):
     """Checks its length first, so that a huge list costs no work and gets one error."""
 
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> list[Any]:
         if isinstance(value, list):
-            self._validate(value)
+            for check in self.validators:
+                check(value)
         return super()._deserialize(value, attr, data, **kwargs)
 
 
-def _described(field: Field, description: str, *, needed: bool, null: bool) -> Field:
-    field.required, field.allow_none = needed, null
-    field.metadata = {**field.metadata, "description": description}
-    return field
+class Unchecked(fields.Nested):
+    """Documented by its schema, and passed on as it came, for the engine to check."""
 
-
-def required(field: Field, description: str) -> Field:
-    return _described(field, description, needed=True, null=False)
-
-
-def nullable(field: Field, description: str) -> Field:
-    """Always present, and sometimes null."""
-    return _described(field, description, needed=True, null=True)
-
-
-def optional(field: Field, description: str) -> Field:
-    """In a request: may be left out, and null means the same."""
-    return _described(field, description, needed=False, null=True)
-
-
-def sometimes(field: Field, description: str) -> Field:
-    """Left out where it does not apply, and never null."""
-    return _described(field, description, needed=False, null=False)
-
-
-def whole(least: int | None = None, most: int | None = None) -> Field:
-    return Whole(validate=None if least is None else validate.Range(least, most))
-
-
-def text(most: int | None = None) -> Field:
-    return fields.String(validate=None if most is None else validate.Length(max=most))
-
-
-def choice(choices: Collection[str]) -> Field:
-    return fields.String(validate=validate.OneOf(list(choices)))
-
-
-def moment() -> Field:
-    return fields.String(metadata={"format": "date-time"})
-
-
-def one(schema: type[Schema]) -> Field:
-    return fields.Nested(schema)
-
-
-def many(item: Field | type[Schema], most: int | None = None) -> Field:
-    inner = item if isinstance(item, fields.Field) else fields.Nested(item)
-    return ShortList(inner, validate=None if most is None else validate.Length(max=most))
-
-
-def cards() -> Field:
-    return many(Card(), 420)
+    def _deserialize(self, value: Any, attr: Any, data: Any, *args: Any, **kwargs: Any) -> Any:
+        return value

@@ -2,107 +2,170 @@
 
 from typing import Any
 
-from marshmallow import ValidationError, fields
+from marshmallow import fields, validate
 
-from deathdeck.bots import LEVELS
+from deathdeck.games import GAMES
+from deathdeck.games.piles.state import KNOCK_NAMES
 from deathdeck.moves import TYPES
-from deathdeck.options import DECKS, DISCARD, KNOCK_LIMIT, MAX_DEALS, TARGET_POINTS
-from deathdeck.piles.state import KNOCK_NAMES
+from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
     MAX_INT,
-    Answer,
     Card,
-    Flag,
-    Request,
+    JsonBoolean,
+    JsonInteger,
     Suit,
-    cards,
-    choice,
-    many,
-    nullable,
-    one,
-    optional,
-    required,
-    sometimes,
-    text,
-    whole,
 )
 from deathdeck_service.api.schemas.glossary import ABOUT_EVENTS
+from deathdeck_service.api.schemas.options import Options
+
+MAX_SEATS = max(game.max_seats for game in GAMES.values())
+MAX_CARDS = 420
+MAX_SEED = 256
 
 
 class Move(Request):
     """One move. Fields that do not apply are left out."""
 
-    type = required(choice(TYPES), "`discard` is for Life after Death, which also has `play`.")
-    card = optional(
-        Card(),
-        "Rank (`A23456789TJQK`) and suit (`CDHS`), or `XX` for a Joker. In a request any card may "
-        "also be written as `10h`, `0H`, `10♥`, `♥10` or `joker`.",
+    type = fields.String(
+        required=True,
+        validate=validate.OneOf(TYPES),
+        metadata={"description": "`discard` is for Life after Death, which also has `play`."},
     )
-    pile = optional(whole(-MAX_INT, MAX_INT), "The pile to play on or to take from, from 0.")
-    suit = optional(Suit(), "The suit that an Eight names: `C`, `D`, `H` or `S`.")
-    reverse = optional(Flag(), "Whether a Ten reverses the direction of play.")
-
-
-class Options(Request):
-    """The options of a game. `GET /v1/games` lists which game takes which, and the defaults."""
-
-    max_deals = optional(whole(1, MAX_DEALS), "The match ends after this many deals (G3).")
-    target_score = optional(
-        whole(1, TARGET_POINTS.maximum), "The total, or the marks, that end the match (D18, L9)."
+    card = Card(
+        allow_none=True,
+        metadata={
+            "description": "Rank (`A23456789TJQK`) and suit (`CDHS`), or `XX` for a Joker. In a "
+            "request any card may also be written as `10h`, `0H`, `10♥`, `♥10` or `joker`."
+        },
     )
-    decks = optional(whole(DECKS.minimum, DECKS.maximum), "Death Joker's decks (D1).")
-    knock_limit = optional(
-        whole(KNOCK_LIMIT.minimum, KNOCK_LIMIT.maximum), "The most cards to knock with (D14)."
+    pile = JsonInteger(
+        allow_none=True,
+        validate=validate.Range(-MAX_INT, MAX_INT),
+        metadata={"description": "The pile to play on or to take from, from 0."},
     )
-    discard = optional(choice(DISCARD.choices), "How Life after Death's discards are made (L3).")
+    suit = Suit(
+        allow_none=True,
+        metadata={"description": "The suit that an Eight names: `C`, `D`, `H` or `S`."},
+    )
+    reverse = JsonBoolean(
+        allow_none=True, metadata={"description": "Whether a Ten reverses the direction of play."}
+    )
 
 
 class Pile(Request):
     """One pile of a Joker game."""
 
-    cards = required(cards(), "The top card is last.")
-    suit = nullable(Suit(), "The suit named by an Eight on top.")
-    penalty = required(whole(), "Cards owed on this pile.")
-    penalty_from = nullable(whole(), "The seat that last raised the penalty.")
-    dead = required(Flag(), "Killed by a Joker. It keeps its cards until T4 empties it.")
+    cards = fields.List(
+        fields.String(),
+        required=True,
+        validate=validate.Length(max=MAX_CARDS),
+        metadata={"description": "The top card is last."},
+    )
+    suit = fields.String(
+        required=True,
+        allow_none=True,
+        metadata={"description": "The suit named by an Eight on top."},
+    )
+    penalty = fields.Integer(required=True, metadata={"description": "Cards owed on this pile."})
+    penalty_from = fields.Integer(
+        required=True,
+        allow_none=True,
+        metadata={"description": "The seat that last raised the penalty."},
+    )
+    dead = fields.Boolean(
+        required=True,
+        metadata={"description": "Killed by a Joker. It keeps its cards until T4 empties it."},
+    )
 
 
 class PilesTable(Request):
     """What everyone knows in Death Joker and Triple Death."""
 
-    kind = required(choice(["piles"]), "The family of games.")
-    turn = required(whole(), "The seat on turn.")
-    direction = required(whole(-1, 1), "1 or -1.")
-    skip = required(
-        whole(),
-        "How far this turn's Aces have moved the marker of D13. The next seat is "
-        "`(turn + skip + direction) mod seats`.",
+    kind = fields.String(
+        required=True,
+        validate=validate.OneOf(["piles"]),
+        metadata={"description": "The family of games."},
     )
-    piles = required(many(Pile, 5), "Three piles, or five in Triple Death.")
-    open = required(
-        many(whole(), 5),
-        "The piles still to be served or answered. Empty while the seat chooses whether to knock.",
+    turn = fields.Integer(required=True, metadata={"description": "The seat on turn."})
+    direction = fields.Integer(
+        required=True, validate=validate.Range(-1, 1), metadata={"description": "1 or -1."}
     )
-    cover = nullable(whole(), "The open pile whose Jack or King must be covered now.")
-    knocks = required(many(choice(KNOCK_NAMES), 8), "Each seat's knock (D14).")
-    idle_turns = required(whole(), "Turns in a row that ended with every live pile open (D5).")
+    skip = fields.Integer(
+        required=True,
+        metadata={
+            "description": "How far this turn's Aces have moved the marker of D13. The next seat "
+            "is `(turn + skip + direction) mod seats`."
+        },
+    )
+    piles = fields.List(
+        fields.Nested(Pile),
+        required=True,
+        validate=validate.Length(max=5),
+        metadata={"description": "Three piles, or five in Triple Death."},
+    )
+    open = fields.List(
+        fields.Integer(),
+        required=True,
+        validate=validate.Length(max=5),
+        metadata={
+            "description": "The piles still to be served or answered. Empty while the seat "
+            "chooses whether to knock."
+        },
+    )
+    cover = fields.Integer(
+        required=True,
+        allow_none=True,
+        metadata={"description": "The open pile whose Jack or King must be covered now."},
+    )
+    knocks = fields.List(
+        fields.String(validate=validate.OneOf(KNOCK_NAMES)),
+        required=True,
+        validate=validate.Length(max=MAX_SEATS),
+        metadata={"description": "Each seat's knock (D14)."},
+    )
+    idle_turns = fields.Integer(
+        required=True,
+        metadata={"description": "Turns in a row that ended with every live pile open (D5)."},
+    )
 
 
 class PlayedCard(Request):
     """A card and the seat that put it down."""
 
-    seat = required(whole(), "The seat.")
-    card = required(Card(), "The card.")
+    seat = fields.Integer(required=True, metadata={"description": "The seat."})
+    card = fields.String(required=True, metadata={"description": "The card."})
 
 
 class TricksTable(Request):
     """What everyone knows in Life after Death."""
 
-    kind = required(choice(["tricks"]), "The family of games.")
-    turn = required(whole(), "The seat on turn.")
-    discards = required(many(PlayedCard, 4), "In order. With fewer than four, seats still discard.")
-    trick = required(many(PlayedCard, 3), "The trick so far, in order.")
-    won = required(many(many(cards(), 42), 4), "Each seat's tricks.")
+    kind = fields.String(
+        required=True,
+        validate=validate.OneOf(["tricks"]),
+        metadata={"description": "The family of games."},
+    )
+    turn = fields.Integer(required=True, metadata={"description": "The seat on turn."})
+    discards = fields.List(
+        fields.Nested(PlayedCard),
+        required=True,
+        validate=validate.Length(max=4),
+        metadata={"description": "In order. With fewer than four, seats still discard."},
+    )
+    trick = fields.List(
+        fields.Nested(PlayedCard),
+        required=True,
+        validate=validate.Length(max=3),
+        metadata={"description": "The trick so far, in order."},
+    )
+    won = fields.List(
+        fields.List(
+            fields.List(fields.String(), validate=validate.Length(max=MAX_CARDS)),
+            validate=validate.Length(max=42),
+        ),
+        required=True,
+        validate=validate.Length(max=4),
+        metadata={"description": "Each seat's tricks."},
+    )
 
 
 TABLES = {"piles": PilesTable(), "tricks": TricksTable()}
@@ -111,93 +174,137 @@ TABLES = {"piles": PilesTable(), "tricks": TricksTable()}
 class Table(fields.Field[Any]):
     """The contract's one union."""
 
-    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> Any:
-        if not isinstance(value, dict):
-            raise ValidationError("Must be an object.")
-        if value.get("kind") not in list(TABLES):
-            raise ValidationError({"kind": ["Must be one of: piles, tricks."]})
-        return TABLES[value["kind"]].load(value)
+    def _serialize(self, value: Any, attr: Any, obj: Any, **kwargs: Any) -> Any:
+        return value and TABLES[value["kind"]].dump(value)
 
 
 class Position(Request):
     """One deal with every card known. Cards that it leaves out are out of play."""
 
-    options = optional(one(Options), "The options in force.")
-    hands = required(many(cards(), 8), "Each seat's cards.")
-    stock = required(cards(), "The top card is first.")
-    table = required(Table(), "What everyone knows.")
+    options = fields.Nested(
+        Options, allow_none=True, metadata={"description": "The options in force."}
+    )
+    hands = fields.List(
+        fields.List(fields.String(), validate=validate.Length(max=MAX_CARDS)),
+        required=True,
+        validate=validate.Length(max=MAX_SEATS),
+        metadata={"description": "Each seat's cards."},
+    )
+    stock = fields.List(
+        fields.String(),
+        required=True,
+        validate=validate.Length(max=MAX_CARDS),
+        metadata={"description": "The top card is first."},
+    )
+    table = Table(required=True, metadata={"description": "What everyone knows."})
 
 
 class ScoreItem(Answer):
     """A card left in a hand, or a trick."""
 
-    cards = required(many(Card()), "The card, or the cards of the trick.")
-    points = required(whole(), "What they count, with any bonus.")
-    bonus = sometimes(whole(), "A trick's bonus (L7).")
-    combination = optional(
-        text(),
-        "A trick's combination, if any: `four_of_a_kind`, `straight_flush`, `three_of_a_kind`, "
-        "`straight`, `flush`, `two_pairs` or `pair`.",
+    cards = fields.List(
+        fields.String(),
+        required=True,
+        metadata={"description": "The card, or the cards of the trick."},
+    )
+    points = fields.Integer(
+        required=True, metadata={"description": "What they count, with any bonus."}
+    )
+    bonus = fields.Integer(metadata={"description": "A trick's bonus (L7)."})
+    combination = fields.String(
+        allow_none=True,
+        metadata={
+            "description": "A trick's combination, if any: `four_of_a_kind`, `straight_flush`, "
+            "`three_of_a_kind`, `straight`, `flush`, `two_pairs` or `pair`."
+        },
     )
 
 
 class SeatScore(Answer):
     """One seat's points, itemised."""
 
-    seat = required(whole(), "The seat.")
-    points = required(whole(), "The sum of the items.")
-    items = required(many(ScoreItem), "Its cards or its tricks.")
+    seat = fields.Integer(required=True, metadata={"description": "The seat."})
+    points = fields.Integer(required=True, metadata={"description": "The sum of the items."})
+    items = fields.List(
+        fields.Nested(ScoreItem),
+        required=True,
+        metadata={"description": "Its cards or its tricks."},
+    )
 
 
 class Score(Answer):
     """The count of one deal."""
 
-    points = required(many(whole()), "Each seat's points in the deal.")
-    changes = required(many(whole()), "What is added to each seat's match total.")
-    breakdown = required(many(SeatScore), "Where the points come from.")
+    points = fields.List(
+        fields.Integer(), required=True, metadata={"description": "Each seat's points in the deal."}
+    )
+    changes = fields.List(
+        fields.Integer(),
+        required=True,
+        metadata={"description": "What is added to each seat's match total."},
+    )
+    breakdown = fields.List(
+        fields.Nested(SeatScore),
+        required=True,
+        metadata={"description": "Where the points come from."},
+    )
 
 
 class Result(Score):
     """How a deal ended, and its count."""
 
-    reason = required(text(), "`went_out`, `blocked`, `laid_down` or `played_out`.")
-    seat = nullable(whole(), "Who went out or laid down.")
+    reason = fields.String(
+        required=True,
+        metadata={"description": "`went_out`, `blocked`, `laid_down` or `played_out`."},
+    )
+    seat = fields.Integer(
+        required=True, allow_none=True, metadata={"description": "Who went out or laid down."}
+    )
 
 
 class Event(Answer):
     """Something that happened. Ignore types that you do not know."""
 
-    version = required(whole(), "The version that it belongs to; 0 from the referee.")
-    type = required(text(), ABOUT_EVENTS)
-    seat = nullable(whole(), "The seat that acted or was affected.")
-    text = required(fields.String(), "A sentence for players. It can hold names: show it as text.")
-    card = sometimes(Card(), "A card that everyone sees.")
-    cards = sometimes(many(Card()), "A trick that was won, or cards that only this seat sees.")
-    count = sometimes(whole(), "How many cards moved.")
-    pile = sometimes(whole(), "The pile.")
-    suit = sometimes(Suit(), "The suit that an Eight named.")
-    reverse = sometimes(Flag(), "Present if a Ten reversed the direction.")
-    direction = sometimes(whole(), "The new direction.")
-    penalty = sometimes(whole(), "The pile's new penalty.")
-    points = sometimes(whole(), "What a trick is worth, with its bonus.")
-    bonus = sometimes(whole(), "A trick's bonus.")
-    combination = optional(fields.String(), "A trick's combination, if any.")
-    deal = sometimes(whole(), "The number of the deal, from 1.")
-    result = sometimes(one(Result), "The result of the deal.")
-    totals = sometimes(many(whole()), "The match totals after the deal.")
-    winners = sometimes(many(whole()), "The seats that won the match.")
-    name = optional(fields.String(), "The name of whoever joined or left.")
-    level = sometimes(fields.String(), "The level of a bot that took a seat.")
-    rematch_id = sometimes(fields.String(), "The id of the new match.")
-
-
-def level() -> fields.Field[Any]:
-    return optional(choice(LEVELS), "The bot's level; `medium` by default.")
-
-
-def seed(purpose: str) -> fields.Field[Any]:
-    return optional(text(256), purpose)
-
-
-def seat_number(description: str) -> fields.Field[Any]:
-    return optional(whole(0, 7), description)
+    version = fields.Integer(
+        required=True,
+        metadata={"description": "The version that it belongs to; 0 from the referee."},
+    )
+    type = fields.String(required=True, metadata={"description": ABOUT_EVENTS})
+    seat = fields.Integer(
+        required=True,
+        allow_none=True,
+        metadata={"description": "The seat that acted or was affected."},
+    )
+    text = fields.String(
+        required=True,
+        metadata={"description": "A sentence for players. It can hold names: show it as text."},
+    )
+    card = fields.String(metadata={"description": "A card that everyone sees."})
+    cards = fields.List(
+        fields.String(),
+        metadata={"description": "A trick that was won, or cards that only this seat sees."},
+    )
+    count = fields.Integer(metadata={"description": "How many cards moved."})
+    pile = fields.Integer(metadata={"description": "The pile."})
+    suit = fields.String(metadata={"description": "The suit that an Eight named."})
+    reverse = fields.Boolean(metadata={"description": "Present if a Ten reversed the direction."})
+    direction = fields.Integer(metadata={"description": "The new direction."})
+    penalty = fields.Integer(metadata={"description": "The pile's new penalty."})
+    points = fields.Integer(metadata={"description": "What a trick is worth, with its bonus."})
+    bonus = fields.Integer(metadata={"description": "A trick's bonus."})
+    combination = fields.String(
+        allow_none=True, metadata={"description": "A trick's combination, if any."}
+    )
+    deal = fields.Integer(metadata={"description": "The number of the deal, from 1."})
+    result = fields.Nested(Result, metadata={"description": "The result of the deal."})
+    totals = fields.List(
+        fields.Integer(), metadata={"description": "The match totals after the deal."}
+    )
+    winners = fields.List(
+        fields.Integer(), metadata={"description": "The seats that won the match."}
+    )
+    name = fields.String(
+        allow_none=True, metadata={"description": "The name of whoever joined or left."}
+    )
+    level = fields.String(metadata={"description": "The level of a bot that took a seat."})
+    rematch_id = fields.String(metadata={"description": "The id of the new match."})

@@ -1,136 +1,242 @@
 """The bodies and answers of the referee."""
 
+from marshmallow import fields, validate
+
+from deathdeck.bots import LEVELS
+from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
-    Answer,
-    Flag,
-    Request,
-    cards,
-    many,
-    nullable,
-    one,
-    optional,
-    required,
-    sometimes,
-    text,
-    whole,
+    JsonInteger,
+    ShortList,
+    Unchecked,
 )
+from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import (
+    MAX_CARDS,
+    MAX_SEATS,
+    MAX_SEED,
     Event,
     Move,
-    Options,
     Position,
     Result,
-    level,
-    seat_number,
-    seed,
 )
+from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 
 
 class GameOption(Answer):
     """An option that a game takes."""
 
-    name = required(text(), "Its field in `options`.")
-    default = nullable(whole(), "A number's default. Null if it depends on the seats (D1).")
-    minimum = nullable(whole(), "A number's least value.")
-    maximum = nullable(whole(), "A number's greatest value.")
-    choices = required(many(text()), "The values of an option that is a word.")
-    default_choice = nullable(text(), "The default among `choices`.")
+    name = fields.String(required=True, metadata={"description": "Its field in `options`."})
+    default = fields.Integer(
+        required=True,
+        allow_none=True,
+        metadata={"description": "A number's default. Null if it depends on the seats (D1)."},
+    )
+    minimum = fields.Integer(
+        required=True, allow_none=True, metadata={"description": "A number's least value."}
+    )
+    maximum = fields.Integer(
+        required=True, allow_none=True, metadata={"description": "A number's greatest value."}
+    )
+    choices = fields.List(
+        fields.String(),
+        required=True,
+        metadata={"description": "The values of an option that is a word."},
+    )
+    default_choice = fields.String(
+        required=True, allow_none=True, metadata={"description": "The default among `choices`."}
+    )
 
 
 class Rule(Answer):
     """A numbered rule."""
 
-    id = required(text(), "As in a refusal's `rule`.")
-    title = required(text(), "A short heading.")
-    ruling = nullable(text(), "Our own decision, where the traditional rules leave a gap.")
-    text = required(text(), "The traditional rule.")
+    id = fields.String(required=True, metadata={"description": "As in a refusal's `rule`."})
+    title = fields.String(required=True, metadata={"description": "A short heading."})
+    ruling = fields.String(
+        required=True,
+        allow_none=True,
+        metadata={"description": "Our own decision, where the traditional rules leave a gap."},
+    )
+    text = fields.String(required=True, metadata={"description": "The traditional rule."})
 
 
 class Game(Answer):
     """A game, in the language of `Accept-Language`."""
 
-    id = required(text(), "`death-joker`, `triple-death` or `life-after-death`.")
-    name = required(text(), "Its name.")
-    original_name = required(text(), "Its name in Serbian or Russian.")
-    table_kind = required(text(), "The `kind` of its table: `piles` or `tricks`.")
-    min_seats = required(whole(), "The fewest seats.")
-    max_seats = required(whole(), "The most seats.")
-    lowest_wins = required(Flag(), "Whether the lowest total is the best.")
-    options = required(many(GameOption), "The options that it takes.")
-    bot_levels = required(many(text()), "Weakest first.")
-    rules = required(many(Rule), "Every rule that applies to it.")
+    id = fields.String(
+        required=True,
+        metadata={"description": "`death-joker`, `triple-death` or `life-after-death`."},
+    )
+    name = fields.String(required=True, metadata={"description": "Its name."})
+    original_name = fields.String(
+        required=True, metadata={"description": "Its name in Serbian or Russian."}
+    )
+    table_kind = fields.String(
+        required=True, metadata={"description": "The `kind` of its table: `piles` or `tricks`."}
+    )
+    min_seats = fields.Integer(required=True, metadata={"description": "The fewest seats."})
+    max_seats = fields.Integer(required=True, metadata={"description": "The most seats."})
+    lowest_wins = fields.Boolean(
+        required=True, metadata={"description": "Whether the lowest total is the best."}
+    )
+    options = fields.List(
+        fields.Nested(GameOption),
+        required=True,
+        metadata={"description": "The options that it takes."},
+    )
+    bot_levels = fields.List(
+        fields.String(), required=True, metadata={"description": "Weakest first."}
+    )
+    rules = fields.List(
+        fields.Nested(Rule),
+        required=True,
+        metadata={"description": "Every rule that applies to it."},
+    )
 
 
 class GameList(Answer):
     """Every game."""
 
-    games = required(many(Game), "The games.")
+    games = fields.List(fields.Nested(Game), required=True, metadata={"description": "The games."})
 
 
 class DealRequest(Request):
     """What to deal."""
 
-    seats = optional(whole(2, 8), "By default the fewest that the game takes.")
-    dealer = seat_number("By default drawn by lot.")
-    options = optional(one(Options), "The game's options.")
-    seed = seed("The same seed gives the same deal. By default the deal is random.")
+    seats = JsonInteger(
+        load_default=None,
+        validate=validate.Range(2, MAX_SEATS),
+        metadata={"description": "By default the fewest that the game takes."},
+    )
+    dealer = JsonInteger(
+        load_default=None,
+        validate=validate.Range(0, MAX_SEATS - 1),
+        metadata={"description": "By default drawn by lot."},
+    )
+    options = fields.Nested(
+        Options, load_default=None, metadata={"description": "The game's options."}
+    )
+    seed = fields.String(
+        load_default=None,
+        validate=validate.Length(max=MAX_SEED),
+        metadata={
+            "description": "The same seed gives the same deal. By default the deal is random."
+        },
+    )
 
 
 class DealtPosition(Answer):
     """A fresh deal."""
 
-    position = required(one(Position), "The deal, with every card known.")
+    position = fields.Nested(
+        Position, required=True, metadata={"description": "The deal, with every card known."}
+    )
 
 
 class LegalMovesRequest(Request):
     """A position, and whose moves are wanted."""
 
-    position = required(one(Position), "The position.")
-    seat = seat_number("By default the seat on turn.")
+    position = Unchecked(Position, required=True, metadata={"description": "The position."})
+    seat = JsonInteger(
+        load_default=None,
+        validate=validate.Range(0, MAX_SEATS - 1),
+        metadata={"description": "By default the seat on turn."},
+    )
 
 
 class LegalMoves(Answer):
     """What a seat may do."""
 
-    legal_moves = required(many(Move), "Complete, with no duplicates. Each can be sent as it is.")
+    legal_moves = fields.List(
+        fields.Nested(Move),
+        required=True,
+        metadata={"description": "Complete, with no duplicates. Each can be sent as it is."},
+    )
 
 
 class ValidateRequest(LegalMovesRequest):
     """A move to try in a position."""
 
-    move = required(one(Move), "The move.")
-    seed = seed("Fixes the shuffle, if the move refills the stock (T4).")
+    move = fields.Nested(Move, required=True, metadata={"description": "The move."})
+    seed = fields.String(
+        load_default=None,
+        validate=validate.Length(max=MAX_SEED),
+        metadata={"description": "Fixes the shuffle, if the move refills the stock (T4)."},
+    )
 
 
 class Verdict(Answer):
     """What a move leads to, or why it is refused."""
 
-    legal = required(Flag(), "Whether the rules allow the move.")
-    position = sometimes(one(Position), "If legal: the position after it.")
-    events = sometimes(many(Event), "If legal: what happened, with every card shown.")
-    result = optional(one(Result), "If legal: the result, or null while the deal goes on.")
-    reason = sometimes(text(), "If not: one of the codes listed at `Problem.reason`.")
-    rule = sometimes(text(), "If not: the id of the rule broken.")
-    detail = sometimes(text(), "If not: a sentence for the player.")
+    legal = fields.Boolean(
+        required=True, metadata={"description": "Whether the rules allow the move."}
+    )
+    position = fields.Nested(Position, metadata={"description": "If legal: the position after it."})
+    events = fields.List(
+        fields.Nested(Event),
+        metadata={"description": "If legal: what happened, with every card shown."},
+    )
+    result = fields.Nested(
+        Result,
+        allow_none=True,
+        metadata={"description": "If legal: the result, or null while the deal goes on."},
+    )
+    reason = fields.String(
+        metadata={"description": "If not: one of the codes listed at `Problem.reason`."}
+    )
+    rule = fields.String(metadata={"description": "If not: the id of the rule broken."})
+    detail = fields.String(metadata={"description": "If not: a sentence for the player."})
 
 
 class ScoreRequest(Request):
     """The cards to count: `hands` in the Joker games, `won` in Life after Death."""
 
-    hands = optional(many(cards(), 8), "The cards left in each seat's hand.")
-    won = optional(many(many(cards(), 42), 4), "Each seat's tricks.")
-    options = optional(one(Options), "`decks` decides how many copies of a card there can be.")
+    hands = ShortList(
+        fields.List(fields.String(), validate=validate.Length(max=MAX_CARDS)),
+        load_default=None,
+        validate=validate.Length(max=MAX_SEATS),
+        metadata={"description": "The cards left in each seat's hand."},
+    )
+    won = ShortList(
+        ShortList(
+            fields.List(fields.String(), validate=validate.Length(max=MAX_CARDS)),
+            validate=validate.Length(max=42),
+        ),
+        load_default=None,
+        validate=validate.Length(max=4),
+        metadata={"description": "Each seat's tricks."},
+    )
+    options = fields.Nested(
+        Options,
+        load_default=None,
+        metadata={"description": "`decks` decides how many copies of a card there can be."},
+    )
 
 
 class BotMoveRequest(Request):
     """A position for a bot to move in."""
 
-    position = required(one(Position), "The bot is shown only what the seat on turn can see.")
-    level = level()
-    seed = seed("The same seed gives the same move, within one release.")
+    position = Unchecked(
+        Position,
+        required=True,
+        metadata={"description": "The bot is shown only what the seat on turn can see."},
+    )
+    level = fields.String(
+        load_default=DEFAULT_LEVEL,
+        allow_none=True,
+        validate=validate.OneOf(LEVELS),
+        metadata={"description": "The bot's level; `medium` by default."},
+    )
+    seed = fields.String(
+        load_default=None,
+        validate=validate.Length(max=MAX_SEED),
+        metadata={"description": "The same seed gives the same move, within one release."},
+    )
 
 
 class BotMove(Answer):
     """A bot's choice."""
 
-    move = required(one(Move), "A legal move for the seat on turn.")
+    move = fields.Nested(
+        Move, required=True, metadata={"description": "A legal move for the seat on turn."}
+    )

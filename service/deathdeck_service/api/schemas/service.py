@@ -1,16 +1,10 @@
 """Problems, health and webhooks."""
 
+from marshmallow import fields
+
+from deathdeck_service.api.schemas.base import Answer
 from deathdeck_service.api.schemas.fields import (
-    Answer,
-    many,
-    moment,
-    nullable,
-    one,
-    optional,
-    required,
-    sometimes,
-    text,
-    whole,
+    Moment,
 )
 from deathdeck_service.api.schemas.glossary import ABOUT_CODES, ABOUT_REASONS
 
@@ -18,59 +12,93 @@ from deathdeck_service.api.schemas.glossary import ABOUT_CODES, ABOUT_REASONS
 class FieldError(Answer):
     """One fault in a request."""
 
-    pointer = required(text(), "A JSON pointer into the body, or `/` and a parameter's name.")
-    detail = required(text(), "What is wrong there.")
+    pointer = fields.String(
+        required=True,
+        metadata={"description": "A JSON pointer into the body, or `/` and a parameter's name."},
+    )
+    detail = fields.String(required=True, metadata={"description": "What is wrong there."})
 
 
 class Problem(Answer):
     """An error, as in RFC 9457."""
 
-    type = required(text(), "Always `about:blank`; use `code`.")
-    title = required(text(), "The name of the HTTP status.")
-    status = required(whole(), "The HTTP status.")
-    code = required(text(), ABOUT_CODES)
-    detail = required(text(), "A sentence. For an illegal move it can be shown to the player.")
-    reason = sometimes(text(), ABOUT_REASONS)
-    rule = sometimes(text(), "For `illegal_move`: the id of the rule broken.")
-    version = sometimes(whole(), "For `stale_version`: the match's version now.")
-    errors = sometimes(many(FieldError), "For `invalid_request`: up to 20 faults.")
+    type = fields.String(
+        required=True, metadata={"description": "Always `about:blank`; use `code`."}
+    )
+    title = fields.String(required=True, metadata={"description": "The name of the HTTP status."})
+    status = fields.Integer(required=True, metadata={"description": "The HTTP status."})
+    code = fields.String(required=True, metadata={"description": ABOUT_CODES})
+    detail = fields.String(
+        required=True,
+        metadata={"description": "A sentence. For an illegal move it can be shown to the player."},
+    )
+    reason = fields.String(metadata={"description": ABOUT_REASONS})
+    rule = fields.String(metadata={"description": "For `illegal_move`: the id of the rule broken."})
+    version = fields.Integer(
+        metadata={"description": "For `stale_version`: the match's version now."}
+    )
+    errors = fields.List(
+        fields.Nested(FieldError),
+        metadata={"description": "For `invalid_request`: up to 20 faults."},
+    )
 
 
 class Health(Answer):
     """A sign of life."""
 
-    status = required(text(), "`ok`.")
+    status = fields.String(required=True, metadata={"description": "`ok`."})
 
 
 class WebhookSeat(Answer):
     """Who holds a seat."""
 
-    seat = required(whole(), "Its number, from 0.")
-    kind = required(text(), "`player`, `bot` or `open`.")
-    name = nullable(text(), "As it was sent.")
-    reference = nullable(text(), "The app's own string.")
+    seat = fields.Integer(required=True, metadata={"description": "Its number, from 0."})
+    kind = fields.String(required=True, metadata={"description": "`player`, `bot` or `open`."})
+    name = fields.String(
+        required=True, allow_none=True, metadata={"description": "As it was sent."}
+    )
+    reference = fields.String(
+        required=True, allow_none=True, metadata={"description": "The app's own string."}
+    )
 
 
 class WebhookData(Answer):
     """The match at the moment of a webhook. It holds no card and no token."""
 
-    match_id = required(text(), "The match's id.")
-    game = required(text(), "The game's id.")
-    version = required(whole(), "Webhooks can arrive out of order; this orders them.")
-    status = required(text(), "The match's status.")
-    reference = nullable(text(), "The app's own string.")
-    seats = required(many(WebhookSeat), "Every seat.")
-    totals = required(many(whole()), "The match totals.")
-    seat = sometimes(whole(), "For `your_turn`: the seat on turn.")
-    deadline = optional(moment(), "For `your_turn`: when its time runs out.")
-    deal = sometimes(whole(), "For `deal_ended`: the number of the deal.")
-    points = sometimes(many(whole()), "For `deal_ended`: each seat's points in it.")
-    winners = sometimes(many(whole()), "For `match_ended`: empty if it was abandoned.")
+    match_id = fields.String(required=True, metadata={"description": "The match's id."})
+    game = fields.String(required=True, metadata={"description": "The game's id."})
+    version = fields.Integer(
+        required=True,
+        metadata={"description": "Webhooks can arrive out of order; this orders them."},
+    )
+    status = fields.String(required=True, metadata={"description": "The match's status."})
+    reference = fields.String(
+        required=True, allow_none=True, metadata={"description": "The app's own string."}
+    )
+    seats = fields.List(
+        fields.Nested(WebhookSeat), required=True, metadata={"description": "Every seat."}
+    )
+    totals = fields.List(
+        fields.Integer(), required=True, metadata={"description": "The match totals."}
+    )
+    seat = fields.Integer(metadata={"description": "For `your_turn`: the seat on turn."})
+    deadline = Moment(
+        allow_none=True, metadata={"description": "For `your_turn`: when its time runs out."}
+    )
+    deal = fields.Integer(metadata={"description": "For `deal_ended`: the number of the deal."})
+    points = fields.List(
+        fields.Integer(), metadata={"description": "For `deal_ended`: each seat's points in it."}
+    )
+    winners = fields.List(
+        fields.Integer(), metadata={"description": "For `match_ended`: empty if it was abandoned."}
+    )
 
 
 class Webhook(Answer):
     """The body of a webhook."""
 
-    type = required(text(), "`your_turn`, `deal_ended` or `match_ended`.")
-    timestamp = required(moment(), "When it happened.")
-    data = required(one(WebhookData), "The facts.")
+    type = fields.String(
+        required=True, metadata={"description": "`your_turn`, `deal_ended` or `match_ended`."}
+    )
+    timestamp = Moment(required=True, metadata={"description": "When it happened."})
+    data = fields.Nested(WebhookData, required=True, metadata={"description": "The facts."})

@@ -1,0 +1,42 @@
+"""Writes docs/rules.md from the rule book that the API serves."""
+
+import textwrap
+from pathlib import Path
+
+from deathdeck.games import GAMES
+
+PAGE = Path(__file__).parents[1] / "rules.md"
+OPENING = """\
+<!-- Made from the engine's rulebook.py files by `make contract`. -->
+# The rules
+
+| Game | Original name | Seats | Rules |
+|---|---|---|---|
+{games}
+
+Death Joker comes from Jokers of Death by José Luis Adrião, and Life after Death from Angel, both
+among the invented games at pagat.com. We play the Serbian and Russian rules, which differ.
+
+A **Ruling** is our own decision, where those rules are silent or contradict themselves. The options
+and limits are ours too. Every refused move names one of these rule ids.
+"""
+
+
+def page() -> str:
+    rows = []
+    for game in GAMES.values():
+        seats = " to ".join(map(str, sorted({game.min_seats, game.max_seats})))
+        letters = ", ".join(chapter.rules[0].id[0] for chapter in game.rulebook)
+        rows.append(f"| {game.name} | {game.original_name} | {seats} | {letters} |")
+    blocks = [OPENING.format(games="\n".join(rows)).rstrip()]
+    for chapter in dict.fromkeys(chapter for game in GAMES.values() for chapter in game.rulebook):
+        blocks.append(f"## {chapter.title}")
+        for rule in chapter.rules:
+            blocks += [f"### {rule.id} {rule.title}", textwrap.fill(rule.text, 100)]
+            if rule.ruling:
+                blocks.append(textwrap.fill(f"**Ruling:** {rule.ruling}", 100))
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")

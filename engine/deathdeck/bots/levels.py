@@ -1,0 +1,49 @@
+"""`medium` and `hard`, which play by the strategy of the game's family."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from deathdeck.bots.interface import Budget
+from deathdeck.bots.meter import Meter
+from deathdeck.bots.piles import hard as piles_hard
+from deathdeck.bots.piles import medium as piles_medium
+from deathdeck.bots.tricks import hard as tricks_hard
+from deathdeck.bots.tricks import medium as tricks_medium
+from deathdeck.games import GAMES
+from deathdeck.moves import write_move
+from deathdeck.types import Event, Move, SeatView
+
+
+class Strategy(NamedTuple):
+    """Both are called only when there is more than one legal move."""
+
+    judge: Callable[[SeatView, Random], Move]
+    search: Callable[[SeatView, list[Event], Random, Meter], int]
+
+
+STRATEGIES = {
+    "piles": Strategy(piles_medium.judge, piles_hard.search),
+    "tricks": Strategy(tricks_medium.judge, tricks_hard.search),
+}
+"""By the family's kind of table."""
+
+
+def _strategy(view: SeatView) -> Strategy:
+    return STRATEGIES[GAMES[view["game"]].table_kind]
+
+
+def medium(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
+    moves = view["you"]["legal_moves"]
+    return moves[0] if len(moves) == 1 else _strategy(view).judge(view, random)
+
+
+def hard(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
+    return think(view, events, random, Meter(budget))
+
+
+def think(view: SeatView, events: list[Event], random: Random, meter: Meter) -> Move:
+    moves = view["you"]["legal_moves"]
+    if len(moves) == 1:
+        return moves[0]
+    return write_move(_strategy(view).search(view, events, random, meter))

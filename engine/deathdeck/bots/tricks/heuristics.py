@@ -1,0 +1,93 @@
+"""Ways to choose a card at a glance: `medium`'s own, and those that `hard` expects of others."""
+
+from typing import Final
+
+from deathdeck.cards import SUIT_OF
+from deathdeck.games.tricks.score import ANGEL, SEATS, VALUES, combination
+
+THRIFTY: Final = -1
+CARELESS: Final = -2
+"""Any other style is a mask of traits. Bits 0 to 2 are the places from which it goes for tricks."""
+LAVISH: Final = 3
+"""The trait of doing so with the highest card, and not the lowest that is high enough."""
+TRAITS: Final = 4
+
+_VALUES: Final[list[int]] = VALUES
+_VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
+_SUIT_BITS: Final[list[int]] = [15 if card == ANGEL else 1 << SUIT_OF[card] for card in range(52)]
+_BONUSES: Final[dict[int, int]] = {}
+"""By a trick's values and whether it is one suit, which is all that a bonus depends on."""
+_HOLDS: Final[list[list[float]]] = [
+    [min(1.0, value / 11) ** threats for value in range(16)] for threats in range(2 * SEATS)
+]
+"""Roughly, the chance that a value stays highest, by the number of cards that could beat it."""
+
+
+def trick_points(trick: list[int]) -> int:
+    points, key, suits = 0, 0, 15
+    for card in trick:
+        points += _VALUES[card]
+        key += _VALUE_KEYS[card]
+        suits &= _SUIT_BITS[card]
+    if suits:
+        key = -key
+    if key not in _BONUSES:
+        _BONUSES[key] = combination(trick)[1]
+    return points + _BONUSES[key]
+
+
+def thrifty(hand: list[int], played: list[int], fear: int, spending: float) -> int:
+    """Take rich tricks with the cheapest card that is likely to, and give little to the rest.
+
+    It expects `fear` tries, 1 or 2, from each seat yet to play. `spending` makes high cards cheap.
+    """
+    values = [_VALUES[card] for card in played]
+    highest, to_come = max(values) if values else -1, SEATS - 1 - len(played)
+    pot = sum(values) + 5 * to_come + 20 * (len(values) - len(set(values)))
+    best, best_merit = hand[0], -999.0
+    for card in hand:
+        value = _VALUES[card]
+        if to_come:
+            points = pot + value + (20 if value in values else 0)
+        else:
+            points = trick_points([*played, card])
+        chance = _HOLDS[fear * to_come][value] if value > highest else 0.0
+        merit = points * (chance - (1.0 - chance) / 3.0) - value * value / spending
+        if merit > best_merit:
+            best, best_merit = card, merit
+    return best
+
+
+def lowest(hand: list[int]) -> int:
+    best = hand[0]
+    for card in hand:
+        if _VALUES[card] < _VALUES[best]:
+            best = card
+    return best
+
+
+def habitual(traits: int, hand: list[int], played: list[int]) -> int:
+    """Go for the trick or throw the lowest card. In last place, take it with what pays best."""
+    place, highest = len(played), -1
+    last = place == SEATS - 1
+    best, most = lowest(hand), -99
+    if not last and not traits >> place & 1:
+        return best
+    for card in played:
+        highest = max(highest, _VALUES[card])
+    for card in hand:
+        value = _VALUES[card]
+        if value > highest:
+            if last:
+                gain = trick_points([*played, card]) - 2 * value
+            else:
+                gain = value if traits >> LAVISH & 1 or not place else -value
+            if gain > most:
+                best, most = card, gain
+    return best
+
+
+def in_style(style: int, hand: list[int], played: list[int]) -> int:
+    if style == CARELESS or len(hand) == 1:
+        return hand[0]  # A sampled hand is in random order.
+    return thrifty(hand, played, 2, 8.0) if style == THRIFTY else habitual(style, hand, played)

@@ -1,0 +1,20 @@
+"""A rule of thumb that judges one card at a time, from the view alone."""
+
+from random import Random
+
+from deathdeck.bots.tricks.heuristics import lowest, thrifty
+from deathdeck.cards import CARDS
+from deathdeck.types import Move, SeatView
+
+
+def at_a_glance(hand: list[int], played: list[int], discarding: bool) -> int:
+    return lowest(hand) if discarding else thrifty(hand, played, fear=1, spending=5.0)
+
+
+def judge(view: SeatView, random: Random) -> Move:
+    table, moves = view["table"], view["you"]["legal_moves"]
+    assert table is not None
+    assert table["kind"] == "tricks"
+    hand = [CARDS[move["card"]] for move in moves]
+    played = [CARDS[play["card"]] for play in table["trick"]]
+    return moves[hand.index(at_a_glance(hand, played, moves[0]["type"] == "discard"))]

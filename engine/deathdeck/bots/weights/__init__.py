@@ -1,1 +1,0 @@
-"""The networks that `python -m tests.bench.fit` writes."""

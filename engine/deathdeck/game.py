@@ -1,0 +1,134 @@
+"""What every game is, and what its family must supply."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, cast
+
+from deathdeck.deal import Deal
+from deathdeck.errors import IllegalMove, InvalidInput
+from deathdeck.events import EventType
+from deathdeck.moves import Attempt, read_move
+from deathdeck.options import Option
+from deathdeck.refusals import COMMON_REFUSALS, Refusals
+from deathdeck.rulebook import Chapter
+from deathdeck.types import Event, Options, Position, Score
+from deathdeck.validation import below, read_choice, read_list, read_object, require, whole_number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC):
+    """A subclass is a family of games, and an instance is one variant."""
+
+    id: str
+    name: str
+    original_name: str
+    min_seats: int
+    max_seats: int
+    options: tuple[Option, ...]
+    rulebook: tuple[Chapter, ...]
+    cited: Mapping[str, str] = field(default_factory=dict)
+    """The rule that a refusal names, by its reason, where that is not the usual one."""
+
+    table_kind: ClassVar[str]
+    lowest_wins: ClassVar[bool]
+    starting_total: ClassVar[int]
+    scored_from: ClassVar[str]
+    event_types: ClassVar[Mapping[str, EventType]]
+    refusals: ClassVar[Refusals]
+
+    def check_seats(self, value: object, pointer: str) -> int:
+        """`None` is the fewest."""
+        least, most = self.min_seats, self.max_seats
+        seats = least if value is None else whole_number(value)
+        if seats is None or not least <= seats <= most:
+            span = str(least) if least == most else f"{least} to {most}"
+            raise InvalidInput(pointer, f"{self.name} takes {span} seats.")
+        return seats
+
+    def read_options(self, value: object, pointer: str) -> Options:
+        """The options that were given, checked. A null is the same as left out."""
+        if value is None:
+            return {}
+        if not isinstance(value, dict):
+            raise InvalidInput(pointer, "Must be an object.")
+        mine = {option.name: option for option in self.options}
+        given = {name: setting for name, setting in value.items() if setting is not None}
+        for name in given:
+            require(name in mine, below(pointer, name), f"{self.name} has no such option.")
+        checked = {name: mine[name].read(given[name], below(pointer, name)) for name in given}
+        return cast(Options, checked)
+
+    def with_defaults(self, given: Mapping[str, object], seats: int) -> Options:
+        """Every option of this game, and no other."""
+        options = {
+            option.name: given[option.name] if option.name in given else option.default_for(seats)
+            for option in self.options
+        }
+        return cast(Options, options)
+
+    def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
+        """A family also refuses options that do not go together."""
+        return self.with_defaults(given, seats)
+
+    def read_position(
+        self, value: object, match_options: Options | None = None
+    ) -> tuple[Position, Options]:
+        """A position from outside, checked and in standard notation, and the options in force."""
+        position = read_object(value, "/position", ("hands", "stock", "table"), ("options",))
+        hands = read_list(position["hands"], "/position/hands")
+        seats = self.check_seats(len(hands), "/position/hands")
+        given = self.read_options(position.get("options"), "/position/options")
+        for name, setting in (match_options or {}).items():
+            agreed = given.get(name, setting) == setting
+            require(agreed, f"/position/options/{name}", "Differs from the match's own option.")
+        given.update(match_options or {})
+        if isinstance(table := position["table"], dict):
+            read_choice(table.get("kind"), "/position/table/kind", (self.table_kind,))
+        options = self.options_in_force(given, seats, "/position/options")
+        return {"options": given, **self._read_cards(position, options)}, options
+
+    def play(self, deal: Deal, seat: int, move: object) -> list[Event]:
+        """The one checked way to move. Returns what happened, with every card shown."""
+        code = self.check(deal, seat, move)
+        events: list[Event] = []
+        deal.events = events
+        deal.apply(seat, code)
+        deal.events = None
+        return events
+
+    def check(self, deal: Deal, seat: int, move: object) -> int:
+        attempt = read_move(move)
+        code = attempt.code()
+        if code not in deal.legal_moves(seat):
+            reason = self._why_not(deal, seat, attempt)
+            rule, sentence = self.refusals.get(reason) or COMMON_REFUSALS[reason]
+            raise IllegalMove(reason, self.cited.get(reason, rule), sentence)
+        return code
+
+    @abstractmethod
+    def deal(
+        self,
+        options: Options,
+        seats: int,
+        dealer: int,
+        key: bytes,
+        events: list[Event] | None = None,
+    ) -> Deal:
+        """Shuffle and deal. `options` has its defaults filled in, here and below."""
+
+    @abstractmethod
+    def load(self, options: Options, position: Position, key: bytes) -> Deal:
+        """The state of a trusted position."""
+
+    @abstractmethod
+    def score(self, cards: object, options: Options) -> Score:
+        """Score cards from outside. `options` are as given."""
+
+    @abstractmethod
+    def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:
+        """The position's hands, stock and table."""
+
+    @abstractmethod
+    def _why_not(self, deal: Deal, seat: int, move: Attempt) -> str:
+        """The reason for a refusal that `legal_moves` has already decided."""

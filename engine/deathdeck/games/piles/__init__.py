@@ -1,0 +1,1 @@
+"""The family of Death Joker and Triple Death: cards are shed on several piles."""

@@ -1,0 +1,19 @@
+"""Death Joker."""
+
+from deathdeck.games.piles.game import PilesGame
+from deathdeck.games.piles.options import DECKS, KNOCK_LIMIT, TARGET
+from deathdeck.games.piles.rulebook import DEATH_JOKER_RULES
+from deathdeck.games.piles.rules import PileRules
+from deathdeck.options import DEALS
+from deathdeck.rulebook import ALL_GAMES
+
+DEATH_JOKER = PilesGame(
+    id="death-joker",
+    name="Death Joker",
+    original_name="Džoker Smrti",
+    min_seats=2,
+    max_seats=8,
+    options=(DECKS, KNOCK_LIMIT, TARGET, DEALS),
+    rulebook=(ALL_GAMES, DEATH_JOKER_RULES),
+    usual_rules=PileRules(decks=2, jokers=2, hand_size=20, piles=3, kills=1),
+)

@@ -1,0 +1,67 @@
+"""The family as the rest of the engine sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from deathdeck.cards import Pack, numbers
+from deathdeck.deal import Deal
+from deathdeck.game import Game
+from deathdeck.games.piles.events import EVENT_TYPES
+from deathdeck.games.piles.explain import why_not
+from deathdeck.games.piles.position import read_piles
+from deathdeck.games.piles.refusals import REFUSALS
+from deathdeck.games.piles.rules import PileRules
+from deathdeck.games.piles.score import score_hands
+from deathdeck.games.piles.setup import deal_piles, load_piles
+from deathdeck.games.piles.state import PilesDeal
+from deathdeck.moves import Attempt
+from deathdeck.types import Event, Options, Position, Score
+from deathdeck.validation import read_list, require
+
+
+@dataclass(frozen=True, kw_only=True)
+class PilesGame(Game):
+    usual_rules: PileRules
+    """An option replaces the field that has its name."""
+
+    table_kind = "piles"
+    lowest_wins = True
+    starting_total = 0
+    scored_from = "hands"
+    event_types = EVENT_TYPES
+    refusals = REFUSALS
+
+    def rules(self, options: Options) -> PileRules:
+        return self.usual_rules.changed_by(options)
+
+    def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
+        options = self.with_defaults(given, seats)
+        rules = self.rules(options)
+        enough = rules.decks * 52 >= seats * rules.hand_size + rules.piles
+        require(enough, f"{pointer}/decks", f"Too few decks to deal to {seats} seats.")
+        return options
+
+    def deal(
+        self,
+        options: Options,
+        seats: int,
+        dealer: int,
+        key: bytes,
+        events: list[Event] | None = None,
+    ) -> PilesDeal:
+        return deal_piles(self.rules(options), seats, dealer, key, events)
+
+    def load(self, options: Options, position: Position, key: bytes) -> PilesDeal:
+        return load_piles(self.rules(options), position, key)
+
+    def score(self, cards: object, options: Options) -> Score:
+        seats = self.check_seats(len(read_list(cards, "/hands")), "/hands")
+        pack = Pack(self.rules(self.options_in_force(options, seats, "/options")).pack())
+        return score_hands([numbers(hand) for hand in pack.take_hands(cards, "/hands")])
+
+    def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:
+        return read_piles(self.rules(options), position, "/position")
+
+    def _why_not(self, deal: Deal, seat: int, move: Attempt) -> str:
+        assert isinstance(deal, PilesDeal)
+        return why_not(deal, seat, move)

@@ -1,0 +1,44 @@
+"""All in which the variants of this family differ, and what a pile accepts."""
+
+from collections.abc import Mapping
+from typing import Any, Final, NamedTuple
+
+from deathdeck.cards import CARDS, EIGHT, JOKER, RANK_MASKS, RANK_OF, SUIT_MASKS, SUIT_OF, TWO
+
+MAX_PILES: Final = 5
+FOUR_OF_SPADES: Final = CARDS["4S"]
+THREE_OF_DIAMONDS: Final = CARDS["3D"]
+JOKER_BIT: Final = 1 << JOKER
+EIGHTS: Final = RANK_MASKS[EIGHT]
+MATCHES: Final[list[int]] = [
+    SUIT_MASKS[SUIT_OF[card]] | RANK_MASKS[RANK_OF[card]] | EIGHTS for card in range(52)
+] + [0]
+
+
+class PileRules(NamedTuple):
+    decks: int
+    jokers: int
+    hand_size: int
+    piles: int
+    """At most MAX_PILES."""
+    kills: int
+    knock_limit: int = 2
+    hands_pass: bool = False
+    """Whether the 3♦ passes every hand on (T3)."""
+    aces_refill: bool = False
+    """Whether Aces on every pile refill the stock (T4)."""
+
+    def changed_by(self, options: Mapping[str, Any]) -> "PileRules":
+        return self._replace(**{name: options[name] for name in options if name in self._fields})
+
+    def pack(self) -> list[int]:
+        return list(range(52)) * self.decks + [JOKER] * self.jokers
+
+
+def accepted_on(top: int, suit: int, penalty: int) -> int:
+    """The mask of cards that fit a pile. Whether a Joker may kill depends on more (D9)."""
+    if penalty:
+        if top != FOUR_OF_SPADES:
+            return RANK_MASKS[TWO]
+        return JOKER_BIT | 1 << FOUR_OF_SPADES if penalty == 4 else JOKER_BIT
+    return MATCHES[top] if suit < 0 else SUIT_MASKS[suit] | EIGHTS

@@ -1,0 +1,411 @@
+"""The rules of play of Death Joker and Triple Death."""
+
+from typing import Final, get_args
+
+from deathdeck.cards import (
+    ACE,
+    BITS,
+    EIGHT,
+    JACK,
+    JOKER,
+    KING,
+    NAMES,
+    RANK_OF,
+    SUITS,
+    TEN,
+    TWO,
+    names,
+)
+from deathdeck.deal import MAX_MOVES, Deal
+from deathdeck.games.piles.rules import (
+    FOUR_OF_SPADES,
+    JOKER_BIT,
+    MATCHES,
+    MAX_PILES,
+    THREE_OF_DIAMONDS,
+    PileRules,
+    accepted_on,
+)
+from deathdeck.games.piles.score import score_hands
+from deathdeck.moves import (
+    DRAW,
+    FIRST_NON_PLAY,
+    KNOCK,
+    LAY_DOWN,
+    PASS,
+    REVERSE,
+    encode,
+)
+from deathdeck.shuffle import Lots
+from deathdeck.types import Event, Knock, PilesTable, Score
+
+NO_KNOCK: Final = 0
+KNOCKED: Final = 1
+MISSED: Final = 2
+KNOCK_NAMES: Final[tuple[Knock, ...]] = get_args(Knock)
+
+
+def _plays(card: int, pile: int) -> list[int]:
+    rank = RANK_OF[card]
+    choices = [1, 2, 3, 4] if rank == EIGHT else [0, REVERSE] if rank == TEN else [0]
+    return [encode("play", card, pile, choice) for choice in choices]
+
+
+PLAYS: Final[list[list[list[int]]]] = [
+    [[], *(_plays(card, pile) for card in range(53))] for pile in range(MAX_PILES)
+]
+"""By pile, then by the length in bits of the card's mask."""
+PLAIN: Final[list[bool]] = [
+    RANK_OF[card] not in (ACE, TWO, EIGHT, TEN, JACK, KING) and card not in (FOUR_OF_SPADES, JOKER)
+    for card in range(53)
+]
+"""The cards that do nothing to their pile or the turn."""
+TAKES: Final[list[int]] = [encode("take", pile=pile) for pile in range(MAX_PILES)]
+PILES_IN: Final[list[list[int]]] = [
+    [p for p in range(MAX_PILES) if mask >> p & 1] for mask in range(1 << MAX_PILES)
+]
+
+
+def _played(seat: int, card: int, pile: int, choice: int) -> Event:
+    told: Event = {"type": "played", "seat": seat, "card": NAMES[card], "pile": pile}
+    if choice == REVERSE:
+        told["reverse"] = True
+    elif choice:
+        told["suit"] = SUITS[choice - 1]
+    return told
+
+
+class PilesDeal(Deal):
+    """Sets of piles are bit masks, and -1 stands for no pile, suit or seat."""
+
+    def __init__(self, rules: PileRules, seats: int, stock: list[int], turn: int, key: bytes):
+        super().__init__(seats, stock, turn)
+        self.rules = rules
+        self.key = key
+        """Shuffles the stock under T4."""
+        self.counts: list[list[int]] = []
+        """Per seat, its copies of each card. `held` and `sizes` are kept in step with it."""
+        self.held: list[int] = []
+        self.sizes: list[int] = []
+        self.knocks: list[int] = []
+        self.piles: list[list[int]] = []
+        self.suits: list[int] = []
+        self.penalties: list[int] = []
+        self.penalty_from: list[int] = []
+        self.accepts: list[int] = []
+        self.live = 0
+        self.open = 0
+        self.cover = -1
+        self.direction = 1
+        self.skip = 0
+        self.idle_turns = 0
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A compiled class cannot be unpickled without a call to `__init__`.
+        made_from = (self.rules, self.seats, self.stock, self.turn, self.key)
+        return PilesDeal, made_from, self.__getstate__()
+
+    def add_seat(self, hand: list[int], knock: int) -> None:
+        counts, held = [0] * 53, 0
+        for card in hand:
+            counts[card] += 1
+            held |= BITS[card]
+        self.counts.append(counts)
+        self.held.append(held)
+        self.sizes.append(len(hand))
+        self.knocks.append(knock)
+
+    def add_pile(self, cards: list[int], suit: int, penalty: int, owed_to: int, dead: bool) -> None:
+        if not dead:
+            self.live |= 1 << len(self.piles)
+        self.piles.append(cards)
+        self.suits.append(suit)
+        self.penalties.append(penalty)
+        self.penalty_from.append(owed_to)
+        self.accepts.append(0 if dead else accepted_on(cards[-1], suit, penalty))
+
+    def copy(self) -> "PilesDeal":
+        twin = PilesDeal(self.rules, self.seats, self.stock.copy(), self.turn, self.key)
+        twin.moves, twin.ending, twin.ended_by = self.moves, self.ending, self.ended_by
+        twin.counts = [counts.copy() for counts in self.counts]
+        twin.held = self.held.copy()
+        twin.sizes = self.sizes.copy()
+        twin.knocks = self.knocks.copy()
+        twin.piles = [pile.copy() for pile in self.piles]
+        twin.suits = self.suits.copy()
+        twin.penalties = self.penalties.copy()
+        twin.penalty_from = self.penalty_from.copy()
+        twin.accepts = self.accepts.copy()
+        twin.live, twin.open, twin.cover = self.live, self.open, self.cover
+        twin.direction, twin.skip, twin.idle_turns = self.direction, self.skip, self.idle_turns
+        return twin
+
+    # What a seat may do
+
+    def legal_moves(self, seat: int) -> list[int]:
+        moves: list[int] = []
+        if self.ending:
+            return moves
+        if seat == self.turn:
+            held = self.held[seat]
+            for pile in PILES_IN[self.open if self.cover < 0 else 1 << self.cover]:
+                cards = held & self.accepts[pile]
+                if self.penalties[pile]:
+                    moves.append(TAKES[pile])
+                    if self.penalty_from[pile] == seat or not self.kills_left():
+                        cards &= ~JOKER_BIT
+                plays = PLAYS[pile]
+                while cards:
+                    rest = cards & (cards - 1)
+                    moves += plays[(cards - rest).bit_length()]
+                    cards = rest
+            if not moves:
+                if self.open and self.stock:
+                    moves.append(DRAW)
+                else:
+                    if self.may_knock(seat):
+                        moves.append(KNOCK)
+                    moves.append(PASS)
+        if self.counts[seat][JOKER] >= 2:
+            moves.append(LAY_DOWN)
+        return moves
+
+    def owed(self) -> int:
+        """The piles that the seat on turn may serve next."""
+        return self.open if self.cover < 0 else 1 << self.cover
+
+    def wanted(self) -> int:
+        wanted = 0
+        for pile in PILES_IN[self.owed()]:
+            wanted |= self.accepts[pile]
+        return wanted
+
+    def kills_left(self) -> int:
+        return self.rules.kills - len(self.piles) + len(PILES_IN[self.live])
+
+    def may_knock(self, seat: int) -> bool:
+        return 0 < self.sizes[seat] <= self.rules.knock_limit and self.knocks[seat] != KNOCKED
+
+    def cover_is_hopeless(self) -> bool:
+        return not self.stock and not self.held[self.turn] & self.accepts[self.cover]
+
+    # What a move does
+
+    def apply(self, seat: int, move: int) -> None:
+        self.moves += 1
+        if move < FIRST_NON_PLAY:
+            card, pile, counts = move & 63, move >> 6 & 7, self.counts[seat]
+            counts[card] -= 1
+            if not counts[card]:
+                self.held[seat] ^= BITS[card]
+            self.sizes[seat] -= 1
+            self.piles[pile].append(card)
+            self.idle_turns = 0
+            if self.events is not None:
+                self.events.append(_played(seat, card, pile, move >> 9))
+            if PLAIN[card]:
+                self.cover = self.suits[pile] = -1
+                self.open ^= 1 << pile
+                self.accepts[pile] = MATCHES[card]
+            else:
+                self._take_effect(seat, card, pile, move >> 9)
+            self._settle(seat, card)
+        elif move == DRAW:
+            self._draw(seat)
+            self._settle(seat, -1)
+        elif move in (PASS, KNOCK):
+            self._knock_or_pass(seat, move == KNOCK)
+        elif move == LAY_DOWN:
+            self._end("laid_down", seat)
+        else:
+            self._take(seat, move >> 6 & 7)
+            self._settle(seat, -1)
+        if self.moves >= MAX_MOVES and not self.ending:
+            self.ending = "blocked"
+
+    def _take_effect(self, seat: int, card: int, pile: int, choice: int) -> None:
+        rank, telling = RANK_OF[card], self.events is not None
+        if rank == JACK or rank == KING:  # noqa: SIM109 (no tuple to build)
+            self.cover = pile
+        else:
+            self.cover = -1
+            self.open ^= 1 << pile
+        suit, penalty = -1, 0
+        if rank == EIGHT:
+            suit = choice - 1
+        elif rank == TWO:
+            penalty = self.penalties[pile] + 2
+        elif card == FOUR_OF_SPADES:
+            penalty = 16 if self.penalties[pile] else 4
+        elif rank == ACE:
+            self.skip += self.direction
+            if telling:
+                self.tell("skipped", (seat + self.skip) % self.seats)
+        elif choice == REVERSE:
+            self.direction = -self.direction
+            if telling:
+                self.tell("reversed", seat, direction=self.direction)
+        elif card == JOKER:
+            self._kill(seat, pile)
+        self.suits[pile] = suit
+        if penalty or card == JOKER:
+            self._set_penalty(pile, penalty, seat)
+            if penalty and telling:
+                self.tell("penalty_raised", seat, pile=pile, penalty=penalty)
+        else:
+            self.accepts[pile] = MATCHES[card] if suit < 0 else accepted_on(card, suit, 0)
+
+    def _set_penalty(self, pile: int, penalty: int, seat: int) -> None:
+        self.penalties[pile] = penalty
+        self.penalty_from[pile] = seat if penalty else -1
+        self.accepts[pile] = accepted_on(self.piles[pile][-1], self.suits[pile], penalty)
+
+    def _kill(self, seat: int, pile: int) -> None:
+        self.live ^= 1 << pile
+        self.tell("pile_killed", seat, pile=pile)
+        if self.penalties[pile] == 16:
+            self._pay(seat, pile, 4)
+
+    def _take(self, seat: int, pile: int) -> None:
+        self._pay(seat, pile, self.penalties[pile])
+        self._set_penalty(pile, 0, seat)
+        self.open ^= 1 << pile
+        self.idle_turns = 0
+
+    def _pay(self, seat: int, pile: int, penalty: int) -> None:
+        cards = [self._receive(seat) for _ in range(min(penalty, len(self.stock)))]
+        if self.events is not None:
+            self.tell("took", seat, pile=pile, count=len(cards), cards=names(cards))
+
+    def _draw(self, seat: int) -> None:
+        wanted = self.wanted()
+        cards: list[int] = []
+        while self.stock:
+            card = self._receive(seat)
+            cards.append(card)
+            if BITS[card] & wanted:
+                break
+        if self.events is not None:
+            self.tell("drew", seat, count=len(cards), cards=names(cards))
+
+    def _receive(self, seat: int) -> int:
+        card = self.stock.pop()
+        self.counts[seat][card] += 1
+        self.held[seat] |= BITS[card]
+        self.sizes[seat] += 1
+        if self.knocks[seat] == KNOCKED:
+            self.knocks[seat] = NO_KNOCK
+        return card
+
+    def _settle(self, seat: int, played: int) -> None:
+        """What follows a play, a draw or a take, in the order that the rules give."""
+        if self.cover >= 0 and self.cover_is_hopeless():
+            self.tell("left_bare", seat, pile=self.cover)
+            self.open ^= 1 << self.cover
+            self.cover = -1
+        if not self.sizes[seat] and self.knocks[seat] == KNOCKED and self.cover < 0:
+            self._end("went_out", seat)
+            return
+        if played == THREE_OF_DIAMONDS and self.rules.hands_pass:
+            self._pass_hands(seat)
+        if played >= 0 and (RANK_OF[played] == ACE or played == JOKER) and self._aces_refill():
+            self._refill_stock(seat)
+        if not self.open and not self.may_knock(seat):
+            self._end_turn(seat, NO_KNOCK)
+
+    def _pass_hands(self, seat: int) -> None:
+        self.counts.insert(0, self.counts.pop())
+        self.held.insert(0, self.held.pop())
+        self.sizes.insert(0, self.sizes.pop())
+        self.knocks = [NO_KNOCK] * self.seats
+        if self.events is not None:
+            self.tell("hands_passed", seat)
+            for taker in range(self.seats):
+                hand = names(self.hand(taker))
+                self.tell("hand_received", taker, count=len(hand), cards=hand)
+
+    def _aces_refill(self) -> bool:
+        if not self.rules.aces_refill:
+            return False
+        for pile in PILES_IN[self.live]:  # noqa: SIM110 (a generator costs twice as much)
+            if RANK_OF[self.piles[pile][-1]] != ACE:
+                return False
+        return True
+
+    def _refill_stock(self, seat: int) -> None:
+        before = len(self.stock)
+        for pile, cards in enumerate(self.piles):
+            self.piles[pile] = [cards.pop()] if self.live >> pile & 1 else []
+            self.stock += cards
+        Lots(self.key, f"refill:{self.moves}").shuffle(self.stock)
+        self.tell("stock_refilled", seat, count=len(self.stock) - before)
+
+    def _knock_or_pass(self, seat: int, knocking: bool) -> None:
+        choice = KNOCKED if knocking else MISSED if self.may_knock(seat) else NO_KNOCK
+        if self.events is not None:
+            if self.open:
+                self.tell("passed", seat)
+            if choice != NO_KNOCK:
+                self.tell("knocked" if knocking else "knock_missed", seat)
+        self.idle_turns = self.idle_turns + 1 if self.open == self.live else 0
+        self._end_turn(seat, choice)
+
+    def _end_turn(self, seat: int, choice: int) -> None:
+        knock = self.knocks[seat]
+        if knock != KNOCKED:
+            self.knocks[seat] = choice
+        if not self.sizes[seat] and knock != MISSED:
+            self._end("went_out", seat)
+        elif self.idle_turns >= self.seats:
+            self.ending = "blocked"
+        else:
+            self.turn = (seat + self.skip + self.direction) % self.seats
+            self.skip = 0
+            penalised = 0
+            for pile in PILES_IN[self.live]:
+                if self.penalties[pile]:
+                    penalised |= 1 << pile
+            self.open = penalised or self.live
+            if self.events is not None:
+                self.tell("turn_started", self.turn)
+
+    def _end(self, reason: str, seat: int) -> None:
+        self.ending, self.ended_by = reason, seat
+        self.tell(reason, seat)
+
+    # What can be seen
+
+    def hand(self, seat: int) -> list[int]:
+        cards: list[int] = []
+        for card, copies in enumerate(self.counts[seat]):
+            if copies:
+                cards += [card] * copies
+        return cards
+
+    def hand_size(self, seat: int) -> int:
+        return self.sizes[seat]
+
+    def table(self) -> PilesTable:
+        return {
+            "kind": "piles",
+            "turn": self.turn,
+            "direction": self.direction,
+            "skip": self.skip,
+            "piles": [
+                {
+                    "cards": [NAMES[card] for card in cards],
+                    "suit": None if self.suits[pile] < 0 else SUITS[self.suits[pile]],
+                    "penalty": self.penalties[pile],
+                    "penalty_from": self.penalty_from[pile] if self.penalties[pile] else None,
+                    "dead": not self.live >> pile & 1,
+                }
+                for pile, cards in enumerate(self.piles)
+            ],
+            "open": PILES_IN[self.open].copy(),
+            "cover": None if self.cover < 0 else self.cover,
+            "knocks": [KNOCK_NAMES[knock] for knock in self.knocks],
+            "idle_turns": self.idle_turns,
+        }
+
+    def score(self) -> Score:
+        return score_hands([self.hand(seat) for seat in range(self.seats)])

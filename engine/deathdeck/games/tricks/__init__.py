@@ -1,0 +1,1 @@
+"""The family of Life after Death: tricks are taken for their points."""

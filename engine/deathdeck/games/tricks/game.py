@@ -1,0 +1,56 @@
+"""The family as the rest of the engine sees it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from deathdeck.cards import Pack, numbers
+from deathdeck.deal import Deal
+from deathdeck.game import Game
+from deathdeck.games.tricks.events import EVENT_TYPES
+from deathdeck.games.tricks.explain import why_not
+from deathdeck.games.tricks.position import read_tricks, read_won
+from deathdeck.games.tricks.refusals import REFUSALS
+from deathdeck.games.tricks.score import PACK, STARTING_MARKS, score_tricks
+from deathdeck.games.tricks.setup import deal_tricks, load_tricks
+from deathdeck.games.tricks.state import TricksDeal
+from deathdeck.moves import Attempt
+from deathdeck.types import Event, Options, Position, Score
+from deathdeck.validation import require
+
+
+@dataclass(frozen=True, kw_only=True)
+class TricksGame(Game):
+    table_kind = "tricks"
+    lowest_wins = False
+    starting_total = STARTING_MARKS
+    scored_from = "won"
+    event_types = EVENT_TYPES
+    refusals = REFUSALS
+
+    def deal(
+        self,
+        options: Options,
+        seats: int,
+        dealer: int,
+        key: bytes,
+        events: list[Event] | None = None,
+    ) -> TricksDeal:
+        return deal_tricks(options.get("discard") != "chosen", dealer, key, events)
+
+    def load(self, options: Options, position: Position, key: bytes) -> TricksDeal:
+        return load_tricks(position)
+
+    def score(self, cards: object, options: Options) -> Score:
+        won = read_won(cards, "/won", Pack(PACK))
+        for seat, tricks in enumerate(won):
+            for n, trick in enumerate(tricks):
+                whole = len(trick) in (2, 4)
+                require(whole, f"/won/{seat}/{n}", "A trick has four cards, and the last one two.")
+        return score_tricks([[numbers(trick) for trick in tricks] for tricks in won])
+
+    def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:
+        return read_tricks(position, "/position")
+
+    def _why_not(self, deal: Deal, seat: int, move: Attempt) -> str:
+        assert isinstance(deal, TricksDeal)
+        return why_not(deal, seat, move)

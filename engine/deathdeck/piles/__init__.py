@@ -1,1 +1,0 @@
-"""Death Joker and Triple Death: one state class, two rule sets."""

@@ -1,0 +1,178 @@
+"""Captures the contract's examples from a real server, whose matches and tokens die with it.
+
+Run `python -m openapi.capture`, and then `make contract`.
+"""
+
+import json
+import socket
+import tempfile
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import deathdeck_service.api.contract
+from deathdeck_service.store import keyspace
+from tests.support.client import OPEN, PLAYER, Client, bot, ok
+from tests.support.contract import contract, operation_at
+from tests.support.positions import ENDGAME, SEVEN
+from tests.support.receiver import webhook_receiver
+from tests.support.servers import Site, eventually
+
+EXAMPLES_PATH = Path(deathdeck_service.api.contract.__file__).with_name("examples.json")
+ANA, BORIS = {"kind": "player", "name": "Ana"}, {"kind": "player", "name": "Boris"}
+
+
+class Recorder(Client):
+    """Keeps the first success of each operation, and the first problem of each code."""
+
+    def __init__(self, url, api_key):
+        super().__init__(url, api_key)
+        self.operations, self.problems = {}, {}
+
+    def send(self, method, path, body=None, **options):
+        response = super().send(method, path, body, **options)
+        if response.status_code >= 400:
+            self.problems.setdefault(response.json()["code"], response.json())
+            return response
+        operation = operation_at(method, response.url)
+        shown = _path_parameters(operation, urlsplit(response.url).path)
+        if body is not None:
+            shown["body"] = body
+        if response.headers.get("Content-Type") == "application/json":
+            shown["answer"] = response.json()
+        self.operations.setdefault(operation["operationId"], shown)
+        return response
+
+
+def _path_parameters(operation, path):
+    template = next(key for key, item in contract()["paths"].items() if operation in item.values())
+    return {
+        name.strip("{}"): int(value) if name == "{seat}" else value
+        for name, value in zip(template.split("/"), path.split("/"), strict=True)
+        if name.startswith("{")
+    }
+
+
+def referee(api):
+    api.get("/v1/games")
+    api.get("/v1/games/life-after-death")
+    games = api.operations["listGames"]["answer"]["games"]
+    for game in (*games, api.operations["getGame"]["answer"]):
+        del game["rules"][:-2]  # the whole rulebook would drown the rest
+    api.post("/v1/games/life-after-death/deal", {"seed": "example", "dealer": 3})
+    api.post("/v1/games/death-joker/legal-moves", {"position": ENDGAME})
+    api.post("/v1/games/death-joker/validate", {"position": ENDGAME, "move": SEVEN})
+    api.post("/v1/games/death-joker/score", {"hands": [[], ["2D", "KS", "XX"]]})
+    order = {"position": ENDGAME, "level": "medium"}
+    eventually(lambda: api.post("/v1/games/death-joker/bot-move", order).ok, what="a worker")
+
+
+def lobby(api):
+    seats = [ANA, bot("hard"), OPEN, OPEN]
+    match = api.create("life-after-death", seats, options={"max_deals": 1}, bot_pause_seconds=10)
+    match.join("Boris")
+    match.post("host", "/seats/2/token")
+    match.post("host", "/start", {"level": "easy"})
+    api.post("/v1/joins", {"join_code": match.join_code, "name": "Vera"})
+    match.post("host", "/seats/2/bot", {"level": "medium"})
+    match.post(0, "/leave")
+    match.post("watch", "/abandon")
+    match.post("host", "/abandon")
+    api.get("/v1/matches")
+    match.send("DELETE", "host")
+    match.get()
+
+
+def play(api, webhook_url):
+    match = api.create(
+        seats=[ANA | {"reference": "user-17"}, BORIS | {"reference": "user-4"}],
+        position=ENDGAME,
+        options={"max_deals": 1},
+        turn_seconds=60,
+        reference="table-9",
+        webhook_url=webhook_url,
+    )
+    match.get(0)
+    match.get(0, "/record")
+    match.post(0, "/validate", {"move": SEVEN | {"pile": 1}})
+    ready = eventually(lambda: (hint := ok(match.post(0, "/hint")))["move"] and hint)
+    api.operations["getHint"]["answer"] = ready
+    match.move(1, {"type": "draw"})
+    match.move(0, SEVEN, 1, key="first move")
+    match.move(0, {"type": "draw"}, key="first move")
+    match.move(0, SEVEN, 1)
+    match.post(0, "/tickets")
+    stream = match.get(1, "/stream", params={"after": 1}, stream=True)
+    chunks, text = stream.iter_content(None), ""
+    while "data:" not in text or not text.endswith("\n\n"):
+        text += next(chunks).decode()
+    stream.close()
+    api.operations["streamMatch"]["answer"] = text
+    match.play_out()
+    match.get(0, "/scores")
+    match.get(0, "/record")
+    match.post("host", "/rematch")
+
+    slow = api.create(seats=[ANA, BORIS], position=ENDGAME, auto_deal=False)
+    slow.play_out()
+    slow.post("host", "/deals")
+
+
+def health(api):
+    api.get("/healthz")
+    api.get("/readyz")
+    metrics = api.get("/metrics").text.splitlines(keepends=True)
+    api.operations["getMetrics"]["answer"] = "".join(line for line in metrics if "moves" in line)
+
+
+def mistakes(api, site):
+    as_json = {"Content-Type": "application/json"}
+    api.post("/v1/matches", data='{"game": ', headers=as_json)
+    api.post("/v1/matches", data="game=death-joker")
+    api.post("/v1/matches", data=" " * 70_000, headers=as_json)
+    api.post("/v1/matches", {"game": "death-joker", "seats": [PLAYER, {"kind": "robot"}]})
+    api.send("PUT", "/v1/matches")
+
+    damaged = api.create()
+    damaged.get("not a token")
+    site.redis.client.hset(keyspace.match(damaged.id), "state", "damaged")
+    api.problems["internal_error"] = _by_hand(
+        api, f"GET /v1/matches/{damaged.id} HTTP/1.0\r\nAuthorization: Bearer {damaged.tokens[0]}"
+    )
+    api.problems["bad_request"] = _by_hand(api, "GET /v1/games HTTP/1.0\r\nNo colon")
+
+    limited = Recorder(site.api(rate_limit=1).url, api.api_key)
+    eventually(lambda: not limited.get("/v1/games/triple-death").ok, what="the rate limit")
+    api.problems |= limited.problems
+    site.redis.kill()
+    damaged.get()
+
+
+def _by_hand(api, head):
+    """For what the checking client would refuse to send or to accept."""
+    with socket.create_connection(("127.0.0.1", urlsplit(api.url).port), 30) as connection:
+        connection.sendall(f"{head}\r\n\r\n".encode())
+        return json.loads(connection.makefile("rb").read().partition(b"\r\n\r\n")[2])
+
+
+def capture(site):
+    with webhook_receiver() as receiver:
+        host = receiver.host
+        server = site.api(webhook_hosts=host, wait=False)
+        site.worker(webhook_hosts=host)
+        api = Recorder(server.url, site.make_key("example"))
+        server.ready()
+        lobby(api)
+        play(api, receiver.url)
+        referee(api)
+        health(api)
+        eventually(lambda: len({body["type"] for body in receiver.bodies()}) == 3)
+        webhooks = {body["type"]: body for body in reversed(receiver.bodies())}
+    mistakes(api, site)
+    found = {"operations": api.operations, "problems": api.problems, "webhooks": webhooks}
+    return {kind: dict(sorted(examples.items())) for kind, examples in found.items()}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        text = json.dumps(capture(site), indent=1, ensure_ascii=False)
+    EXAMPLES_PATH.write_text(text + "\n", "utf-8")

@@ -1,0 +1,75 @@
+"""Which app a key belongs to, and whether the server asks for one."""
+
+import time
+
+from deathdeck_service.matches.tokens import digest
+from deathdeck_service.problems import Problem
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
+from deathdeck_service.store.apps import ApiKey
+from deathdeck_service.store.connection import REDIS_ERRORS
+
+_REMEMBER_SECONDS = 5.0
+
+
+class AppKeys:
+    """Remembers the keys that it has seen, so that the referee works while Redis is down."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._settings = settings
+        self._known: dict[str, tuple[ApiKey, float]] = {}
+        self._keys_exist = False
+
+    def admit(self, presented: str | None) -> ApiKey | None:
+        """The caller's key on a route that may need one. `None` where none is needed."""
+        key = self._look_up(presented, 0) if presented else None
+        if key:
+            return key
+        locked = self._settings.exposed or self._any_key()
+        if locked and presented:
+            raise Problem("unauthorized", "That X-API-Key is unknown or has been revoked.")
+        if locked and not self._settings.allow_keyless:
+            raise Problem("unauthorized", "This server needs an app's key in X-API-Key.")
+        return None
+
+    def recognise(self, presented: str | None) -> ApiKey | None:
+        """The caller's key on a route that needs none, where it only picks the rate limit."""
+        try:
+            return self._look_up(presented, _REMEMBER_SECONDS) if presented else None
+        except Problem:
+            return None
+
+    def _look_up(self, presented: str, fresh_seconds: float) -> ApiKey | None:
+        key_hash, link = digest(presented), self._store.link
+        known, seen_at = self._known.get(key_hash, (None, 0.0))
+        if known and (link.resting or time.monotonic() - seen_at < fresh_seconds):
+            return known
+        try:
+            key = self._store.apps.find_key(key_hash)
+        except REDIS_ERRORS:
+            link.failed()
+            if known:
+                return known
+            raise Problem("unavailable", "That key cannot be checked just now.") from None
+        self._keys_exist |= key is not None
+        if key is None or key.revoked:
+            self._known.pop(key_hash, None)
+            return None
+        self._known[key_hash] = key, time.monotonic()
+        return key
+
+    def _any_key(self) -> bool:
+        link = self._store.link
+        if not self._keys_exist and not link.resting:
+            try:
+                self._keys_exist = self._store.apps.any_key()
+            except REDIS_ERRORS:
+                link.failed()
+        return self._keys_exist
+
+    def confirm_keyless(self) -> None:
+        """Before storing anything without a key: `admit` may have had to guess."""
+        if not self._settings.allow_keyless and self._store.apps.any_key():
+            self._keys_exist = True
+            self.admit(None)

@@ -1,0 +1,68 @@
+"""Lets a request in, or refuses it, as its route's access says."""
+
+from flask import Response, current_app, g, request
+
+from deathdeck_service.api.access import BY_KEY, BY_TOKEN, Access, access_to
+from deathdeck_service.api.blueprint import refuse_undeclared_input
+from deathdeck_service.api.context import Caller, language
+from deathdeck_service.api.services import services
+from deathdeck_service.matches import tokens
+from deathdeck_service.matches.hosted import no_such_match
+from deathdeck_service.problems import Problem
+
+
+def authenticate() -> None:
+    """Runs before every route. A token is only read here; `context.py` tries it on the match."""
+    rule = request.url_rule
+    if rule is None or (request.method == "OPTIONS" and rule.provide_automatic_options):  # type: ignore[attr-defined]
+        return  # Flask answers these itself
+    access = access_to(current_app, rule.endpoint)
+    if access is Access.PUBLIC:
+        return
+    parts, presented = services(), request.headers.get("X-API-Key")
+    caller = g.caller = Caller(access, parts.addresses.of(request), language())
+    if access in BY_TOKEN:
+        _read_token(caller)
+    try:
+        caller.key = (parts.keys.admit if access in BY_KEY else parts.keys.recognise)(presented)
+    finally:  # refused callers are counted too
+        parts.limits.count_request(caller.address, caller.key, caller.token_hash or None)
+
+    if access is Access.SECRET_KEY:
+        _need_secret_key(caller)
+    elif access in BY_TOKEN:
+        _need_token(caller)
+    refuse_undeclared_input()
+
+
+def _read_token(caller: Caller) -> None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and token.strip():
+        caller.token = token.strip()
+        caller.token_hash = tokens.digest(caller.token)
+    if caller.access is Access.TOKEN_OR_TICKET:
+        caller.ticket = request.args.get("ticket", "")
+
+
+def _need_secret_key(caller: Caller) -> None:
+    if caller.key is None:
+        raise Problem("unauthorized", "This needs an app's secret key in X-API-Key.")
+    if caller.key.publishable:
+        raise Problem("forbidden", "A publishable key cannot do this.")
+
+
+def _need_token(caller: Caller) -> None:
+    if not caller.token and not caller.ticket:
+        raise Problem("unauthorized", "Send one of the match's tokens as a Bearer token.")
+    match_id = (request.view_args or {})["match_id"]
+    if not tokens.MATCH_ID.fullmatch(match_id):
+        raise no_such_match()
+    g.match_id = match_id
+
+
+def withhold_unverified(response: Response) -> Response:
+    """A route that asks for a token must not succeed without having tried it on the match."""
+    caller: Caller | None = g.get("caller")
+    if caller and caller.access in BY_TOKEN and not caller.verified and response.status_code < 400:
+        raise RuntimeError(f"The route {request.endpoint} never checked its token.")
+    return response

@@ -1,0 +1,78 @@
+"""Who is calling, and the two ways in which a route reaches a match on their behalf."""
+
+from dataclasses import dataclass
+
+from flask import g, request
+
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.services import services
+from deathdeck_service.clock import now_ms
+from deathdeck_service.language import choose_language
+from deathdeck_service.matches import tokens
+from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.hosted import HostedMatch, Role
+from deathdeck_service.matches.receipts import Outcome, RetryKey
+from deathdeck_service.matches.stored import restore_or_404
+from deathdeck_service.matches.writer import Action
+from deathdeck_service.store.apps import ApiKey
+
+
+@dataclass(slots=True)
+class Caller:
+    access: Access
+    """What the route asks for."""
+    address: str
+    language: str
+    key: ApiKey | None = None
+    token: str = ""
+    token_hash: str = ""
+    ticket: str = ""
+    retry_key: RetryKey | None = None
+    verified: bool = False
+    """Whether the token has opened the match."""
+    repeated: bool = False
+    """Whether the answer is that of an earlier request."""
+
+    @property
+    def app(self) -> str | None:
+        return self.key.app if self.key else None
+
+    def told(self, outcome: Outcome) -> Outcome:
+        self.repeated = outcome.repeated
+        return outcome
+
+
+def current_caller() -> Caller:
+    caller: Caller = g.caller
+    return caller
+
+
+def language() -> str:
+    return choose_language(request.headers.get("Accept-Language", "")[:200])
+
+
+def open_match(match_id: str) -> tuple[HostedMatch, Role]:
+    caller = current_caller()
+    hosted = restore_or_404(services().store.matches.load(match_id))
+    if caller.ticket and not caller.token:
+        hashes, now = hosted.token_hashes(), now_ms() // 1000
+        caller.token_hash = tokens.ticket_holder(caller.ticket, match_id, hashes, now) or ""
+    role = hosted.role_of(caller.token_hash)
+    caller.access.check(role)
+    caller.verified = True
+    return hosted, role
+
+
+def change_match(match_id: str, action: Action) -> Outcome:
+    caller = current_caller()
+
+    def if_allowed(hosted: HostedMatch, role: Role) -> Change:
+        """Not asked of a repeat, since the first request may have changed the caller's role."""
+        caller.access.check(role)
+        return action(hosted, role)
+
+    outcome = services().writer.change(
+        match_id, caller.token_hash, if_allowed, caller.retry_key, caller.language
+    )
+    caller.verified = True
+    return caller.told(outcome)

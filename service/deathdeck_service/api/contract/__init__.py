@@ -1,0 +1,56 @@
+"""The OpenAPI document: flask-smorest's, with what is the same for all routes added once."""
+
+import json
+from functools import cached_property
+from importlib.resources import files
+from typing import Any
+
+import flask_smorest  # type: ignore[import-untyped]
+import orjson
+from flask import Flask
+
+from deathdeck_service import VERSION
+from deathdeck_service.api.contract import components
+from deathdeck_service.api.contract.operations import OperationsPlugin
+from deathdeck_service.api.schemas.fields import Moment
+from deathdeck_service.api.schemas.service import Problem
+
+_ABOUT = """\
+Death Joker, Triple Death and Life after Death: a referee that stores nothing, and matches with \
+bots, clocks, streams and webhooks.
+
+Event types, error codes and refusal reasons are open sets, and answers can gain fields: ignore \
+what you do not know. Every error is `application/problem+json` with a stable `code`, and every \
+answer has an `X-Request-ID`."""
+_SECTIONS = ("openapi", "info", "servers", "tags", "paths", "webhooks", "components")
+
+
+class Api(flask_smorest.Api):  # type: ignore[misc]
+    ERROR_SCHEMA = Problem
+    DEFAULT_ERROR_RESPONSE_NAME = None
+
+    def __init__(self, app: Flask) -> None:
+        app.config.update(API_TITLE="Deathdeck", API_VERSION=VERSION, OPENAPI_VERSION="3.1.0")
+        self._examples = json.loads(files(__name__).joinpath("examples.json").read_bytes())
+        operations = OperationsPlugin(self._examples["operations"])
+        self.operation_ids = operations.ids
+        super().__init__(
+            app,
+            spec_kwargs={
+                "marshmallow_plugin": components.SchemasPlugin(),
+                "extra_plugins": [operations],
+                "info": {"description": _ABOUT},
+                "servers": [{"url": "/", "description": "The server that sent this document."}],
+                "webhooks": {"notice": {"post": components.webhook(self._examples["webhooks"])}},
+            },
+        )
+        self.register_field(Moment, "string", "date-time")
+        self.ma_plugin.converter.add_attribute_function(components.name_the_type)
+        components.register(self.spec, self._examples["problems"])
+
+    @cached_property
+    def document(self) -> bytes:
+        made: dict[str, Any] = self.spec.to_dict()
+        made["components"] = components.tidy(made["components"], self._examples["problems"])
+        style = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+        return orjson.dumps({section: made[section] for section in _SECTIONS}, option=style)

@@ -1,0 +1,117 @@
+"""Completes each operation: its id, its examples, and the headers and errors of its kind."""
+
+from http import HTTPStatus
+from typing import Any
+
+from apispec import BasePlugin
+
+from deathdeck_service.api import idempotency
+from deathdeck_service.api.blueprint import problem_responses
+from deathdeck_service.problems import PROBLEM_JSON
+
+Node = dict[str, Any]
+"""A part of the document."""
+
+_FIELDS = (
+    *("operationId", "summary", "description", "tags", "security"),
+    *("parameters", "requestBody", "responses"),
+)
+_PATH_PARAMETERS: dict[str, Node] = {
+    "game": {"description": "The game's id.", "schema": {"$ref": "#/components/schemas/GameId"}},
+    "match_id": {"description": "The match's id.", "schema": {"type": "string"}},
+    "seat": {"description": "The seat's number."},
+}
+
+
+def header(name: str, description: str, **schema: object) -> Node:
+    about = {"name": name, "in": "header", "description": description}
+    return {**about, "schema": {"type": "string", **schema}}
+
+
+def answer_header(description: str, kind: str = "string") -> Node:
+    return {"description": description, "schema": {"type": kind}}
+
+
+class OperationsPlugin(BasePlugin):
+    def __init__(self, examples: Node) -> None:
+        self._examples = examples
+        self.ids: dict[str, str] = {}
+        """By endpoint. An id is the name of the route's function, in camel case."""
+
+    def path_helper(
+        self, path: Any = None, operations: Any = None, parameters: Any = None, **kwargs: Any
+    ) -> None:
+        """Each operation has its own examples of the path's parameters, so it lists them itself."""
+        endpoint = kwargs["rule"].endpoint
+        first, *rest = endpoint.rpartition(".")[2].split("_")
+        self.ids[endpoint] = first + "".join(map(str.title, rest))
+        for operation in operations.values():
+            operation["operationId"] = self.ids[endpoint]
+            in_path = [one | _PATH_PARAMETERS.get(one["name"], {}) for one in parameters]
+            operation["parameters"] = in_path + operation.get("parameters", [])
+        parameters.clear()
+
+    def operation_helper(self, path: Any = None, operations: Any = None, **kwargs: Any) -> None:
+        for method, operation in operations.items():
+            codes = _codes(path, method, operation)
+            status, success = next(
+                (str(status), response)
+                for status, response in operation["responses"].items()
+                if int(status) < HTTPStatus.BAD_REQUEST
+            )
+            operation["responses"] = {status: success, **_errors(codes)}
+            _add_headers(operation, success, repeatable="idempotency_conflict" in codes)
+            _add_examples(operation, success, self._examples.get(operation["operationId"], {}))
+            operations[method] = {name: operation[name] for name in _FIELDS if name in operation}
+
+
+def _codes(path: str, method: str, operation: Node) -> set[str]:
+    codes = {"bad_request"}
+    for response in operation["responses"].values():
+        if isinstance(response, dict) and PROBLEM_JSON in response.get("content", ()):
+            codes |= response["content"][PROBLEM_JSON]["examples"].keys()
+    if operation.get("security"):
+        codes |= {"invalid_request", "rate_limited", "unavailable"}
+    if "{" in path:
+        codes.add("not_found")
+    if method in ("post", "put", "patch"):
+        codes |= {"malformed_json", "too_large", "unsupported_media_type"}
+    return codes
+
+
+def _errors(codes: set[str]) -> Node:
+    responses: Node = {}
+    for status, response in sorted(problem_responses(codes).items()):
+        mine = response["content"][PROBLEM_JSON]["examples"]
+        responses[status] = {"description": ", ".join(f"`{code}`" for code in mine), **response}
+        if int(status) in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+            wait = answer_header("Seconds to wait.", "integer")
+            responses[status]["headers"] = {"Retry-After": wait}
+    return responses
+
+
+def _add_headers(operation: Node, success: Node, *, repeatable: bool) -> None:
+    if operation.get("security"):
+        about = "`en` (the default), `sr` (Latin script) or `ru`."
+        operation["parameters"].append(header("Accept-Language", about))
+    if repeatable:
+        about = "A repeat with this key gets the first answer and does nothing. Use a new UUID."
+        by_token = {"token": []} in operation["security"]
+        limits = {
+            "minLength": 1 if by_token else idempotency.MIN_LENGTH_WITHOUT_TOKEN,
+            "maxLength": idempotency.MAX_LENGTH,
+            "pattern": idempotency.PATTERN,
+        }
+        operation["parameters"].append(header("Idempotency-Key", about, **limits))
+        about = "`true` if this is the stored answer to an earlier request with the same key."
+        success.setdefault("headers", {})["Idempotent-Replayed"] = answer_header(about)
+
+
+def _add_examples(operation: Node, success: Node, shown: Node) -> None:
+    """A new operation has none until they are captured again."""
+    places = [(one, one["name"]) for one in operation["parameters"] if one["in"] == "path"]
+    for part, name in ((operation.get("requestBody", {}), "body"), (success, "answer")):
+        places += [(media, name) for media in part.get("content", {}).values()]
+    for place, name in places:
+        if name in shown:
+            place["example"] = shown[name]

@@ -1,0 +1,51 @@
+"""The `Idempotency-Key` header."""
+
+import re
+from functools import wraps
+from typing import Any, cast
+
+from flask import g, request
+
+from deathdeck import InvalidInput
+from deathdeck_service.api.blueprint import Route, problems
+from deathdeck_service.api.context import current_caller
+from deathdeck_service.matches.receipts import RetryKey
+from deathdeck_service.matches.tokens import digest
+
+MAX_LENGTH = 255
+MIN_LENGTH_WITHOUT_TOKEN = 32
+"""Without a token the key alone unlocks the answer's secrets."""
+PATTERN = "^[ -~]+$"
+
+
+def idempotent(route: Route) -> Route:
+    """Reads and documents the header. It goes below `@blp.arguments`, whose body it needs."""
+
+    @wraps(route)
+    def with_key(*args: Any, **kwargs: Any) -> Any:
+        if (key := request.headers.get("Idempotency-Key")) is not None:
+            current_caller().retry_key = _retry_key(key)
+        return route(*args, **kwargs)
+
+    return problems("idempotency_conflict")(cast(Route, with_key))
+
+
+def _retry_key(key: str) -> RetryKey:
+    token = current_caller().token
+    least = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
+    if not (least <= len(key) <= MAX_LENGTH and re.fullmatch(PATTERN, key)):
+        detail = f"Must be {least} to {MAX_LENGTH} ASCII characters, such as a UUID."
+        raise InvalidInput("/Idempotency-Key", detail)
+    # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
+    api_key = request.headers.get("X-API-Key")
+    scope = token or (digest(api_key) if api_key else "")
+    return RetryKey(scope, key, (request.path, _without_defaults(g.body, g.sent_body)))
+
+
+def _without_defaults(loaded: object, sent: object) -> object:
+    """A receipt must still fit its request after a release has added a field with a default."""
+    if isinstance(sent, dict) and isinstance(loaded, dict):
+        return {name: _without_defaults(loaded.get(name), value) for name, value in sent.items()}
+    if isinstance(sent, list) and isinstance(loaded, list):
+        return list(map(_without_defaults, loaded, sent))
+    return sent if sent is None or loaded is None else loaded

@@ -1,0 +1,32 @@
+"""What an action did to a match in memory. Only the writer stores it."""
+
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from deathdeck import Event
+from deathdeck.types import RecordedMove
+from deathdeck_service.matches.hosted import HostedMatch
+
+
+class SeatToken(TypedDict):
+    seat: int
+    token: str
+
+
+class Secrets(TypedDict, total=False):
+    """What the caller is told once, beside the view."""
+
+    seat_tokens: list[SeatToken]
+    host_token: str
+    watch_token: str
+    join_code: str | None
+    seat: int
+    seat_token: str
+
+
+@dataclass
+class Change:
+    events: list[Event]
+    move: RecordedMove | None = None
+    rematch: tuple[HostedMatch, "Change"] | None = None
+    secrets: Secrets = field(default_factory=Secrets)

@@ -1,0 +1,63 @@
+"""What one change stores: the next version's state, log entry, clock, expiry and webhooks."""
+
+from deathdeck_service.clock import now_ms
+from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.dispatch import GRACE_MS
+from deathdeck_service.matches.hosted import LIVE, HostedMatch
+from deathdeck_service.matches.stored import dump
+from deathdeck_service.matches.webhooks import webhooks_for
+from deathdeck_service.settings import Settings
+from deathdeck_service.store.matches import Write
+from deathdeck_service.store.values import LogEntry
+
+
+def next_version(hosted: HostedMatch, change: Change, settings: Settings) -> Write:
+    """Also moves `hosted` on to that version."""
+    happened = {event["type"]: event for event in change.events}
+    hosted.version += 1
+    follows, hosted.changed_at = hosted.changed_at, now_ms()
+    _wind_clock(hosted, "turn_started" in happened)
+    if "deal_started" in happened:
+        hosted.dealt_at_version = hosted.version
+    # Between checkpoints the log holds only moves, which `history.rewind` plays again.
+    if change.move is None or "deal_started" in happened:
+        hosted.checkpoint = hosted.version
+
+    state = dump(hosted)
+    entry: LogEntry = {"at": hosted.changed_at, "events": change.events}
+    if change.move:
+        entry["seat"], entry["move"] = change.move["seat"], change.move["move"]
+    if hosted.checkpoint == hosted.version:
+        entry["state"] = state
+    elif hosted.deadline is not None:
+        entry["deadline"] = hosted.deadline
+
+    live = hosted.status in LIVE
+    keep = settings.idle_seconds if live else settings.finished_seconds
+    if hosted.deadline is not None:  # a match is not idle while its clock runs
+        keep += hosted.settings.turn_seconds or 0
+    due_at = hosted.worker_needed_at()
+    if due_at is not None and due_at <= hosted.changed_at:
+        due_at = hosted.changed_at + GRACE_MS  # a worker is called at once; this is the net
+    ended = happened.get("deal_ended")
+    return Write(
+        index=hosted.index,
+        version=hosted.version,
+        follows=follows,
+        state=state,
+        entry=entry,
+        keep_ms=keep * 1000,
+        live=live,
+        joinable=hosted.status == "waiting",
+        due_at=due_at,
+        result=(ended["deal"], ended["result"]) if ended else None,
+        webhooks=webhooks_for(hosted, change.events),
+    )
+
+
+def _wind_clock(hosted: HostedMatch, new_turn: bool) -> None:
+    seconds = hosted.settings.turn_seconds
+    if seconds is None or hosted.turn is None or hosted.bot_on_turn:
+        hosted.deadline, hosted.timed_out = None, False
+    elif new_turn or hosted.deadline is None:
+        hosted.deadline, hosted.timed_out = hosted.changed_at + seconds * 1000, False

@@ -1,0 +1,44 @@
+"""A receiver of webhooks, on loopback."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+class _Receiver(ThreadingHTTPServer):
+    """Answers with `statuses` in turn and then with 204, once `open` is set."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Reception)
+        self.host = f"127.0.0.1:{self.server_port}"
+        self.url = f"http://{self.host}/hook"
+        self.calls, self.statuses, self.open = [], [], threading.Event()
+        self.open.set()
+
+    def bodies(self):
+        return [json.loads(body) for _, _, body in self.calls]
+
+
+class _Reception(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.calls.append((self.path, self.headers, body))
+        self.server.open.wait()
+        self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def webhook_receiver():
+    with _Receiver() as receiver:
+        threading.Thread(target=receiver.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield receiver
+        finally:
+            receiver.open.set()
+            receiver.shutdown()
