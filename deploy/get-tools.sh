@@ -50,7 +50,7 @@ if [ "$1" = redis ]; then
 else
     PATH="$PATH:/usr/sbin"
     set --
-    has chromium || set -- "$@" chromium fonts-dejavu-core
+    has chromium-headless-shell || set -- "$@" chromium-headless-shell fonts-dejavu-core
     has nginx || set -- "$@" nginx-light
     has npm || set -- "$@" npm
     # These are not worth a password prompt: the tests that need them say so, and are skipped.

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from deathdeck.deal import MAX_MOVES
 from deathdeck.errors import IllegalMove, InvalidInput
+from deathdeck.games import GAMES
 from deathdeck.match import Match
 from deathdeck.options import MAX_DEALS
 from deathdeck.types import Move
@@ -46,7 +47,8 @@ def verify_record(record: object) -> Match:
     match = _set_up(record, deals[0]["position"])
     # An option that came after the record was made has its default.
     written = read_object(record["options"], "/options", (), match.options)
-    left_out = {name: setting for name, setting in match.options.items() if name not in written}
+    defaults = GAMES[match.game].with_defaults({}, match.seats)
+    left_out = {name: setting for name, setting in defaults.items() if name not in written}
     _compare({**left_out, **written}, match.options, "/options")
     require(
         match.commitment == record["commitment"],

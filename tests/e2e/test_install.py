@@ -43,7 +43,7 @@ def test_the_first_screen_of_the_readme(site, clone):
     need("curl")
     port = free_port()
     start = examples("README.md", "sh")[0].splitlines()[0].partition("#")[0].split()
-    env = clean_env(DEATHDECK_PORT=str(port), MAKEFLAGS="", PIP_COMPILE="0")
+    env = clean_env(DEATHDECK_PORT=str(port), MAKEFLAGS="", ARGS="", PIP_COMPILE="0")
     env.pop("PYTHONDONTWRITEBYTECODE", None)
     server = site.run(Process(start, site.folder / "make.out", env, clone))
     eventually(lambda: "/play" in server.output() or server.popen.poll() is not None, 400)

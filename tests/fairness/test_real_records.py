@@ -34,8 +34,8 @@ def assert_passes(checked, commitment):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_match_keeps_the_commitment_that_it_made_before_dealing(api, check, game, tmp_path):
-    match = api.create(game, [OPEN] * 4, options={"max_deals": 2})
+def test_a_match_keeps_the_commitment_that_it_made_before_dealing(served, check, game, tmp_path):
+    match = served.create(game, [OPEN] * 4, options={"max_deals": 2})
     waiting = match.view()
     assert waiting["table"] is None
     refused(match.get(path="/record"), 409, "wrong_status")
@@ -46,7 +46,7 @@ def test_a_match_keeps_the_commitment_that_it_made_before_dealing(api, check, ga
     said = run_lines(
         examples("docs/fairness.md", "sh")[0],
         tmp_path,
-        SERVER=api.url,
+        SERVER=served.url,
         MATCH=match.id,
         TOKEN=match.tokens["watch"],
         COMMITMENT=waiting["commitment"],

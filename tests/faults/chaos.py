@@ -129,7 +129,7 @@ def main(seed, moves, faults, plant):
     folder, started = Path(tempfile.mkdtemp(prefix="deathdeck-chaos-")), time.monotonic()
     click.echo(f"Seed {seed}. Logs and data are in {folder}, and stay there if the run fails.")
     with Site(folder) as site, Stage(site) as stage:
-        report = run(stage, seed, moves, faults, plant, click.echo, plans=PLANS, deals=3)
+        report = run(stage, seed, moves, faults, plant, click.echo, plans=PLANS, deals=3, pause=0)
     for finding in report.audit.findings[:50]:
         click.echo(f"{finding.kind}: match {finding.match_id}: {finding.detail}")
     figures = {"seed": seed, "seconds": round(time.monotonic() - started), **summary(report)}

@@ -70,12 +70,15 @@ class Journal:
 class Crowd:
     """Plays from entering until leaving, when each client first finishes its match.
 
-    There is a client for each of `plans`: the tables at which it plays in turn.
+    There is a client for each of `plans`: the tables at which it plays in turn. Each waits for
+    `pause` seconds between its steps, or it would take all the CPU while a test waits for a restart.
     """
 
-    def __init__(self, urls, api_key, *, plans=(SHORT_TABLES,) * 3, seed=0, patience=60, deals=1):
+    def __init__(
+        self, urls, api_key, *, plans=(SHORT_TABLES,) * 3, seed=0, patience=60, deals=1, pause=0.05
+    ):
         self._urls, self._api_key, self._patience = urls, api_key, patience
-        self._plans, self._seed, self._deals = plans, seed, deals
+        self._plans, self._seed, self._deals, self._pause = plans, seed, deals, pause
         self._threads = ThreadPoolExecutor(100)
         self._leaving, self._giving_up = threading.Event(), threading.Event()
         self.callers, self.journals, self.findings = [], [], []
@@ -163,6 +166,7 @@ class Crowd:
         moved_at = time.monotonic()
         while view["status"] == "playing" and not self._giving_up.is_set():
             before, view = view["version"], journal.saw(self._step(caller, journal, view, rng))
+            time.sleep(self._pause)
             waited = time.monotonic() - moved_at
             self.longest_wait = max(self.longest_wait, waited)
             if view["version"] != before:

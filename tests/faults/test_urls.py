@@ -5,8 +5,8 @@ from urllib.parse import quote
 import pytest
 import redis
 
+from deathdeck_service.redis_urls import parse_redis_url
 from deathdeck_service.store.connection import connect
-from deathdeck_service.store.urls import parse_redis_url
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.groups import PASSWORD, Tls, start_server, url_of
 from tests.support.servers import eventually

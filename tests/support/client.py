@@ -38,6 +38,7 @@ def at_once(send, racers, **options):
 
 class Client:
     def __init__(self, url, api_key=None, adapter=None):
+        """With an `adapter` there is no server, and so no `url`."""
         self.url, self.api_key, self._adapter = url, api_key, adapter
         self._local = threading.local()
 
@@ -50,12 +51,12 @@ class Client:
             self._local.session = requests.Session()
             self._local.session.trust_env = False
             if self._adapter:
-                self._local.session.mount(self.url, self._adapter)
+                self._local.session.mount("http://", self._adapter)
         sent = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
         sent = {**sent, "X-API-Key": self.api_key, **dict(headers)}
         options.setdefault("timeout", 60)
         response = self._local.session.request(
-            method, self.url + path, json=body, headers=sent, **options
+            method, (self.url or "http://localhost") + path, json=body, headers=sent, **options
         )
         check_response(response)
         return response

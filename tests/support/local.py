@@ -23,7 +23,7 @@ class LocalApi:
         self.settings = Settings(**given)
         self.store = Store(self.settings)
         self.app = create_app(self.settings, self.store)
-        self.client = Client("http://localhost", adapter=_FlaskAdapter(self.app))
+        self.client = Client(None, adapter=_FlaskAdapter(self.app))
 
     def close(self):
         self.store.pubsub.close()

@@ -34,7 +34,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @contextmanager
 def chromium():
-    program = need("chromium", "chromium-browser", "google-chrome")
+    program = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=[_LEANER, *_NO_GPU])
 

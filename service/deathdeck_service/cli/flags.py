@@ -43,7 +43,7 @@ def _shaped(pattern: str, advice: str) -> Callable[[str], None]:
 
 
 def _redis_url(url: str) -> None:
-    from deathdeck_service.store.urls import parse_redis_url
+    from deathdeck_service.redis_urls import parse_redis_url
 
     parse_redis_url(url)
 
@@ -155,7 +155,7 @@ def flags(*names: str) -> Callable[[Command], Command]:
 
 
 def settings_from(given: dict[str, Any]) -> Settings:
-    from deathdeck_service.store.urls import parse_redis_url
+    from deathdeck_service.redis_urls import parse_redis_url
 
     settings = Settings(**{name: value for name, value in given.items() if value is not None})
     if parse_redis_url(settings.queue_url or settings.redis_url).layout == "cluster":

@@ -13,7 +13,7 @@ from redis.exceptions import OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
 from redis.sentinel import SentinelConnectionPool
 
-from deathdeck_service.store.urls import parse_redis_url
+from deathdeck_service.redis_urls import parse_redis_url
 
 REDIS_ERRORS = (redis.RedisError, RedisClusterException)
 """All that a Redis which is down, frozen, full, loading or failing over can raise."""
