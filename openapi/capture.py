@@ -37,7 +37,7 @@ class Recorder(Client):
         shown = _path_parameters(operation, urlsplit(response.url).path)
         if body is not None:
             shown["body"] = body
-        if response.headers.get("Content-Type") == "application/json":
+        if response.headers.get("Content-Type", "").startswith("application/json"):
             shown["answer"] = response.json()
         self.operations.setdefault(operation["operationId"], shown)
         return response
@@ -50,6 +50,14 @@ def _path_parameters(operation, path):
         for name, value in zip(template.split("/"), path.split("/"), strict=True)
         if name.startswith("{")
     }
+
+
+def first_move(api):
+    """As in the README. The examples of these three fit each other, so /docs leads to a move."""
+    match = api.create(seed="readme", seats=[PLAYER, {"kind": "bot"}])
+    move = {"move": {"type": "play", "card": "5C", "pile": 0}}
+    ok(match.post(0, "/validate", move))
+    ok(match.post(0, "/moves", move))
 
 
 def referee(api):
@@ -69,11 +77,17 @@ def referee(api):
 def lobby(api):
     seats = [ANA, bot("hard"), OPEN, OPEN]
     match = api.create("life-after-death", seats, options={"max_deals": 1}, bot_pause_seconds=10)
+    match.join_code = ok(match.post("host", "/join-code"))["join_code"]
+    api.post("/v1/joins/preview", {"join_code": match.join_code})
+    match.join("Vera")
+    match.post("host", "/seats/2/open", {"version": 3})
     match.join("Boris")
-    match.post("host", "/seats/2/token")
+    match.post("host", "/seats/2/token", {"version": 5})
     match.post("host", "/start", {"level": "easy"})
     api.post("/v1/joins", {"join_code": match.join_code, "name": "Vera"})
     match.post("host", "/seats/2/bot", {"level": "medium"})
+    match.post("host", "/seats/2/restore", {"version": 8})
+    match.post(0, "/return")
     match.post(0, "/leave")
     match.post("watch", "/abandon")
     match.post("host", "/abandon")
@@ -115,6 +129,7 @@ def play(api, webhook_url):
     slow = api.create(seats=[ANA, BORIS], position=ENDGAME, auto_deal=False)
     slow.play_out()
     slow.post("host", "/deals")
+    slow.post(1, "/resign")
 
 
 def health(api):
@@ -161,6 +176,7 @@ def capture(site):
         site.worker(webhook_hosts=host)
         api = Recorder(server.url, site.make_key("example"))
         server.ready()
+        first_move(api)
         lobby(api)
         play(api, receiver.url)
         referee(api)

@@ -4,10 +4,13 @@ A card is `suit * 13 + rank` and the Joker is 52, so ascending order is the orde
 and any set of cards fits one 53-bit mask.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Final
 
 from deathdeck.errors import InvalidInput
+from deathdeck.phrases import phrase
+from deathdeck.spelling import visible_letters
 from deathdeck.validation import read_list
 
 RANKS: Final = "A23456789TJQK"
@@ -32,34 +35,59 @@ RANK_MASKS: Final[list[int]] = [
     sum(1 << 13 * suit + rank for suit in range(4)) for rank in range(13)
 ]
 
-_SIGNS: Final = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
-_RANK_SPELLINGS: Final = {**{rank: rank for rank in RANKS}, "10": "T", "0": "T"}
+_SUIT_SPELLINGS: Final = {
+    sign: suit for suit, signs in enumerate(("c♣♧", "d♦♢", "h♥♡❤", "s♠♤")) for sign in signs
+}
+_RANK_SPELLINGS: Final = {
+    **{rank.lower(): rank for rank in RANKS},
+    "10": "T",
+    "0": "T",
+    # The Russian court cards, and the Cyrillic letters that look like an A and a J.
+    "в": "J",
+    "д": "Q",
+    "к": "K",
+    "а": "A",
+    "ј": "J",
+}
+_BY_NAME: Final = {
+    "XX": "xx joker 🃏 džoker dzoker џокер джокер",
+    "QH": "angel anđeo andjeo andeo анђео ангел",
+    "JS": "devil đavo djavo davo ђаво дьявол",
+}
 _SPELLINGS: Final[dict[str, int]] = {
-    spelling: CARDS[rank + suit]
+    spelling: CARDS[rank + SUITS[suit]]
     for written, rank in _RANK_SPELLINGS.items()
-    for suit in SUITS
-    for spelling in (written + suit, suit + written)
-} | {"XX": JOKER, "JOKER": JOKER}
-
-
-def _plain(text: str) -> str:
-    plain = text.translate(_SIGNS).strip()
-    # Only ASCII is upper-cased, or the long s of "7ſ" would pass for a spade.
-    return plain.upper() if plain.isascii() else plain
+    for sign, suit in _SUIT_SPELLINGS.items()
+    for spelling in (written + sign, sign + written)
+} | {word: CARDS[card] for card, words in _BY_NAME.items() for word in words.split()}
 
 
 def read_card(value: object, pointer: str = "") -> int:
-    card = _SPELLINGS.get(_plain(value)) if isinstance(value, str) else None
-    if card is None:
-        raise InvalidInput(pointer, "Not a card. Write rank and suit, as in 7H or TS, or XX.")
-    return card
+    if isinstance(value, str) and value in CARDS:
+        return CARDS[value]
+    plain = visible_letters(value) if isinstance(value, str) else ""
+    if plain in _SPELLINGS:
+        return _SPELLINGS[plain]
+    if "т" in plain and plain.replace("т", "t") in _SPELLINGS:
+        detail = phrase(
+            "That letter is Cyrillic: it means an Ace, but looks like our Ten. "
+            "Write A for an Ace, or 10 for a Ten."
+        )
+    elif re.search("[\u0400-\u04ff]", plain):
+        detail = phrase(
+            "Not a card: it has a Cyrillic letter. Write the suit as a sign, as in 7♥, or with a "
+            "Latin letter."
+        )
+    else:
+        detail = phrase("Not a card. Write rank and suit, as in 7H or TS, or XX.")
+    raise InvalidInput(pointer, detail)
 
 
 def read_suit(value: object, pointer: str = "") -> int:
-    letter = _plain(value) if isinstance(value, str) else ""
-    if len(letter) != 1 or letter not in SUITS:
-        raise InvalidInput(pointer, "Not a suit. Write C, D, H or S.")
-    return SUITS.index(letter)
+    sign = visible_letters(value) if isinstance(value, str) else ""
+    if sign not in _SUIT_SPELLINGS:
+        raise InvalidInput(pointer, phrase("Not a suit. Write C, D, H or S, in Latin letters."))
+    return _SUIT_SPELLINGS[sign]
 
 
 def normalize_card(text: str) -> str:
@@ -88,9 +116,12 @@ class Pack:
         card = read_card(value, pointer)
         name, copies = NAMES[card], self._copies[card]
         if not copies:
-            raise InvalidInput(pointer, f"This game's pack has no {name}.")
+            raise InvalidInput(pointer, phrase("This game's pack has no {card}.", card=name))
         if not self._left[card]:
-            raise InvalidInput(pointer, f"Too many copies of {name}: the pack has {copies}.")
+            detail = phrase(
+                "Too many copies of {card}: the pack has {count}.", card=name, count=copies
+            )
+            raise InvalidInput(pointer, detail)
         self._left[card] -= 1
         return name
 

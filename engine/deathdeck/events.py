@@ -78,6 +78,7 @@ EVENT_TYPES = by_name(
         public=["count"],
         own=["cards"],
     ),
+    EventType("resigned", "The seat resigned (G4).", "{name} resigns."),
     EventType(
         "deal_ended",
         "Deal number `deal` ended with `result`, which makes the match's `totals`.",

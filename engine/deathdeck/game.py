@@ -10,6 +10,7 @@ from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.events import EventType
 from deathdeck.moves import Attempt, read_move
 from deathdeck.options import Option
+from deathdeck.phrases import phrase
 from deathdeck.refusals import COMMON_REFUSALS, Refusals
 from deathdeck.rulebook import Chapter
 from deathdeck.types import Event, Options, Position, Score
@@ -42,9 +43,14 @@ class Game(ABC):
         least, most = self.min_seats, self.max_seats
         seats = least if value is None else whole_number(value)
         if seats is None or not least <= seats <= most:
-            span = str(least) if least == most else f"{least} to {most}"
-            raise InvalidInput(pointer, f"{self.name} takes {span} seats.")
+            raise InvalidInput(pointer, self._seats_taken())
         return seats
+
+    def _seats_taken(self) -> str:
+        facts = {"game": phrase(self.name), "least": self.min_seats, "most": self.max_seats}
+        if self.min_seats == self.max_seats:
+            return phrase("{game} takes {least} seats.", **facts)
+        return phrase("{game} takes {least} to {most} seats.", **facts)
 
     def read_options(self, value: object, pointer: str) -> Options:
         """The options that were given, checked. A null is the same as left out."""

@@ -9,6 +9,7 @@ from deathdeck.errors import InvalidInput
 from deathdeck.events import event
 from deathdeck.games import find_game
 from deathdeck.moves import write_move
+from deathdeck.phrases import phrase
 from deathdeck.refusals import refusal
 from deathdeck.shuffle import (
     SECRET_BYTES,
@@ -38,6 +39,16 @@ Plain = TypeVar("Plain")
 def _copied(value: Plain) -> Plain:
     """A deep copy of plain data. `deepcopy` would cost more than a move does."""
     return cast(Plain, marshal.loads(marshal.dumps(cast(Any, value))))
+
+
+def _unscored(seats: int, resigner: int) -> Result:
+    return {
+        "reason": "resigned",
+        "seat": resigner,
+        "points": [0] * seats,
+        "changes": [0] * seats,
+        "breakdown": [{"seat": seat, "points": 0, "items": []} for seat in range(seats)],
+    }
 
 
 class Match:
@@ -79,6 +90,10 @@ class Match:
         self._totals = [self._game.starting_total] * self.seats
         self._last_result: Result | None = None
         self._winners: list[int] = []
+        self._resigned: list[int] = []
+        self._chosen = [
+            o.name for o in self._game.options if o.name in given and callable(o.default)
+        ]
         self._deal: Deal | None = None
         self._unknown = Unknown({}, {})
 
@@ -103,6 +118,11 @@ class Match:
         return self._winners.copy()
 
     @property
+    def resigned(self) -> list[int]:
+        """The seats that have resigned, the first to do so first."""
+        return self._resigned.copy()
+
+    @property
     def commitment(self) -> str:
         return commitment_to(self.secret)
 
@@ -119,11 +139,30 @@ class Match:
         """The seat on turn, while a deal is being played."""
         return None if self._deal is None or self._deal.ending else self._deal.turn
 
+    def with_seats(self, seats: int) -> "Match":
+        """Before the first deal: the same match and secret, for another number of seats."""
+        if self._deal is not None:
+            raise refusal("match_over" if self._winners else "deal_in_progress")
+        if self._opening is not None and seats != self.seats:
+            raise InvalidInput("/seats", phrase("A match from a position needs all of its seats."))
+        usual = dict(self._game.with_defaults({}, self.seats))
+        given = {
+            name: setting
+            for name, setting in self._options.items()
+            if name in self._chosen or setting != usual[name]
+        }
+        match = Match(
+            self.game, seats, cast(Options, given), secret=self.secret, position=self._opening
+        )
+        match._unknown = self._unknown
+        return match
+
     def deal(self) -> list[Event]:
         """Deal the first or the next deal."""
         if self.status in ("playing", "finished"):
             raise refusal("match_over" if self._winners else "deal_in_progress")
         self.deal_number += 1
+        self._chosen = []
         key = deal_key(self.secret, self.deal_number)
         self.dealer = self._next_dealer()
         events = [event("deal_started", self.dealer, deal=self.deal_number)]
@@ -163,6 +202,22 @@ class Match:
         result = deal.result()
         return events if result is None else events + self._count(result)
 
+    def resign(self, seat: int) -> list[Event]:
+        """G4. Unless this ends the match, someone must still play the seat's cards."""
+        seat = self._read_seat(seat)
+        if self._deal is None or self._winners:
+            raise refusal("match_over" if self._winners else "deal_over")
+        if seat in self._resigned:
+            raise refusal("already_resigned")
+        self._resigned.append(seat)
+        events = [event("resigned", seat)]
+        if len(self._resigned) < self.seats - 1:
+            return events
+        if self._deal.ending:
+            return [*events, self._end()]
+        self._deal.ending, self._deal.ended_by = "resigned", seat
+        return events + self._count(_unscored(self.seats, seat))
+
     def _read_seat(self, seat: object) -> int:
         return read_index(seat, "/seat", self.seats, "seat")
 
@@ -176,11 +231,16 @@ class Match:
         self._totals = [sum(pair) for pair in zip(self._totals, result["changes"], strict=True)]
         number, totals = self.deal_number, self.totals
         events = [event("deal_ended", result["seat"], deal=number, result=result, totals=totals)]
-        if max(totals) >= self._options["target_score"] or number >= self._options["max_deals"]:
-            best = min(totals) if self._game.lowest_wins else max(totals)
-            self._winners = [seat for seat, total in enumerate(totals) if total == best]
-            events.append(event("match_ended", winners=self.winners))
+        reached = max(totals) >= self._options["target_score"]
+        if reached or number >= self._options["max_deals"] or result["reason"] == "resigned":
+            events.append(self._end())
         return events
+
+    def _end(self) -> Event:
+        totals = {n: total for n, total in enumerate(self._totals) if n not in self._resigned}
+        best = (min if self._game.lowest_wins else max)(totals.values())
+        self._winners = [seat for seat, total in totals.items() if total == best]
+        return event("match_ended", winners=self.winners)
 
     @overload
     def view(self, seat: int) -> SeatView: ...
@@ -195,7 +255,12 @@ class Match:
             hand = [] if deal is None else names(deal.hand(seat))
             you = {"seat": seat, "hand": hand, "legal_moves": self.legal_moves(seat)}
         seats: list[Standing] = [
-            {"seat": n, "hand_count": 0 if deal is None else deal.hand_size(n), "total": total}
+            {
+                "seat": n,
+                "hand_count": 0 if deal is None else deal.hand_size(n),
+                "total": total,
+                "resigned": n in self._resigned,
+            }
             for n, total in enumerate(self._totals)
         ]
         view: View = {
@@ -221,7 +286,7 @@ class Match:
         """The whole match as JSON for `restore`, secret included. It does not grow with play."""
         deal = self._deal
         known: Snapshot = {
-            "format": SNAPSHOT_FORMAT,
+            "format": SNAPSHOT_FORMAT if self._resigned else 1,
             "game": self.game,
             "options": cast(Options, {**self._options, **self._unknown.options}),
             "secret": self.secret.hex(),
@@ -234,6 +299,10 @@ class Match:
             "position": self.position(),
             "progress": None if deal is None else [deal.moves, deal.ending, deal.ended_by],
         }
+        if self._resigned:
+            known["resigned"] = self.resigned
+        if self._chosen:
+            known["chosen"] = self._chosen.copy()
         return cast(Snapshot, {**known, **self._unknown.fields})
 
     @classmethod
@@ -247,6 +316,8 @@ class Match:
         match._totals, match._winners = snapshot["totals"].copy(), snapshot["winners"].copy()
         match._opening = _copied(snapshot["opening"])
         match._last_result = _copied(snapshot["last_result"])
+        match._resigned = snapshot.get("resigned", []).copy()
+        match._chosen = snapshot.get("chosen", []).copy()
         match._deal = None
         if snapshot["position"] is not None:
             key = deal_key(match.secret, match.deal_number)

@@ -10,7 +10,7 @@ from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.games import GAMES
 from deathdeck.match import Match
 from deathdeck.options import MAX_DEALS
-from deathdeck.types import Move
+from deathdeck.types import Move, Resignation
 from deathdeck.validation import (
     below,
     read_flag,
@@ -21,7 +21,8 @@ from deathdeck.validation import (
     require,
 )
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
+"""The newest. A record with no resignation is written in format 1."""
 _FIELDS = (
     *("format", "id", "game", "options", "seats", "practice", "from_position"),
     *("commitment", "secret", "deals", "totals", "winners"),
@@ -35,10 +36,11 @@ def verify_record(record: object) -> Match:
     """
     if not isinstance(record, dict) or "format" not in record:
         raise InvalidInput("", "This is not a Deathdeck record: it has no format number.")
-    if not _same(record["format"], RECORD_FORMAT):
-        detail = f"This release reads format {RECORD_FORMAT}, not {_shown(record['format'])}."
+    if not any(_same(record["format"], known) for known in range(1, RECORD_FORMAT + 1)):
+        detail = f"This release reads up to format {RECORD_FORMAT}, not {_shown(record['format'])}."
         raise InvalidInput("/format", detail)
-    read_object(record, "", _FIELDS)
+    read_object(record, "", _FIELDS, ["resignations"])
+    _compare(record["format"], format_of(record), "/format")
     deals = [
         read_object(deal, f"/deals/{n}", ("deal", "dealer", "position", "moves", "result"))
         for n, deal in enumerate(read_list(record["deals"], "/deals", 1, MAX_DEALS))
@@ -55,12 +57,44 @@ def verify_record(record: object) -> Match:
         "/commitment",
         "The commitment is not the SHA-256 of the secret.",
     )
+    resignations = _read_resignations(record.get("resignations", []), match.seats)
     for n, deal in enumerate(deals):
-        _replay(match, deal, left_out, f"/deals/{n}")
+        _replay(match, deal, left_out, resignations, f"/deals/{n}")
+    for at in resignations:
+        raise InvalidInput(at, "The match has no such moment, or it is listed out of order.")
     require(match.status == "finished", "/deals", "The match goes on after the last deal listed.")
     _compare(record["totals"], match.totals, "/totals")
     _compare(record["winners"], match.winners, "/winners")
     return match
+
+
+def format_of(record: Mapping[str, object]) -> int:
+    return RECORD_FORMAT if "resignations" in record else 1
+
+
+def _read_resignations(value: object, seats: int) -> dict[str, Resignation]:
+    """By their pointers, in the order listed."""
+    found: dict[str, Resignation] = {}
+    for n, listed in enumerate(read_list(value, "/resignations", 0, seats - 1)):
+        at = f"/resignations/{n}"
+        given = read_object(listed, at, ("seat", "deal", "after_moves"))
+        found[at] = {
+            "seat": read_index(given["seat"], f"{at}/seat", seats, "seat"),
+            "deal": read_int(given["deal"], f"{at}/deal", 1, MAX_DEALS),
+            "after_moves": read_int(given["after_moves"], f"{at}/after_moves", 0, MAX_MOVES),
+        }
+    return found
+
+
+def _resign_now(match: Match, resignations: dict[str, Resignation], moves: int) -> None:
+    """Makes those that are next in the list, if this is their moment, and takes them off it."""
+    for at, due in list(resignations.items()):
+        if (due["deal"], due["after_moves"]) != (match.deal_number, moves):
+            return
+        try:
+            match.resign(resignations.pop(at)["seat"])
+        except IllegalMove as no:
+            raise InvalidInput(at, f"Illegal resignation: {no}") from None
 
 
 def _check_labels(record: Mapping[str, object]) -> None:
@@ -93,7 +127,13 @@ def _set_up(record: Mapping[str, Any], first_position: Any) -> Match:
         raise InvalidInput(inside + error.pointer, error.detail) from None
 
 
-def _replay(match: Match, deal: Mapping[str, object], left_out: dict[str, object], at: str) -> None:
+def _replay(
+    match: Match,
+    deal: Mapping[str, object],
+    left_out: dict[str, object],
+    resignations: dict[str, Resignation],
+    at: str,
+) -> None:
     require(match.status != "finished", at, "The match had already ended.")
     match.deal()
     _compare(deal["deal"], match.deal_number, f"{at}/deal")
@@ -102,6 +142,7 @@ def _replay(match: Match, deal: Mapping[str, object], left_out: dict[str, object
     if isinstance(position, dict) and isinstance(position.get("options"), dict):
         position = position | {"options": left_out | position["options"]}
     _compare(position, match.position(), f"{at}/position")
+    _resign_now(match, resignations, 0)
     for n, listed in enumerate(read_list(deal["moves"], f"{at}/moves", 0, MAX_MOVES)):
         place = f"{at}/moves/{n}"
         step = read_object(listed, place, ("seat", "move"))
@@ -112,6 +153,7 @@ def _replay(match: Match, deal: Mapping[str, object], left_out: dict[str, object
             raise InvalidInput(place, f"Illegal move: {no}") from None
         except InvalidInput as error:
             raise InvalidInput(place + error.pointer, error.detail) from None
+        _resign_now(match, resignations, n + 1)
     require(match.status != "playing", f"{at}/moves", "The deal goes on after the last move.")
     _compare(deal["result"], match.last_result, f"{at}/result")
 

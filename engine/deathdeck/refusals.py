@@ -12,6 +12,7 @@ COMMON_REFUSALS: Final[Refusals] = {
     "deal_over": ("G3", "No deal is being played."),
     "deal_in_progress": ("G3", "This deal is still being played."),
     "match_over": ("G3", "The match is over."),
+    "already_resigned": ("G4", "That seat has resigned."),
     "not_your_turn": ("G1", "It is not your turn."),
     "card_not_held": ("G1", "You do not hold that card."),
     "not_in_this_game": ("G1", "This game has no such move."),

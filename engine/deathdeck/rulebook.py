@@ -42,4 +42,12 @@ ALL_GAMES = Chapter(
         "deals (option max_deals: at most 200, which is the default), and the best total wins. A "
         "deal that reaches 2,000 moves ends as blocked; no ordinary deal comes near that.",
     ),
+    Rule(
+        "G4",
+        "Resigning",
+        "You may resign once the match has started.",
+        "A seat that resigns cannot win. It ranks below every seat that has not, and the first to "
+        "resign ranks last. A bot plays its cards on. When only one seat has not resigned, the "
+        "match ends at once, the deal in hand is not scored, and that seat wins.",
+    ),
 )

@@ -1,13 +1,14 @@
 """A whole match as JSON, and how one that another release made is read."""
 
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from deathdeck.errors import NewerFormat
 from deathdeck.game import Game
 from deathdeck.games import GAMES
 from deathdeck.types import Options, Position, Result
 
-SNAPSHOT_FORMAT = 1
+SNAPSHOT_FORMAT = 2
+"""The newest. A snapshot in which no seat has resigned is written in format 1."""
 
 
 class Snapshot(TypedDict):
@@ -24,6 +25,9 @@ class Snapshot(TypedDict):
     position: Position | None
     progress: list[int | str | None] | None
     """The deal's count of moves, its ending, and the seat that ended it."""
+    resigned: NotRequired[list[int]]
+    chosen: NotRequired[list[str]]
+    """Until the first deal: the options that were given, of those that depend on the seats."""
 
 
 class Unknown(NamedTuple):

@@ -137,6 +137,7 @@ class Standing(TypedDict):
     seat: int
     hand_count: int
     total: int
+    resigned: bool
     trick_points: NotRequired[int]
 
 
@@ -212,6 +213,12 @@ class RecordedDeal(TypedDict):
     result: Result
 
 
+class Resignation(TypedDict):
+    seat: int
+    deal: int
+    after_moves: int
+
+
 class Record(TypedDict):
     format: int
     id: str
@@ -223,5 +230,6 @@ class Record(TypedDict):
     commitment: str
     secret: str
     deals: list[RecordedDeal]
+    resignations: NotRequired[list[Resignation]]
     totals: list[int]
     winners: list[int]

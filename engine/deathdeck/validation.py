@@ -5,8 +5,10 @@ from numbers import Integral
 from typing import TypeVar
 
 from deathdeck.errors import InvalidInput
+from deathdeck.phrases import phrase
 
 Word = TypeVar("Word", bound=str)
+NOT_WHOLE = phrase("Must be a whole number.")
 
 
 def below(pointer: str, key: object) -> str:
@@ -54,11 +56,16 @@ def whole_number(value: object) -> int | None:
 def read_int(value: object, pointer: str, least: int, most: int) -> int:
     number = whole_number(value)
     if number is None:
-        raise InvalidInput(pointer, "Must be a whole number.")
+        raise InvalidInput(pointer, NOT_WHOLE)
     if not least <= number <= most:
-        span = str(least) if least == most else f"from {least} to {most}"
-        raise InvalidInput(pointer, f"Must be {span}.")
+        raise InvalidInput(pointer, out_of_range(least, most))
     return number
+
+
+def out_of_range(least: object, most: object) -> str:
+    if least == most:
+        return f"Must be {least}."
+    return phrase("Must be from {least} to {most}.", least=least, most=most)
 
 
 def read_index(value: object, pointer: str, count: int, noun: str) -> int:

@@ -84,12 +84,13 @@ function giveUp(hand, card, at) {
   hand.splice(hand.indexOf(card), 1);
 }
 
-function followTricks({ position, moves }, at) {
+function followTricks({ position, moves, result }, at) {
   const { hands, stock } = structuredClone(position);
   moves.forEach(({ seat, move }, n) => {
     giveUp(hands[seat], move.card, `${at}/moves/${n}`);
     if (move.type === "play" && stock.length > 0) hands[seat].push(stock.shift());
   });
+  if (result.reason === "resigned") return;
   if (hands.flat().length > 0) fail(`${at}/moves`, "some cards were never played");
 }
 
@@ -162,12 +163,13 @@ function followPiles({ position, moves, result }, key, triple, at) {
       open = penalised.length > 0 ? penalised : live();
     }
   });
+  if (result.reason === "resigned") return; // such a deal is not scored
   const scored = result.breakdown.map(({ items }) => items.flatMap((item) => item.cards));
   expect(`${at}/result/breakdown`, scored.map(sorted), hands.map(sorted));
 }
 
 function check(record) {
-  if (record.format !== 1) fail("/format", "this checker reads format 1");
+  if (![1, 2].includes(record.format)) fail("/format", "this checker reads formats 1 and 2");
   const secret = Buffer.from(record.secret, "hex");
   expect("/commitment", record.commitment, createHash("sha256").update(secret).digest("hex"));
   const seats = record.seats.length;

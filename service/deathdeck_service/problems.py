@@ -3,6 +3,8 @@
 from http import HTTPStatus
 
 PROBLEM_JSON = "application/problem+json"
+IN_UTF_8 = "; charset=utf-8"
+"""JSON needs no charset, but some clients read an answer without one as Latin-1."""
 STATUSES = {
     "malformed_json": 400,
     "bad_request": 400,
@@ -39,12 +41,8 @@ class Invalid(Problem):
     """A request with faults, each a JSON pointer and what is wrong there."""
 
     def __init__(self, faults: list[tuple[str, str]]) -> None:
-        errors = [
-            {"pointer": pointer[:200].encode(errors="replace").decode(), "detail": detail}
-            for pointer, detail in faults
-        ]
-        first = f"{errors[0]['pointer'] or 'The body'}: {errors[0]['detail']}"
-        super().__init__("invalid_request", first, errors=errors)
+        super().__init__("invalid_request", faults[0][1])
+        self.faults = [(at[:200].encode(errors="replace").decode(), why) for at, why in faults]
 
 
 def problem_document(status: int, code: str, detail: str) -> dict[str, object]:

@@ -30,7 +30,7 @@ class Settings:
     max_live_matches: int = 100_000
     max_waiting_jobs: int = 16
     max_waiters: int = 10_000
-    heartbeat_seconds: int = 10
+    heartbeat_seconds: int = 5
 
     webhook_hosts: tuple[str, ...] = ()
     webhook_secret: str | None = None

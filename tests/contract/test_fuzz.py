@@ -33,6 +33,10 @@ USUAL = ("playing", 0)
 SUITED = {
     "startMatch": ("waiting", "host"),
     "joinMatch": ("waiting", "host"),
+    "previewJoin": ("waiting", "host"),
+    "replaceJoinCode": ("waiting", "host"),
+    "openSeat": ("waiting", "host"),
+    "restoreSeat": ("left", "host"),
     "seatBot": ("playing", "host"),
     "replaceSeatToken": ("playing", "host"),
     "abandonMatch": ("playing", "host"),
@@ -54,8 +58,11 @@ def api(tmp_path_factory):
 
 
 def match_that_is(status, api):
-    if status == "waiting":
-        return api.create(seats=[PLAYER, OPEN])
+    if status in ("waiting", "left"):
+        match = api.create(seats=[PLAYER, PLAYER, OPEN])
+        for seat in (0, 1) * (status == "left"):
+            ok(match.post("host", f"/seats/{seat}/bot"))
+        return match
     options = {"max_deals": 1 if status == "finished" else 2}
     match = api.create(position=ENDGAME, auto_deal=False, options=options)
     if status == "abandoned":
@@ -107,7 +114,7 @@ class Fuzzer:
     def run(self, case):
         name = case.operation.definition.raw["operationId"]
         headers, match = {"X-API-Key": self.api.api_key}, None
-        if "{match_id}" in case.path or name == "joinMatch":
+        if "{match_id}" in case.path or name in ("joinMatch", "previewJoin"):
             status, who = SUITED.get(name, USUAL)
             if not self.often():
                 status = self.rng.choice(["waiting", "between_deals", "finished", "abandoned"])
@@ -134,6 +141,7 @@ class Fuzzer:
         game = case.path_parameters.get("game") or body.get("game")
         if "join_code" in body and match.join_code:
             body["join_code"] = match.join_code
+        body.pop("version", None)
         if isinstance(body.get("seats"), list):
             seats = [*body["seats"], PLAYER, PLAYER, OPEN, PLAYER]
             body |= {"seats": seats[:4], "webhook_url": None}

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.support.client import RemoteMatch, ok
 from tests.support.contract import contract
 from tests.support.pages import examples
+from tests.support.prefix import behind_a_prefix
 from tests.support.servers import ROOT, Process, eventually, free_port
 from tests.table.player import chromium
 
@@ -53,6 +54,35 @@ def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(served,
     assert called.value.json()["points"] == [0, 80]
     expect(scoring.locator(".live-responses-table")).to_contain_text("breakdown", timeout=PATIENCE)
     assert trouble == []
+
+
+def test_the_three_steps_of_the_docs_page_make_a_move_also_under_a_path_prefix(site, served, page):
+    def execute(name, **parameters):
+        block = page.locator(f"[id$='-{name}']")
+        block.locator(".opblock-summary-control").click()
+        block.get_by_role("button", name="Try it out").click()
+        for parameter, value in parameters.items():
+            block.get_by_placeholder(parameter).fill(value)
+        with page.expect_response(lambda answer: answer.request.method == "POST") as called:
+            block.get_by_role("button", name="Execute").click()
+        return called.value
+
+    url = behind_a_prefix(site, served.url)
+    page.goto(f"{url}/docs")
+    expect(page.locator(".info ol li")).to_have_count(3, timeout=PATIENCE)
+    expect(page.locator(".info")).to_contain_text("cannot show a stream")
+    created = execute("createMatch")
+    match = RemoteMatch(served, created.json())
+    assert created.headers["location"] == f"/cards/v1/matches/{match.id}"
+
+    page.locator(".auth-wrapper .authorize").click()
+    form = page.locator(".auth-container", has_text="Bearer")
+    form.locator("input").fill(match.tokens[0])
+    form.get_by_role("button", name="Apply credentials").click()
+    form.get_by_role("button", name="Close").click()
+    moved = execute("makeMove", match_id=match.id)
+    assert (moved.url, moved.status) == (f"{url}/v1/matches/{match.id}/moves", 200)
+    assert moved.json()["events"][0]["card"] == "5C"
 
 
 def serve_the_guides_page(site, server, port):

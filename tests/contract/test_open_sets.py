@@ -59,13 +59,24 @@ def events_of_play():
 
 
 def events_of_hosting(api):
-    match = api.create(seats=[PLAYER, OPEN, OPEN], turn_seconds=1)
+    match = api.create(seats=[PLAYER, OPEN, OPEN, OPEN], turn_seconds=1, away_after=1)
     match.join("Ana")
     ok(match.post(1, "/leave"))
     match.join("Boris")
     ok(match.post("host", "/seats/1/token"))
-    ok(match.post("host", "/start"))
-    eventually(lambda: any(event["type"] == "timed_out" for event in match.events()))
+    for path in (
+        "/seats/0/bot",
+        "/seats/0/restore",
+        "/seats/2/bot",
+        "/seats/2/open",
+        "/seats/2/bot",
+        "/join-code",
+    ):
+        ok(match.post("host", path))
+    ok(match.post("host", "/start", {"fill": False}))
+    eventually(lambda: match.view()["seats"][0]["away"])
+    ok(match.post(0, "/return"))
+    ok(match.post(0, "/resign"))
     ok(match.post("host", "/abandon"))
     rematch = ok(match.post("host", "/rematch"), 201)
     api.send("DELETE", f"/v1/matches/{rematch['id']}", token=match.tokens["host"])

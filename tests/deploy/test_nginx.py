@@ -71,11 +71,29 @@ def test_a_match_is_played_and_streamed_through_nginx(site):
     for spelling in ("/metrics", "/metrics?a", "//metrics", "/%6detrics", "/v1/..%2Fmetrics"):
         assert outside(client.url + spelling).status_code == 404
 
+    for status, path_, options in (
+        (413, "/missing", {"data": b" " * 2_000_000}),
+        (414, "/" + "a" * 9000, {}),
+        (431, "/missing", {"headers": {"X-Long": "a" * 9000}}),
+    ):
+        answer = client.post(path_, **options)
+        refused(answer, status, "too_large")
+        assert answer.headers["Access-Control-Allow-Origin"] == "*"
+
     apis[0].kill()
     assert [match.step()["version"] for _ in range(3)] == [5, 6, 7]
     apis[1].kill()
     refused(client.get(path), 503, "unavailable")
-    refused(match.move(0, {"type": "draw"}), 503, "unavailable")
+    down = match.move(0, {"type": "draw"})
+    refused(down, 503, "unavailable")
+    assert down.headers["Access-Control-Allow-Origin"] == "*"
+    assert down.headers["Content-Type"].endswith("charset=utf-8")
+    asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "baggage"}
+    preflight = client.send("OPTIONS", "/v1/matches", headers=asked)
+    assert (preflight.status_code, preflight.headers["Access-Control-Allow-Headers"]) == (
+        204,
+        "baggage",
+    )
     apis[0].start().ready()
     request_id = match.get().headers["X-Request-ID"]
 

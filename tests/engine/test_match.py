@@ -131,7 +131,7 @@ def test_cards_are_read_as_people_write_them():
     forms = ["TH", "th", "10H", "0h", "10♥", "10♥\ufe0f", "♥10", "♥\ufe0f10", " TH\t"]
     assert {normalize_card(form) for form in forms} == {"TH"}
     assert {normalize_card(form) for form in ("xx", "joker", " JOKER ")} == {"XX"}
-    for junk in ("", "1H", "11H", "T", "T H", "7ſ", "７H", None):
+    for junk in ("", "1H", "11H", "T", "T H H", "7ſ", "7С", None):
         with pytest.raises(InvalidInput):
             normalize_card(junk)
 
@@ -192,3 +192,18 @@ def test_numpy_s_integers_do_for_any_whole_number():
 def test_the_type_of_options_names_those_of_every_game():
     taken = {option.name for game in GAMES.values() for option in game.options}
     assert Options.__annotations__.keys() == taken
+
+
+def test_a_seat_that_resigns_cannot_win_and_the_last_one_left_does():
+    match = started(seats=4, options={"max_deals": 5})
+    assert reason_for(Match("death-joker", seed="").resign, 0) == "deal_over"
+    for seat in (2, 0):
+        assert match.resign(seat) == [{"type": "resigned", "seat": seat}]
+    assert reason_for(match.resign, 2) == "already_resigned"
+    match = Match.restore(json.loads(json.dumps(match.snapshot())))
+    assert (match.snapshot()["format"], started().snapshot()["format"]) == (2, 1)
+    match.play(*usual_move(match, random.Random(0)))
+    match.resign(1)
+    assert (match.status, match.winners, match.resigned) == ("finished", [3], [2, 0, 1])
+    assert (match.totals, match.turn, match.legal_moves(3)) == ([0] * 4, None, [])
+    assert reason_for(match.resign, 3) == "match_over"

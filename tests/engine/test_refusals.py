@@ -67,7 +67,12 @@ def test_a_refusal_names_its_reason_and_rule(reason):
 
 
 def test_every_reason_has_an_example():
-    of_matches = {"deal_over", "deal_in_progress", "match_over"}  # in test_match.py
+    of_matches = {
+        "deal_over",
+        "deal_in_progress",
+        "match_over",
+        "already_resigned",
+    }  # in test_match.py
     assert set(REFUSED) | of_matches == set(REFUSALS)
 
 

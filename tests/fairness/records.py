@@ -3,7 +3,6 @@
 import random
 
 from deathdeck import Match
-from deathdeck.record import RECORD_FORMAT
 from tests.support.client import some_move
 
 REFILL_SEED = "aces 9"
@@ -33,7 +32,7 @@ def make_record(game, seed, seats=None, choose=some_move, **options):
             match.play(seat, moves[-1]["move"])
         deals.append({**dealt, "moves": moves, "result": match.last_result})
     return {
-        "format": RECORD_FORMAT,
+        "format": 1,
         "id": "k7m2qx9ak7m2qx9ak7m2",
         "game": game,
         "options": match.options,

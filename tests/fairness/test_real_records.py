@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from deathdeck import InvalidInput, verify_record
 from tests.fairness.records import REFILL_SEED, drawn_after_a_refill, make_record, refill_record
 from tests.support.client import GAMES, OPEN, PLAYER, bot, ok, refused
 from tests.support.pages import examples, run_lines
@@ -144,3 +145,26 @@ def test_the_javascript_checker_names_what_was_changed(check, tamper, place):
     checked = check(record)
     assert checked.returncode == 1
     assert f" {place}: " in checked.stderr
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_resignations_are_part_of_the_record(api, check, game):
+    match = api.create(game, [PLAYER] * 4, bot_pause_seconds=10)
+    for _ in range(3):
+        match.step()
+    for seat in (3, 0, 1):
+        ok(match.post(seat, "/resign"))
+    record = ok(match.get(path="/record"))
+    assert_passes(check(record), record["commitment"])
+    assert verify_record(record).resigned == [3, 0, 1]
+
+    *others, last = record["resignations"]
+    for changed, pointer in (
+        ({"resignations": others}, "/deals/0/moves"),
+        ({"resignations": [*others, last | {"seat": 2}]}, "/deals/0/result/seat"),
+        ({"resignations": [*others, last | {"seat": 0}]}, "/resignations/2"),
+        ({"resignations": [*others, last | {"deal": 2}]}, "/deals/0/moves"),
+        ({"format": 1}, "/format"),
+    ):
+        with pytest.raises(InvalidInput, match=f"^{pointer}: "):
+            verify_record(record | changed)

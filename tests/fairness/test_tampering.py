@@ -183,3 +183,8 @@ def test_a_set_first_deal_excuses_no_later_one():
     record["from_position"] = True
     record["deals"][1]["position"]["stock"].reverse()
     assert complaint(record).pointer.startswith("/deals/1/position/stock/")
+
+
+def test_a_resignation_that_never_happened_is_named(record):
+    record |= {"format": 2, "resignations": [{"seat": 0, "deal": 3, "after_moves": 0}]}
+    assert complaint(record).pointer == "/resignations/0"

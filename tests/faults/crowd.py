@@ -71,7 +71,7 @@ class Crowd:
     """Plays from entering until leaving, when each client first finishes its match.
 
     There is a client for each of `plans`: the tables at which it plays in turn. Each waits for
-    `pause` seconds between its steps, or it would take all the CPU while a test waits for a restart.
+    `pause` seconds between its steps, or it would take all the CPU while a test waits.
     """
 
     def __init__(

@@ -22,8 +22,9 @@ def test_a_record_or_snapshot_from_before_an_option_gets_its_default():
     assert verify_record(record).options["knock_limit"] == 2
 
     kept = json.loads((RELEASED / "snapshot.json").read_bytes())
+    whole = Match.restore(kept["snapshot"]).view(0)
     del kept["snapshot"]["options"]["knock_limit"]
-    assert Match.restore(kept["snapshot"]).view(0) == kept["view"]
+    assert Match.restore(kept["snapshot"]).view(0) == whole
 
 
 def test_a_newer_snapshot_is_refused_by_its_number():

@@ -1,7 +1,6 @@
 """The released code beside today's, on one Redis, as in the middle of a rolling upgrade."""
 
 import io
-import json
 import subprocess
 import tarfile
 import uuid
@@ -10,7 +9,6 @@ from types import SimpleNamespace
 import pytest
 
 from deathdeck import verify_record
-from deathdeck_service.store import keyspace
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, refused, some_move
 from tests.support.positions import LAST_CARD
 from tests.support.receiver import webhook_receiver
@@ -108,10 +106,56 @@ def test_the_released_worker_serves_today_s_api(both):
     )
 
 
-def test_the_release_refuses_a_later_format_by_its_number(both):
-    match, redis = both.new.create(), both.site.redis.client
-    key = keyspace.match(match.id)
-    state = json.loads(redis.hget(key, "state"))
-    redis.hset(key, "state", json.dumps(state | {"format": 2, "later": 1}))
-    refused(match.through(both.old).get(0), 503, "unavailable")
-    redis.hset(key, "state", json.dumps(state))
+def away(door):
+    return door.create(away_after=2)
+
+
+def with_chosen_events(door):
+    return door.create(webhook_events=["timed_out"])
+
+
+def joined_by_reference(door):
+    match = door.create(seats=[OPEN, OPEN])
+    ok(door.post("/v1/joins", {"join_code": match.join_code, "reference": "ana"}))
+    return match
+
+
+def after(who, path, body=None, seats=(PLAYER, PLAYER, OPEN)):
+    def make(door):
+        match = door.create(seats=seats)
+        ok(match.post(who, path, body))
+        return match
+
+    return pytest.param(make, id=path)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        away,
+        with_chosen_events,
+        joined_by_reference,
+        after(0, "/resign", seats=(PLAYER, PLAYER)),
+        after("host", "/join-code"),
+        after("host", "/seats/0/open"),
+        after("host", "/start", {"fill": False}),
+    ],
+)
+def test_the_release_refuses_what_it_cannot_read_by_its_format_number(both, make):
+    match = make(both.new)
+    problem = refused(match.through(both.old).get(params={"after": 0}), 503, "unavailable")
+    assert "newer release" in problem["detail"]
+    assert match.events()
+    match.send("DELETE", "host")
+
+
+def test_filters_find_what_the_release_makes_and_ends(both):
+    def found(**query):
+        return [match["id"] for match in ok(both.new.get("/v1/matches", params=query))["matches"]]
+
+    match = both.old.create(reference="theirs")
+    assert found(reference="theirs", status="playing") == [match.id]
+    ok(match.post("host", "/abandon"))
+    assert found(status="abandoned") == [match.id]
+    match.send("DELETE", "host")
+    assert found(reference="theirs") == []

@@ -51,6 +51,11 @@ def test_a_dump_opens_and_every_match_plays_on(site, folder):
     assert {match["id"] for match in listed} == {match.id for match in matches.values()}
     statuses = {"waiting", "playing", "between_deals", "finished", "abandoned"}
     assert {match["status"] for match in listed} == statuses
+    for status in statuses:
+        found = ok(api.get("/v1/matches", params={"status": status}))["matches"]
+        assert found == [match for match in listed if match["status"] == status]
+    (found,) = ok(api.get("/v1/matches?seat_reference=u1"))["matches"]
+    assert found["id"] == matches["waiting"].id
     for receipt in kept["receipts"]:
         assert_holds(api.post(**receipt["request"]).json(), receipt["answer"])
     for path in folder.glob("record-*.json"):

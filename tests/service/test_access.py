@@ -14,24 +14,25 @@ from tests.support.client import OPEN, PLAYER, ok, refused
 from tests.support.contract import operation_at
 from tests.support.positions import ENDGAME
 
-TOKENS = {"seat", "host", "watch"}
+HOSTS = {"host", "secret key"}
+TOKENS = HOSTS | {"seat", "watch"}
 KEYS = {"secret key", "publishable key", "another app's key"}
 STRANGERS = {"nobody", "wrong token", "another match's token", "wrong key", "ticket"}
 EVERYONE = TOKENS | KEYS | STRANGERS
 OPEN_TO = {
     "/": EVERYONE,
     "/(healthz|readyz|metrics|openapi.json|docs.*|play.*)": EVERYONE,
-    "POST /v1/joins": EVERYONE,
+    "POST /v1/joins(/preview)?": EVERYONE,
     "(GET|POST) /v1/games.*": KEYS,
     "POST /v1/matches": KEYS,
     "GET /v1/matches": KEYS - {"publishable key"},
     "GET M(/scores|/record)?": TOKENS,
     "POST M/tickets": TOKENS,
     "GET M/stream": TOKENS | {"ticket"},
-    "POST M/(moves|validate|hint|leave)": {"seat"},
-    "POST M/deals": {"seat", "host"},
-    "POST M/(start|abandon|rematch|seats/<int:seat>/(bot|token))": {"host"},
-    "DELETE M": {"host"},
+    "POST M/(moves|validate|hint|leave|resign|return)": {"seat"},
+    "POST M/deals": HOSTS | {"seat"},
+    "POST M/(start|abandon|rematch|join-code|seats/<int:seat>/(bot|token|open|restore))": HOSTS,
+    "DELETE M": HOSTS,
 }
 """Written apart from the routes' own declarations. A new route needs a line here."""
 EXAMPLES = json.loads(EXAMPLES_PATH.read_bytes())["operations"]

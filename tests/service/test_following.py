@@ -151,8 +151,12 @@ def test_waiters_are_capped_share_one_subscription_and_end_on_shutdown(site, poo
     server = site.api(max_waiters=3, heartbeat_seconds=60)
     match = server.client.create(position=LAST_CARD)
     streams = [match.stream(), match.stream()]
-    poll = pool.submit(match.view, after=2, wait=30)
-    eventually(lambda: match.get(params={"after": 2, "wait": 0.001}).status_code == 503)
+
+    def wait(seconds):
+        return match.get(params={"after": 2, "wait": seconds})
+
+    poll = pool.submit(eventually, lambda: wait(30))  # again, if the probe below had the last place
+    eventually(lambda: wait(0.001).status_code == 503)
     refused(match.get("watch", "/stream"), 503, "unavailable")
     assert server.answers("/healthz")
     ok(match.move(0, GO_OUT))
@@ -160,4 +164,4 @@ def test_waiters_are_capped_share_one_subscription_and_end_on_shutdown(site, poo
     assert len(site.redis.client.client_list("pubsub")) == 1
     assert server.stop() == 0
     # Had they outlasted the grace period, they would have been cut off instead.
-    assert (poll.result()["version"], [list(stream) for stream in streams]) == (2, [[], []])
+    assert (ok(poll.result())["version"], [list(stream) for stream in streams]) == (2, [[], []])

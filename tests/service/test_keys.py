@@ -87,7 +87,8 @@ def test_a_publishable_key_creates_and_referees_and_no_more(site):
     ok(phone.post("/v1/games/death-joker/deal"))
     refused(phone.get("/v1/matches"), 403, "forbidden")
     hooked = ORDER | {"webhook_url": "http://127.0.0.1:9/"}
-    refused(phone.post("/v1/matches", hooked), 403, "forbidden")
+    for order in (hooked, ORDER | {"webhook_events": ["timed_out"]}):
+        refused(phone.post("/v1/matches", order), 403, "forbidden")
     back_end = anyone.with_key(site.make_key("shop"))
     assert [listed["id"] for listed in ok(back_end.get("/v1/matches"))["matches"]] == [match.id]
 
@@ -104,8 +105,16 @@ def test_live_matches_are_capped_for_each_app(site):
 
 
 def test_the_command_s_mistakes_get_one_sentence(site):
-    site.start_redis()
-    for mistake in (("create", "a b"), ("revoke", "nothing"), ("webhook-secret", "nobody")):
+    site.make_key("shop")
+    for mistake in (
+        ("create", "a b"),
+        ("revoke", "nothing"),
+        ("webhook-secret", "nobody"),
+        ("webhook", "nobody", "https://app.example"),
+        ("webhook", "shop", "app.example"),
+        ("webhook", "shop", "https://app.example", "--events", "sneezed"),
+        ("webhook", "shop", "https://app.example", "--off"),
+    ):
         done = site.keys(*mistake)
         assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     site.redis.kill()

@@ -66,7 +66,10 @@ def test_wrong_join_codes_are_throttled(site, one_minute):
     match = api.create(seats=[OPEN, OPEN])
     one_minute()
     codes = [f"ZZZZZZZ{letter}" for letter in "ABCDEFGHJKMN"] + [match.join_code]
-    assert admitted(api.post("/v1/joins", {"join_code": code}) for code in codes) == 10
+    for _ in range(12):  # what cannot be a code is no guess
+        refused(api.post("/v1/joins", {"join_code": "ABCD234"}), 404, "not_found")
+    paths = cycle(["/v1/joins", "/v1/joins/preview"])
+    assert admitted(api.post(next(paths), {"join_code": code}) for code in codes) == 10
 
 
 def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute):

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from deathdeck import verify_record
 from tests.support.client import OPEN, PLAYER, bot, ok, refused
-from tests.support.positions import GO_OUT, LAST_CARD
+from tests.support.positions import GO_OUT, LAST_CARD, piles
 
 
 def kinds(view):
@@ -132,3 +133,102 @@ def test_only_the_host_sees_references(api):
     assert "ours-" not in str([*shown, match.events(0), match.view("watch")])
     view = match.view("host")
     assert [each["reference"] for each in (view, *view["seats"])] == ["ours-0", "ours-1", "ours-2"]
+
+
+def test_a_new_join_code_ends_the_old_one(api):
+    match = api.create(seats=[OPEN, OPEN])
+    fresh = ok(match.post("host", "/join-code", key="leaked"))
+    assert ok(match.post("host", "/join-code", key="leaked")) == fresh
+    for path in ("/v1/joins", "/v1/joins/preview"):
+        refused(api.post(path, {"join_code": match.join_code}), 404, "not_found")
+    match.join_code = fresh["join_code"]
+    assert [match.join()["seat"] for _ in range(2)] == [0, 1]
+    refused(match.post("host", "/join-code"), 409, "wrong_status")
+
+
+def test_a_preview_takes_no_seat_and_shows_no_reference(api):
+    seats = [PLAYER | {"name": "Ana", "reference": "ours"}, OPEN]
+    match = api.create(seats=seats, options={"max_deals": 3}, reference="ours")
+    assert ok(api.post("/v1/joins/preview", {"join_code": match.join_code})) == {
+        "game": "death-joker",
+        "status": "waiting",
+        "options": match.view()["options"],
+        "seats": [
+            {"seat": 0, "kind": "player", "name": "Ana"},
+            {"seat": 1, "kind": "open", "name": None},
+        ],
+    }
+    assert match.view()["version"] == 1
+
+
+@pytest.mark.parametrize(("options", "decks"), [({}, 2), ({"decks": 3}, 3), ({"decks": 5}, 5)])
+def test_a_match_starts_with_whoever_came(api, options, decks):
+    seats = [OPEN, PLAYER | {"name": "Ana"}, OPEN, OPEN, PLAYER]
+    match = api.create(seats=seats, options=options | {"max_deals": 1})
+    ok(match.post("host", "/seats/3/bot"))
+    ok(match.post("host", "/seats/3/open"))
+    view = ok(match.post("host", "/start", {"fill": False}))
+    assert [(event["type"], event["seat"]) for event in view["events"][:3]] == [
+        ("seat_dropped", n) for n in (3, 2, 0)
+    ]
+    assert ([seat["name"] for seat in view["seats"]], view["options"]["decks"]) == (
+        ["Ana", None],
+        decks,
+    )
+    assert view["commitment"] == match.created["match"]["commitment"]
+    assert len(match.events()) > len(view["events"])
+    match.tokens |= {0: match.tokens[1], 1: match.tokens[4]}
+    match.step()
+    ok(match.post(0, "/resign"))
+    assert verify_record(ok(match.get(0, "/record"))).winners == [1]
+
+
+@pytest.mark.parametrize(
+    ("order", "cause"),
+    [
+        ({"seats": [PLAYER, OPEN]}, "2 to 8 seats"),
+        ({"game": "triple-death", "seats": [PLAYER] * 3 + [OPEN]}, "4 seats"),
+        ({"seats": [PLAYER, PLAYER, OPEN], "position": piles("5H", "6H", "7C")}, "from a position"),
+    ],
+)
+def test_but_only_if_the_game_allows_that_many(api, order, cause):
+    match = api.create(**order)
+    assert (
+        cause
+        in refused(match.post("host", "/start", {"fill": False}), 409, "wrong_status")["detail"]
+    )
+    assert match.view() == match.created["match"] | {"events": []}
+
+
+def test_the_host_reopens_a_seat_before_the_start(api):
+    match = api.create(seats=[PLAYER | {"name": "Ana"}, OPEN])
+    refused(match.post("host", "/seats/1/open"), 409, "wrong_status")
+    view = ok(match.post("host", "/seats/0/open"))
+    assert (kinds(view)[0], view["seats"][0]["name"], match.view(0)["you"]) == (
+        ("open", None),
+        None,
+        None,
+    )
+    assert [match.join()["seat"] for _ in range(2)] == [0, 1]
+    refused(match.post("host", "/seats/0/open"), 409, "wrong_status")
+
+
+def test_the_host_gives_a_seat_back_to_the_token_that_held_it(api):
+    match = api.create(
+        seats=[PLAYER, bot()], position=LAST_CARD, bot_pause_seconds=10, turn_seconds=60
+    )
+    for seat in (0, 1):
+        refused(match.post("host", f"/seats/{seat}/restore"), 409, "wrong_status")
+    ok(match.post(0, "/leave"))
+    view = ok(match.post("host", "/seats/0/restore"))
+    assert (kinds(view)[0], view["seconds_left"]) == (("player", None), 60)
+    ok(match.move(0, GO_OUT))
+
+
+@pytest.mark.parametrize("route", ["bot", "token", "open", "restore"])
+def test_a_seat_is_changed_only_at_the_version_that_the_host_saw(api, route):
+    match = api.create(seats=[PLAYER, OPEN])
+    ok(match.post("host", "/seats/0/bot"))
+    stale = match.post("host", f"/seats/0/{route}", {"version": 1})
+    assert refused(stale, 409, "stale_version")["version"] == 2
+    ok(match.post("host", f"/seats/0/{route}", {"version": 2}))

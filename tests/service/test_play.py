@@ -41,7 +41,7 @@ def test_a_seed_fixes_the_cards_and_marks_the_match(api):
     assert hands[0] == hands[1] != hands[2] != hands[3]
     dealt = ok(api.post("/v1/games/death-joker/deal", {"seed": "a"}))
     assert dealt["position"]["hands"][0] == hands[0]
-    assert api.create(seed="").view()["practice"]
+    assert api.create(seed="a").view()["practice"]
     assert not api.create().view()["practice"]
 
 

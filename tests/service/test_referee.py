@@ -24,7 +24,7 @@ def test_the_games_describe_themselves(api):
     games = ok(api.get("/v1/games"))["games"]
     seats = [(game["id"], game["min_seats"], game["max_seats"]) for game in games]
     assert seats == [("death-joker", 2, 8), ("triple-death", 4, 4), ("life-after-death", 4, 4)]
-    assert [len(game["rules"]) for game in games] == [21, 25, 12]
+    assert [len(game["rules"]) for game in games] == [22, 26, 13]
     assert ok(api.get("/v1/games/triple-death")) == games[1]
     refused(api.get("/v1/games/poker"), 404, "not_found")
 

@@ -88,18 +88,34 @@ def test_the_logs_of_a_whole_match_hold_no_secret_and_no_card(site):
 
 
 def test_only_the_listed_origins_may_call(site, api):
-    listed = site.local(cors_origins="https://app.example, capacitor://localhost").client
+    listed = site.local(
+        cors_origins="https://App.example:443/, capacitor://localhost, http://[::1]:80"
+    ).client
 
     def allowed(client, origin, method="GET", path="/v1/games"):
         answer = client.send(method, path, headers={"Origin": origin})
         return answer.headers.get("Access-Control-Allow-Origin")
 
-    for origin in ("https://app.example", "capacitor://localhost"):
+    for origin in ("https://app.example", "capacitor://localhost", "http://[::1]"):
         assert allowed(listed, origin) == allowed(listed, origin, path="/missing") == origin
     assert allowed(listed, "https://app.example.org") is allowed(api, "https://app.example") is None
     asked = {"Origin": "https://app.example", "Access-Control-Request-Method": "POST"}
-    asked["Access-Control-Request-Headers"] = "Idempotency-Key"
+    headers = "baggage, idempotency-key, sentry-trace, traceparent, x-requested-with"
+    asked["Access-Control-Request-Headers"] = headers
     preflight = listed.send("OPTIONS", "/v1/matches/any/moves", headers=asked)
     assert preflight.ok
-    assert "Idempotency-Key" in preflight.headers["Access-Control-Allow-Headers"]
+    assert preflight.headers["Access-Control-Allow-Headers"] == headers
     assert "Origin" in preflight.headers["Vary"]
+
+
+def test_a_page_can_read_gunicorn_s_own_refusals_where_pages_may_call(site, served):
+    asked = {"Origin": "https://app.example", "X-Long": "a" * 9000}
+    for api, allowed in (
+        (site.api(cors_origins="https://app.example").client, "*"),
+        (served, None),
+    ):
+        answer = api.get("/missing", headers=asked)
+        assert (answer.status_code, answer.headers.get("Access-Control-Allow-Origin")) == (
+            431,
+            allowed,
+        )

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from deathdeck_service.matches.webhooks import may_call
-from tests.support.client import PLAYER, bot, ok, refused
+from tests.support.client import OPEN, PLAYER, bot, ok, refused
 from tests.support.contract import check_shape
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.receiver import webhook_receiver
@@ -94,6 +94,63 @@ def test_each_app_has_a_secret_of_its_own(site, hooked, receiver):
     eventually(lambda: len(receiver.calls) == 3)
     assert signed_with(rotated, receiver.calls[2])
     assert rotated != secrets[0]
+
+
+def heard(receiver, match):
+    bodies = zip(receiver.calls, receiver.bodies(), strict=False)
+    return {
+        (call[0], b["type"], b["data"].get("seat"))
+        for call, b in bodies
+        if b["data"]["match_id"] == match.id
+    }
+
+
+def test_an_app_s_own_webhook_hears_what_it_chose_of_all_its_matches(site, hooked, receiver):
+    phone = hooked[0].with_key(site.make_key("shop", "--publishable"))
+    back_end, rival = (hooked[0].with_key(site.make_key(app)) for app in ("shop", "rival"))
+    match = phone.create(seats=[OPEN, PLAYER], position=LAST_CARD, options=ONE_DEAL, turn_seconds=1)
+    chosen = site.keys(
+        "webhook", "shop", receiver.url, "--events", "seat_joined, seat_left,timed_out"
+    )
+    assert (
+        chosen.stdout
+        == site.keys("webhook", "shop").stdout
+        == f"{receiver.url}\tseat_joined,seat_left,timed_out\n"
+    )
+    others = rival.create(seats=[PLAYER, OPEN, OPEN])
+    others.join()
+    ok(match.post("host", "/seats/1/open"))
+    match.join()
+    match.join()
+    told = [("seat_left", 1), ("seat_joined", 0), ("seat_joined", 1), ("timed_out", 0)]
+    eventually(lambda: heard(receiver, match) == {("/hook", *one) for one in told})
+    assert signed_with(site.keys("webhook-secret", "shop").stdout.strip(), receiver.calls[0])
+    for body in receiver.bodies():
+        check_shape("Webhook", body)
+
+    site.keys("webhook", "shop", receiver.url)
+    own = {"webhook_url": f"{receiver.url}/own", "webhook_events": ["deal_ended"]}
+    both = back_end.create(position=LAST_CARD, **own)
+    narrowed = back_end.create(position=LAST_CARD, webhook_events=["deal_ended"])
+    eventually(lambda: heard(receiver, both) == {("/hook", "your_turn", 0)})
+    ok(narrowed.move(0, GO_OUT))
+    site.keys("webhook", "shop", "--off")
+    ok(both.move(0, GO_OUT))
+    eventually(lambda: not site.redis.client.keys("*:outbox"))
+    assert heard(receiver, both) == {("/hook", "your_turn", 0), ("/hook/own", "deal_ended", None)}
+    assert heard(receiver, narrowed) == {("/hook", "deal_ended", None)}
+    assert heard(receiver, others) == set()
+
+
+def test_an_app_s_webhook_on_a_host_that_is_not_allowed_is_never_queued(site, receiver, caplog):
+    app = site.local(webhook_hosts=receiver.host).client.with_key(site.make_key("shop"))
+    assert (
+        "app.example in --webhook-hosts"
+        in site.keys("webhook", "shop", "https://app.example").stderr
+    )
+    for _ in range(2):
+        app.create()
+    assert (site.redis.client.keys("*:outbox"), caplog.text.count("--webhook-hosts")) == ([], 1)
 
 
 def test_by_default_no_host_is_allowed(api, receiver):

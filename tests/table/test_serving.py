@@ -6,20 +6,10 @@ from playwright.sync_api import Error, expect
 
 from tests.support.client import OPEN, PLAYER
 from tests.support.positions import piles
-from tests.support.servers import Process, eventually, free_port
-from tests.support.tools import need
+from tests.support.prefix import behind_a_prefix
 from tests.table.positions import practice
 
 POSITION = piles("9H 9S 9D 4C", "5H")
-NGINX = """
-daemon off; master_process off; pid nginx.pid; events {{}}
-http {{
-  access_log off;
-  client_body_temp_path .; proxy_temp_path .;
-  fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
-  server {{ listen 127.0.0.1:{port}; location /cards/ {{ proxy_pass {url}/; }} }}
-}}
-"""
 
 
 def test_the_policy_stops_markup_and_inline_code(api, player):
@@ -58,13 +48,7 @@ def test_turned_off(site, api):
 
 
 def test_behind_a_path_prefix(site, api, new_player):
-    port, conf = free_port(), site.folder / "nginx.conf"
-    conf.write_text(NGINX.format(port=port, url=api.url))
-    command = [need("nginx"), "-p", site.folder, "-c", conf, "-e", "stderr"]
-    site.run(Process(command, site.folder / "nginx.out"))
-    eventually((site.folder / "nginx.pid").exists, what="nginx")
-
-    player = new_player(f"http://127.0.0.1:{port}/cards")
+    player = new_player(behind_a_prefix(site, api.url))
     for detour in ("/", "/index.html"):
         assert player.visit(detour).page.url == f"{player.url}/play"
     player.sit(practice(api, POSITION)).play("9H", 0)

@@ -18,7 +18,7 @@ class Access(Enum):
     """An app's key, where the server asks for one."""
     SECRET_KEY = auto()
     TOKEN = auto()
-    """Any of the match's tokens."""
+    """Any of the match's tokens. Here and below, its app's secret key stands for the host's."""
     TOKEN_OR_TICKET = auto()
     SEAT = auto()
     HOST = auto()
@@ -26,7 +26,7 @@ class Access(Enum):
 
     def check(self, role: Role) -> None:
         if self is Access.HOST and not role.host:
-            raise Problem("forbidden", "This needs the host token.")
+            raise Problem("forbidden", "This needs the host token, or the app's secret key.")
         if self is Access.SEAT or (self is Access.SEAT_OR_HOST and not role.host):
             role.need_seat()
 
@@ -39,8 +39,9 @@ _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
     Access.PUBLIC: [],
     Access.ANYONE: [{}, {"appKey": []}],
     **{access: [{"appKey": []}, {}] for access in BY_KEY},
-    **{access: [{"token": []}] for access in BY_TOKEN},
-    Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}],
+    **{access: [{"token": []}, {"appKey": []}] for access in BY_TOKEN},
+    Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}],
+    Access.SEAT: [{"token": []}],
 }
 
 

@@ -3,9 +3,11 @@
 from typing import Any
 
 import orjson
-from flask import Flask
+from flask import Flask, Response
 from flask.json.provider import JSONProvider
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import IntegerConverter
 
 from deathdeck_service.api import auth
 from deathdeck_service.api.access import check_every_route
@@ -14,6 +16,7 @@ from deathdeck_service.api.errors import handle_error
 from deathdeck_service.api.middleware import Middleware, allow_origins
 from deathdeck_service.api.routes import health, lobby, matches, pages, referee, streams
 from deathdeck_service.api.services import Services
+from deathdeck_service.problems import IN_UTF_8
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 
@@ -27,11 +30,28 @@ class _Orjson(JSONProvider):
     def loads(self, s: str | bytes, **kwargs: Any) -> Any:
         return orjson.loads(s)
 
+    def response(self, *args: Any, **kwargs: Any) -> Response:
+        (value,) = args or [kwargs]
+        return Response(orjson.dumps(value), content_type="application/json" + IN_UTF_8)
+
+
+class _WholeNumber(IntegerConverter):
+    """Takes the 1.0 of languages in which every number is a float."""
+
+    regex = r"\d+(?:\.0+)?"
+
+    def to_python(self, value: str) -> Any:
+        return super().to_python(value.partition(".")[0])
+
 
 def create_app(settings: Settings, store: Store) -> Flask:
     app = Flask("deathdeck_service", static_folder=None)
     app.json = _Orjson(app)
     app.url_map.merge_slashes = False  # it would answer with a redirect in HTML
+    app.url_map.strict_slashes = False
+    app.url_map.converters["int"] = _WholeNumber
+    # Anyone may send X-Forwarded-Prefix, since it changes only the Location of its own answer.
+    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=0, x_prefix=1)  # type: ignore[method-assign]
     services = app.extensions["deathdeck"] = Services(settings, store)
 
     api = app.extensions["contract"] = Api(app)

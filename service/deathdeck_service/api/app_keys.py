@@ -23,8 +23,7 @@ class AppKeys:
 
     def admit(self, presented: str | None) -> ApiKey | None:
         """The caller's key on a route that may need one. `None` where none is needed."""
-        key = self._look_up(presented, 0) if presented else None
-        if key:
+        if key := self.verify(presented):
             return key
         locked = self._settings.exposed or self._any_key()
         if locked and presented:
@@ -32,6 +31,10 @@ class AppKeys:
         if locked and not self._settings.allow_keyless:
             raise Problem("unauthorized", "This server needs an app's key in X-API-Key.")
         return None
+
+    def verify(self, presented: str | None) -> ApiKey | None:
+        """The caller's key as it stands now, where the key itself gives a right."""
+        return self._look_up(presented, 0) if presented else None
 
     def recognise(self, presented: str | None) -> ApiKey | None:
         """The caller's key on a route that needs none, where it only picks the rate limit."""

@@ -9,6 +9,7 @@ from deathdeck_service.api.services import services
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.hosted import no_such_match
 from deathdeck_service.problems import Problem
+from deathdeck_service.store.apps import ApiKey
 
 
 def authenticate() -> None:
@@ -24,12 +25,17 @@ def authenticate() -> None:
     if access in BY_TOKEN:
         _read_token(caller)
     try:
-        caller.key = (parts.keys.admit if access in BY_KEY else parts.keys.recognise)(presented)
+        if access in BY_KEY:
+            caller.key = parts.keys.admit(presented)
+        elif access in BY_TOKEN and not caller.token and not caller.ticket:
+            caller.key = parts.keys.verify(presented)
+        else:
+            caller.key = parts.keys.recognise(presented)
     finally:  # refused callers are counted too
         parts.limits.count_request(caller.address, caller.key, caller.token_hash or None)
 
     if access is Access.SECRET_KEY:
-        _need_secret_key(caller)
+        need_secret_key(caller.key)
     elif access in BY_TOKEN:
         _need_token(caller)
     refuse_undeclared_input()
@@ -44,16 +50,20 @@ def _read_token(caller: Caller) -> None:
         caller.ticket = request.args.get("ticket", "")
 
 
-def _need_secret_key(caller: Caller) -> None:
-    if caller.key is None:
+def need_secret_key(key: ApiKey | None) -> ApiKey:
+    if key is None:
         raise Problem("unauthorized", "This needs an app's secret key in X-API-Key.")
-    if caller.key.publishable:
+    if key.publishable:
         raise Problem("forbidden", "A publishable key cannot do this.")
+    return key
 
 
 def _need_token(caller: Caller) -> None:
     if not caller.token and not caller.ticket:
-        raise Problem("unauthorized", "Send one of the match's tokens as a Bearer token.")
+        if caller.key is None or caller.key.publishable:
+            detail = "Send one of the match's tokens as a Bearer token, or the app's secret key."
+            raise Problem("unauthorized", detail)
+        caller.host_key = request.headers["X-API-Key"]
     match_id = (request.view_args or {})["match_id"]
     if not tokens.MATCH_ID.fullmatch(match_id):
         raise no_such_match()

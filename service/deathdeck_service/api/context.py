@@ -10,7 +10,7 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.language import choose_language
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import HostedMatch, Role
+from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.matches.receipts import Outcome, RetryKey
 from deathdeck_service.matches.stored import restore_or_404
 from deathdeck_service.matches.writer import Action
@@ -27,6 +27,8 @@ class Caller:
     token: str = ""
     token_hash: str = ""
     ticket: str = ""
+    host_key: str = ""
+    """The app's secret key, where it was sent in place of a token."""
     retry_key: RetryKey | None = None
     verified: bool = False
     """Whether the token has opened the match."""
@@ -36,6 +38,10 @@ class Caller:
     @property
     def app(self) -> str | None:
         return self.key.app if self.key else None
+
+    @property
+    def credential(self) -> Credential:
+        return Credential(app=self.app) if self.host_key else Credential(self.token_hash)
 
     def told(self, outcome: Outcome) -> Outcome:
         self.repeated = outcome.repeated
@@ -57,22 +63,24 @@ def open_match(match_id: str) -> tuple[HostedMatch, Role]:
     if caller.ticket and not caller.token:
         hashes, now = hosted.token_hashes(), now_ms() // 1000
         caller.token_hash = tokens.ticket_holder(caller.ticket, match_id, hashes, now) or ""
-    role = hosted.role_of(caller.token_hash)
+    role = hosted.role_of(hosted.token_hash_for(caller.credential))
     caller.access.check(role)
     caller.verified = True
     return hosted, role
 
 
-def change_match(match_id: str, action: Action) -> Outcome:
+def change_match(match_id: str, action: Action, version: int | None = None) -> Outcome:
+    """With a `version`, the change is made only to the match that the caller saw."""
     caller = current_caller()
 
     def if_allowed(hosted: HostedMatch, role: Role) -> Change:
         """Not asked of a repeat, since the first request may have changed the caller's role."""
         caller.access.check(role)
+        hosted.need_version(version)
         return action(hosted, role)
 
     outcome = services().writer.change(
-        match_id, caller.token_hash, if_allowed, caller.retry_key, caller.language
+        match_id, caller.credential, if_allowed, caller.retry_key, caller.language
     )
     caller.verified = True
     return caller.told(outcome)

@@ -9,18 +9,23 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from deathdeck import IllegalMove, InvalidInput
 from deathdeck_service.api import context
 from deathdeck_service.api.services import services
-from deathdeck_service.language import catalogue
+from deathdeck_service.language import translate
 from deathdeck_service.logs import logger, warn
-from deathdeck_service.problems import PROBLEM_JSON, Invalid, Problem, problem_document
+from deathdeck_service.problems import IN_UTF_8, PROBLEM_JSON, Invalid, Problem, problem_document
 from deathdeck_service.store.connection import REDIS_ERRORS, is_full
 
 
 def handle_error(error: Exception) -> Response:
     problem = _as_problem(error)
     language = context.language()
-    detail = catalogue(language).gettext(problem.detail)
+    detail = translate(problem.detail, language)
     document = problem_document(problem.status, problem.code, detail) | problem.members
-    response = Response(orjson.dumps(document), problem.status, mimetype=PROBLEM_JSON)
+    if isinstance(problem, Invalid):
+        faults = [{"pointer": at, "detail": translate(why, language)} for at, why in problem.faults]
+        document |= {"detail": f"{faults[0]['pointer'] or 'The body'}: {detail}", "errors": faults}
+    response = Response(
+        orjson.dumps(document), problem.status, content_type=PROBLEM_JSON + IN_UTF_8
+    )
     response.headers["Content-Language"] = "en" if detail == problem.detail else language
     if problem.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
         response.headers["Retry-After"] = str(problem.retry_after)

@@ -23,7 +23,7 @@ def idempotent(route: Route) -> Route:
 
     @wraps(route)
     def with_key(*args: Any, **kwargs: Any) -> Any:
-        if (key := request.headers.get("Idempotency-Key")) is not None:
+        if key := request.headers.get("Idempotency-Key"):
             current_caller().retry_key = _retry_key(key)
         return route(*args, **kwargs)
 
@@ -31,7 +31,7 @@ def idempotent(route: Route) -> Route:
 
 
 def _retry_key(key: str) -> RetryKey:
-    token = current_caller().token
+    token = current_caller().token or current_caller().host_key
     least = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
     if not (least <= len(key) <= MAX_LENGTH and re.fullmatch(PATTERN, key)):
         detail = f"Must be {least} to {MAX_LENGTH} ASCII characters, such as a UUID."
@@ -39,7 +39,8 @@ def _retry_key(key: str) -> RetryKey:
     # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
     api_key = request.headers.get("X-API-Key")
     scope = token or (digest(api_key) if api_key else "")
-    return RetryKey(scope, key, (request.path, _without_defaults(g.body, g.sent_body)))
+    asked = request.path.rstrip("/"), _without_defaults(g.body, g.sent_body)
+    return RetryKey(scope, key, asked)
 
 
 def _without_defaults(loaded: object, sent: object) -> object:
@@ -48,4 +49,4 @@ def _without_defaults(loaded: object, sent: object) -> object:
         return {name: _without_defaults(loaded.get(name), value) for name, value in sent.items()}
     if isinstance(sent, list) and isinstance(loaded, list):
         return list(map(_without_defaults, loaded, sent))
-    return sent if sent is None or loaded is None else loaded
+    return sent if sent in (None, "") or loaded is None else loaded

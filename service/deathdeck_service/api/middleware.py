@@ -16,21 +16,21 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
 """With no underscore, a caller's id cannot be one of our tokens."""
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _EXPOSED = ("Content-Language", "Idempotent-Replayed", "Location", "Retry-After", "X-Request-ID")
-_ALLOWED = (
-    *("Accept-Language", "Authorization", "Cache-Control", "Content-Type", "Idempotency-Key"),
-    *("Last-Event-ID", "X-API-Key", "X-Request-ID"),
-)
 
 
 def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
+    """A browser writes an origin without a slash, and without its scheme's usual port."""
+    as_sent = [
+        re.sub(r"(?i)^(https://.*):443$|^(http://.*):80$", r"\1\2", o.rstrip("/")) for o in origins
+    ]
     # Flask-CORS would take an IPv6 address in brackets for a regular expression.
-    exactly = [re.compile(re.escape(origin.rstrip("/")) + "$", re.IGNORECASE) for origin in origins]
+    exactly = [re.compile(re.escape(origin) + "$", re.IGNORECASE) for origin in as_sent]
     CORS(
         app,
         origins="*" if "*" in origins else exactly,
         send_wildcard="*" in origins,
         always_send=False,
-        allow_headers=_ALLOWED,
+        allow_headers="*",  # tracers and frameworks add their own
         expose_headers=_EXPOSED,
         max_age=7200,
         vary_header=False,  # it must be on the answers to other origins too

@@ -17,6 +17,8 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from deathdeck import InvalidInput
 from deathdeck.validation import below
 from deathdeck_service.api.schemas.base import NOT_AN_OBJECT
+from deathdeck_service.api.unset import as_meant
+from deathdeck_service.language import N_
 from deathdeck_service.problems import Invalid, Problem
 
 MAX_BODY_BYTES = 64 * 1024
@@ -30,18 +32,22 @@ class Parser(FlaskParser):
     DEFAULT_UNKNOWN_BY_LOCATION = {**FlaskParser.DEFAULT_UNKNOWN_BY_LOCATION, "query": RAISE}  # noqa: RUF012
 
     def load_json(self, req: Request, schema: Schema) -> Any:
-        raw = _read_bytes(req)
-        if not raw and not any(field.required for field in schema.fields.values()):
+        raw = _read_bytes(req).removeprefix(codecs.BOM_UTF8)
+        if not raw.strip():
+            if any(field.required for field in schema.fields.values()):
+                raise Problem("malformed_json", N_("The body is empty. Send a JSON object."))
             return {}
         is_json = req.mimetype == "application/json" or req.mimetype.endswith("+json")
-        if raw and (not is_json or req.headers.get("Content-Encoding", "identity") != "identity"):
+        if not is_json or req.headers.get("Content-Encoding", "identity") != "identity":
             detail = "Send the body uncompressed, with Content-Type: application/json."
             raise Problem("unsupported_media_type", detail)
-        return _parse(raw.removeprefix(codecs.BOM_UTF8))
+        return _parse(raw)
 
     def load_querystring(self, req: Request, schema: Schema) -> dict[str, str]:
         query = {}
         for name, values in req.args.lists():
+            if name.startswith("_"):  # a cache buster
+                continue
             if len(set(values)) > 1:
                 raise InvalidInput(below("", name), "Given more than once.")
             query[name] = values[0]
@@ -53,10 +59,10 @@ class Parser(FlaskParser):
             g.body = loaded
         return loaded
 
-    def pre_load(self, location_data: Any, *, location: str, **kwargs: Any) -> Any:
+    def pre_load(self, location_data: Any, *, schema: Schema, location: str, **kwargs: Any) -> Any:
         if location == "json":
             g.sent_body = location_data
-        return location_data
+        return location_data if location == "headers" else as_meant(schema, location_data)
 
     def handle_error(self, error: ValidationError, *args: Any, **kwargs: Any) -> NoReturn:
         (messages,) = error.messages_dict.values()  # webargs files them under their location
@@ -82,8 +88,8 @@ def _parse(raw: bytes) -> Any:
         return orjson.loads(raw)
     except orjson.JSONDecodeError as error:
         cause = f"{error.msg} (line {error.lineno}, column {error.colno})"
-    if b"\0" in raw:
-        cause = "it has NUL bytes, as UTF-16 does; send UTF-8"
+    if json.detect_encoding(raw) != "utf-8" or raw.decode(errors="ignore").encode() != raw:
+        raise Problem("malformed_json", N_("The body is not UTF-8. Encode it as UTF-8."))
     # orjson also refuses some well-formed JSON. The lenient parser can say which field it is in.
     try:
         fault = next(_unusable(json.loads(raw.decode(), parse_int=float), ""), None)

@@ -1,6 +1,7 @@
 """One reader's server-sent events. It outlives its request, so it uses none of Flask's globals."""
 
 import re
+import time
 from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
@@ -17,6 +18,8 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.store.connection import REDIS_ERRORS
 
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+_LOOK_SECONDS = 10
+"""How often an idle stream asks Redis, which also finds a match that has expired."""
 
 
 class Message(TypedDict):
@@ -42,11 +45,12 @@ class Stream:
     def __iter__(self) -> Iterator[bytes]:
         store = self._parts.store
         yield b": connected\n\n"
-        behind = True
+        behind, look_at = True, 0.0
         while not store.pubsub.closing:
             try:
-                # Looking at each heartbeat also finds a match that has expired.
-                behind = behind or store.matches.version(self._match_id) != self._sent
+                if time.monotonic() >= look_at:
+                    behind = behind or store.matches.version(self._match_id) != self._sent
+                    look_at = time.monotonic() + _LOOK_SECONDS
                 while behind:
                     burst, behind = self._next_burst()
                     yield burst
@@ -65,7 +69,9 @@ class Stream:
         """Also says whether more is to come. The token is checked anew each time."""
         store, caller = self._parts.store.matches, self._caller
         hosted = restore_or_404(store.load(self._match_id))
-        role = hosted.role_of(caller.token_hash)
+        if caller.host_key and not self._parts.keys.recognise(caller.host_key):
+            raise Problem("unauthorized", "That key has been revoked.")
+        role = hosted.role_of(hosted.token_hash_for(caller.credential))
         if self._sent is None or self._sent > hosted.version:
             # A cursor from the future means that a failover lost changes: start the reader afresh.
             first, versions = hosted.version, [list[Event]()]

@@ -10,6 +10,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
+import deathdeck
 from deathdeck.games import GAMES, REFUSALS
 from deathdeck_service.language import LANGUAGES
 from deathdeck_service.matches.events import EVENT_TYPES
@@ -38,9 +39,10 @@ def english() -> Catalog:
         for words in kind.words.values():
             for word in words.values():
                 template.add(word, auto_comments=[kind.name])
-    marks = {"N_": None, "gettext": None, "ngettext": (1, 2)}
-    for _, _, marked, _, _ in extract_from_dir(FOLDER.parent, keywords=marks):
-        template.add(marked)
+    marks = {"N_": None, "phrase": None, "gettext": None, "ngettext": (1, 2)}
+    for package in (Path(deathdeck.__file__).parent, FOLDER.parent):
+        for _, _, marked, _, _ in extract_from_dir(package, keywords=marks):
+            template.add(marked)
     return template
 
 

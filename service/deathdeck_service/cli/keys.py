@@ -1,4 +1,4 @@
-"""`keys`: making, listing and revoking the keys of apps."""
+"""`keys`: the keys and the webhooks of apps."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import click
 
 from deathdeck_service.cli.flags import default_data_dir, flags
 from deathdeck_service.clock import rfc3339
-from deathdeck_service.matches import tokens
+from deathdeck_service.matches import tokens, webhooks
 from deathdeck_service.problems import CommandError
 from deathdeck_service.runtime.private_redis import private_redis, running_url
 from deathdeck_service.store.apps import Apps
@@ -83,6 +83,45 @@ def revoke(key_id: str, **where: Any) -> None:
     click.echo(f"Revoked key {key.id} of {key.app}.", err=True)
 
 
+def _need_app(apps: Apps, app: str) -> None:
+    if apps.webhook_secret(app) is None:
+        raise CommandError("There is no such app; `deathdeck keys create` makes one.")
+
+
+@keys.command()
+@click.argument("app")
+@click.argument("url", required=False)
+@click.option(
+    "--events",
+    multiple=True,
+    envvar="DEATHDECK_EVENTS",
+    help=f"Any of {', '.join(webhooks.EVENTS)}. By default, the first three.",
+)
+@click.option("--off", is_flag=True, envvar="DEATHDECK_OFF", help="Remove the webhook.")
+@_which_redis
+def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **where: Any) -> None:
+    """Send the webhooks of all of APP's matches to URL. With no URL, print what is set."""
+    chosen = list(dict.fromkeys(" ".join(events).replace(",", " ").split()))
+    if unknown := set(chosen) - set(webhooks.EVENTS):
+        raise CommandError(f"No event is called {min(unknown)}: {', '.join(webhooks.EVENTS)}.")
+    if (off and url) or (chosen and not url):
+        raise CommandError("Give a URL with or without --events, or else --off.")
+    if url and not (webhooks.hosts_of(url) and len(url) <= webhooks.MAX_URL):
+        raise CommandError(
+            f"Give an http(s) URL with no login, of at most {webhooks.MAX_URL} characters."
+        )
+    with _apps(**where) as apps:
+        _need_app(apps, app)
+        if url:
+            apps.set_webhook(app, {"url": url, "events": chosen or list(webhooks.USUAL_EVENTS)})
+            host = min(webhooks.hosts_of(url))
+            click.echo(f"The API and the workers need {host} in --webhook-hosts.", err=True)
+        elif off:
+            apps.set_webhook(app, None)
+        if hook := apps.webhook(app):
+            click.echo(f"{hook['url']}\t{','.join(hook['events'])}")
+
+
 @keys.command("webhook-secret")
 @click.argument("app")
 @click.option("--rotate", is_flag=True, envvar="DEATHDECK_ROTATE", help="Replace it first.")
@@ -90,8 +129,7 @@ def revoke(key_id: str, **where: Any) -> None:
 def webhook_secret(app: str, rotate: bool, **where: Any) -> None:
     """Print the secret that signs APP's webhooks."""
     with _apps(**where) as apps:
-        if apps.webhook_secret(app) is None:
-            raise CommandError("There is no such app; `deathdeck keys create` makes one.")
+        _need_app(apps, app)
         if rotate:
             apps.replace_webhook_secret(app, tokens.new_webhook_secret())
         click.echo(apps.webhook_secret(app))

@@ -12,6 +12,7 @@ from deathdeck_service import VERSION
 from deathdeck_service.clock import now_ms
 from deathdeck_service.logs import warn
 from deathdeck_service.matches.webhooks import may_call
+from deathdeck_service.problems import IN_UTF_8
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS
@@ -77,7 +78,7 @@ class WebhookJobs:
             return "no secret"
         body, now = orjson.dumps(webhook["body"]), datetime.now(UTC)
         headers = {
-            "content-type": "application/json",
+            "content-type": "application/json" + IN_UTF_8,
             "user-agent": f"Deathdeck/{VERSION}",
             "webhook-id": webhook["id"],
             "webhook-timestamp": str(int(now.timestamp())),

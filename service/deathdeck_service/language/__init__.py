@@ -10,6 +10,8 @@ from babel.messages.pofile import read_po
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
+from deathdeck.phrases import Phrase
+
 LANGUAGES = ("en", "sr-Latn", "ru")
 
 
@@ -27,6 +29,17 @@ def choose_language(accept_language: str) -> str:
             if quality and tag.lower().replace("_", "-").partition("-")[0] == language[:2]:
                 return language
     return "en"
+
+
+def translate(text: str, language: str) -> str:
+    """Text that no catalogue has stays English."""
+    if not isinstance(text, Phrase):
+        return catalogue(language).gettext(text)
+    facts = {
+        name: translate(fact, language) if isinstance(fact, Phrase) else fact
+        for name, fact in text.facts.items()
+    }
+    return catalogue(language).gettext(text.template).format_map(facts)
 
 
 @cache

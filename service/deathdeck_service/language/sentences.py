@@ -39,7 +39,8 @@ def _facts(event: Event, names: Sequence[str | None], words: NullTranslations) -
     facts = dict(event)
     if (seat := event["seat"]) is not None:
         # One who joins or leaves is named by the event: the seat may be another's by now.
-        facts["name"] = _name(seat, event["name"] if "name" in event else names[seat], words)
+        now = names[seat] if seat < len(names) else None  # it may have been dropped
+        facts["name"] = _name(seat, event.get("name", now), words)
         facts["seat"] = seat + 1
     if "pile" in event:
         facts["pile"] = event["pile"] + 1

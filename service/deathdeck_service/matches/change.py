@@ -27,6 +27,9 @@ class Secrets(TypedDict, total=False):
 @dataclass
 class Change:
     events: list[Event]
+    """With none, nothing changed, and nothing is stored."""
     move: RecordedMove | None = None
     rematch: tuple[HostedMatch, "Change"] | None = None
     secrets: Secrets = field(default_factory=Secrets)
+    old_code_hash: str | None = None
+    """Of a join code that must stop working."""

@@ -37,6 +37,28 @@ EVENT_TYPES = ChainMap(
             "The seat ran out of time, and a bot plays the rest of its turn.",
             "{name} runs out of time, and a bot plays the turn.",
         ),
+        EventType(
+            "seat_away",
+            "The seat ran out of time too often, so a bot now plays its turns at once.",
+            "{name} is away, and a bot plays for now.",
+        ),
+        EventType("seat_returned", "The seat's player is no longer away.", "{name} is back."),
+        EventType(
+            "seat_restored",
+            "The seat went back from a bot to its player.",
+            "{name} takes the seat back from the bot.",
+        ),
+        EventType("seat_opened", "The host opened the seat again.", "Seat {seat} is open again."),
+        EventType(
+            "seat_dropped",
+            "The match starts without this open seat, and each later seat's number goes down by 1.",
+            "The match starts without seat {seat}.",
+        ),
+        EventType(
+            "join_code_replaced",
+            "The host replaced the join code.",
+            "The host replaces the join code.",
+        ),
         EventType("match_abandoned", "The host ended the match.", "The host ends the match early."),
         EventType(
             "rematch_started",

@@ -31,8 +31,20 @@ class Seat:
     reference: str | None = None
     token_hash: str | None = None
     """Kept while a bot plays for the seat's player, whose token then only watches."""
+    token_salt: str | None = None
+    """With the app's key, it makes the token of a player who joined with a reference."""
+    brought_reference: bool = False
+    """Whether the reference came with the player, and so leaves with them."""
+    time_outs: int = 0
+    """In a row. They are counted only in a match with `away_after`."""
     unknown: dict[str, object] = field(default_factory=dict)
     """Fields that a later release stored."""
+
+    def give_to_player(self) -> None:
+        self.kind, self.level, self.time_outs = "player", None, 0
+
+    def give_to_bot(self, level: str) -> None:
+        self.kind, self.level, self.time_outs = "bot", level, 0
 
 
 class MatchSettings(NamedTuple):
@@ -44,6 +56,15 @@ class MatchSettings(NamedTuple):
     hints: bool
     turn_seconds: int | None
     bot_pause_seconds: float
+    away_after: int | None
+    webhook_events: list[str] | None
+
+
+class Credential(NamedTuple):
+    """What a caller opens a match with: a token, or else an app's secret key."""
+
+    token_hash: str = ""
+    app: str | None = None
 
 
 class Role(NamedTuple):
@@ -92,6 +113,10 @@ class HostedMatch:
         return "abandoned" if self.abandoned else self.match.status
 
     @property
+    def live(self) -> bool:
+        return self.status in LIVE
+
+    @property
     def turn(self) -> int | None:
         return None if self.abandoned else self.match.turn
 
@@ -102,11 +127,18 @@ class HostedMatch:
     @property
     def bot_on_turn(self) -> bool:
         turn = self.turn
-        return turn is not None and self.seats[turn].kind == "bot"
+        return turn is not None and (self.seats[turn].kind == "bot" or self.is_away(turn))
 
     @property
     def has_player(self) -> bool:
         return any(seat.kind == "player" for seat in self.seats)
+
+    def is_away(self, seat: int) -> bool:
+        most = self.settings.away_after
+        return most is not None and self.seats[seat].time_outs >= most
+
+    def has_resigned(self, seat: int) -> bool:
+        return seat in self.match.resigned
 
     def worker_needed_at(self) -> int | None:
         """When a bot should move, for its own seat or for one that is out of time."""
@@ -117,6 +149,14 @@ class HostedMatch:
     def token_hashes(self) -> list[str]:
         seats = [seat.token_hash for seat in self.seats if seat.token_hash]
         return [*seats, self.host_hash, *self.watcher_hashes]
+
+    def token_hash_for(self, credential: Credential) -> str:
+        """The secret key of the match's own app stands for the host token."""
+        if credential.app is None:
+            return credential.token_hash
+        if credential.app != self.app:
+            raise Problem("unauthorized", "That key's app did not make this match.")
+        return self.host_hash
 
     def role_of(self, token_hash: str | None) -> Role:
         if token_hash is not None:
@@ -129,9 +169,16 @@ class HostedMatch:
                 return SPECTATOR
         raise Problem("unauthorized", "That token or ticket does not open this match.")
 
-    def need_status(self, *allowed: MatchStatus) -> None:
+    def need_version(self, version: int | None) -> None:
+        if version is not None and version != self.version:
+            detail = N_("The match has moved on since you last saw it.")
+            raise Problem("stale_version", detail, version=self.version)
+
+    def need_status(self, *allowed: MatchStatus, or_else: str | None = None) -> None:
+        """`or_else` is what to say of a live match, where its status is not the cause."""
         if self.status not in allowed:
-            raise Problem("wrong_status", _WRONG_STATUS[self.status])
+            cause = or_else if self.live else None
+            raise Problem("wrong_status", cause or _WRONG_STATUS[self.status])
 
 
 def no_such_match() -> Problem:

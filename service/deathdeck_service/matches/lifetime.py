@@ -35,6 +35,8 @@ class NewMatch(TypedDict):
     hints: bool
     reference: str | None
     webhook_url: str | None
+    away_after: int | None
+    webhook_events: list[str] | None
 
 
 def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[HostedMatch, Change]:
@@ -59,6 +61,8 @@ def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[Hoste
             hints=wanted["hints"],
             turn_seconds=wanted["turn_seconds"],
             bot_pause_seconds=wanted["bot_pause_seconds"],
+            away_after=wanted["away_after"],
+            webhook_events=wanted["webhook_events"],
         ),
         host_hash=tokens.digest(host_token),
         watcher_hashes=[tokens.digest(watch_token)],
@@ -69,7 +73,7 @@ def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[Hoste
     )
     told_once: Secrets = {
         "seat_tokens": [
-            {"seat": number, "token": lobby.issue_token(seat)}
+            {"seat": number, "token": _issue_token(seat)}
             for number, seat in enumerate(hosted.seats)
             if seat.kind == "player"
         ],
@@ -80,6 +84,12 @@ def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[Hoste
     return hosted, Change([event("match_created"), *lobby.start_if_full(hosted)], secrets=told_once)
 
 
+def _issue_token(seat: Seat) -> str:
+    token = tokens.new_token(tokens.SEAT)
+    seat.token_hash = tokens.digest(token)
+    return token
+
+
 def abandon(hosted: HostedMatch) -> Change:
     hosted.need_status(*LIVE)
     hosted.abandoned = True
@@ -88,7 +98,7 @@ def abandon(hosted: HostedMatch) -> Change:
 
 def rematch(hosted: HostedMatch) -> Change:
     """The same seats, settings and tokens with new cards, so a seat follows by changing the id."""
-    hosted.need_status("finished", "abandoned")
+    hosted.need_status("finished", "abandoned", or_else=N_("The match is not over yet."))
     if hosted.rematch_id is not None:
         raise Problem("wrong_status", N_("This match already has a rematch."))
     if lobby.open_seats(hosted):
@@ -97,7 +107,7 @@ def rematch(hosted: HostedMatch) -> Change:
     again = HostedMatch(
         id=tokens.new_match_id(hosted.id[0]),
         match=Match(old.game, old.seats, old.options, secret=secrets.token_bytes(SECRET_BYTES)),
-        seats=[dataclasses.replace(seat) for seat in hosted.seats],
+        seats=[_seat_again(hosted, number) for number in range(old.seats)],
         settings=hosted.settings,
         host_hash=hosted.host_hash,
         watcher_hashes=hosted.watcher_hashes,
@@ -107,3 +117,13 @@ def rematch(hosted: HostedMatch) -> Change:
     hosted.rematch_id = again.id
     start = Change([event("match_created"), *again.match.deal()])
     return Change([event("rematch_started", rematch_id=again.id)], rematch=(again, start))
+
+
+def _seat_again(hosted: HostedMatch, number: int) -> Seat:
+    seat = dataclasses.replace(hosted.seats[number], time_outs=0)
+    if hosted.has_resigned(number):
+        seat.give_to_player()
+    elif seat.kind == "bot" and seat.token_hash:
+        # Its player has left. Deleting the old match must not leave their name in the new one.
+        seat.name = seat.reference = None
+    return seat

@@ -1,27 +1,16 @@
-"""The changes that decide who plays: joining, leaving, and the host's powers over seats."""
+"""The changes that decide who plays: leaving, and the host's powers over seats."""
 
-from deathdeck import Event
+from deathdeck import Event, InvalidInput
 from deathdeck.events import event
 from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import LIVE, HostedMatch, Role, Seat
+from deathdeck_service.matches.hosted import LIVE, HostedMatch, Seat
+from deathdeck_service.matches.join_codes import new_join_code
 from deathdeck_service.problems import Problem
 
 DEFAULT_LEVEL = "medium"
 MAX_SEAT_CHANGES = 200
-
-
-def issue_token(seat: Seat) -> str:
-    token = tokens.new_token(tokens.SEAT)
-    seat.kind, seat.level, seat.token_hash = "player", None, tokens.digest(token)
-    return token
-
-
-def issue_join_code(hosted: HostedMatch) -> str:
-    code = tokens.new_join_code(hosted.id)
-    hosted.join_code_hash = tokens.digest(code.lower())
-    return code
 
 
 def open_seats(hosted: HostedMatch) -> list[int]:
@@ -32,36 +21,15 @@ def start_if_full(hosted: HostedMatch) -> list[Event]:
     return hosted.match.deal() if hosted.status == "waiting" and not open_seats(hosted) else []
 
 
+def _need_lobby(hosted: HostedMatch) -> None:
+    hosted.need_status("waiting", or_else=N_("The match has already started."))
+
+
 def _count_seat_change(hosted: HostedMatch) -> None:
     """Each one adds a whole state to the log, so they cannot be endless."""
     if hosted.seat_changes >= MAX_SEAT_CHANGES:
         raise Problem("forbidden", f"Seats can change hands {MAX_SEAT_CHANGES} times in a match.")
     hosted.seat_changes += 1
-
-
-def _hand_over(hosted: HostedMatch, number: int, told: Event) -> Change:
-    _count_seat_change(hosted)
-    token = issue_token(hosted.seats[number])
-    return Change([told, *start_if_full(hosted)], secrets={"seat": number, "seat_token": token})
-
-
-def join(hosted: HostedMatch, name: str | None) -> tuple[Change, Role]:
-    if hosted.abandoned:
-        hosted.need_status("waiting")
-    if not open_seats(hosted):
-        raise Problem("match_full", N_("Every seat in this match is taken."))
-    number = open_seats(hosted)[0]
-    seat = hosted.seats[number]
-    seat.name = seat.name if name is None else name
-    told = event("seat_joined", number, name=seat.name)
-    return _hand_over(hosted, number, told), Role(seat=number)
-
-
-def replace_token(hosted: HostedMatch, number: int) -> Change:
-    """Also takes a seat back from the bot that has been playing for its player."""
-    if _seat_at(hosted, number).token_hash is None:
-        raise Problem("wrong_status", "No player has held that seat.")
-    return _hand_over(hosted, number, event("token_replaced", number))
 
 
 def _seat_at(hosted: HostedMatch, number: int) -> Seat:
@@ -70,33 +38,121 @@ def _seat_at(hosted: HostedMatch, number: int) -> Seat:
     return hosted.seats[number]
 
 
-def _seat_a_bot(hosted: HostedMatch, number: int, level: str) -> Event:
+def _players_seat(hosted: HostedMatch, number: int) -> Seat:
+    seat = _seat_at(hosted, number)
+    if seat.token_hash is None:
+        raise Problem("wrong_status", "No player has held that seat.")
+    return seat
+
+
+# Codes and tokens
+
+
+def issue_join_code(hosted: HostedMatch) -> str:
+    code = new_join_code(hosted.id)
+    hosted.join_code_hash = tokens.digest(code.lower())
+    return code
+
+
+def replace_join_code(hosted: HostedMatch) -> Change:
+    _need_lobby(hosted)
+    _count_seat_change(hosted)
+    old, code = hosted.join_code_hash, issue_join_code(hosted)
+    return Change([event("join_code_replaced")], secrets={"join_code": code}, old_code_hash=old)
+
+
+def hand_over(hosted: HostedMatch, number: int, told: Event, token: str) -> Change:
+    _count_seat_change(hosted)
     seat = hosted.seats[number]
-    seat.kind, seat.level = "bot", level
+    seat.token_hash = tokens.digest(token)
+    if not hosted.has_resigned(number):
+        seat.give_to_player()
+    return Change([told, *start_if_full(hosted)], secrets={"seat": number, "seat_token": token})
+
+
+def replace_token(hosted: HostedMatch, number: int) -> Change:
+    """Also takes a seat back from the bot that has been playing for its player."""
+    _players_seat(hosted, number)
+    return hand_over(hosted, number, event("token_replaced", number), tokens.new_token(tokens.SEAT))
+
+
+# Bots
+
+
+def seat_a_bot(hosted: HostedMatch, number: int, level: str) -> Event:
+    hosted.seats[number].give_to_bot(level)
     return event("bot_seated", number, level=level)
-
-
-def fill_with_bots(hosted: HostedMatch, level: str) -> Change:
-    hosted.need_status("waiting")
-    events = [_seat_a_bot(hosted, number, level) for number in open_seats(hosted)]
-    return Change(events + start_if_full(hosted))
 
 
 def hand_to_bot(hosted: HostedMatch, number: int, level: str) -> Change:
     _seat_at(hosted, number)
     hosted.need_status(*LIVE)
     _count_seat_change(hosted)
-    return Change([_seat_a_bot(hosted, number, level), *start_if_full(hosted)])
+    return Change([seat_a_bot(hosted, number, level), *start_if_full(hosted)])
+
+
+def restore_seat(hosted: HostedMatch, number: int) -> Change:
+    seat = _players_seat(hosted, number)
+    hosted.need_status(*LIVE)
+    if hosted.has_resigned(number):
+        raise Problem("wrong_status", N_("That seat has resigned."))
+    if seat.kind != "bot":
+        raise Problem("wrong_status", N_("That seat's player still holds it."))
+    _count_seat_change(hosted)
+    seat.give_to_player()
+    return Change([event("seat_restored", number)])
+
+
+# Starting
+
+
+def fill_with_bots(hosted: HostedMatch, level: str) -> Change:
+    _need_lobby(hosted)
+    events = [seat_a_bot(hosted, number, level) for number in open_seats(hosted)]
+    return Change(events + start_if_full(hosted))
+
+
+def drop_open_seats(hosted: HostedMatch) -> Change:
+    _need_lobby(hosted)
+    dropped = open_seats(hosted)
+    try:
+        hosted.match = hosted.match.with_seats(len(hosted.seats) - len(dropped))
+    except InvalidInput as error:
+        raise Problem("wrong_status", error.detail) from None
+    hosted.seats = [seat for seat in hosted.seats if seat.kind != "open"]
+    # The highest first, so that each event's number is right when it is read.
+    events = [event("seat_dropped", number) for number in reversed(dropped)]
+    return Change(events + start_if_full(hosted))
+
+
+# Leaving
 
 
 def leave(hosted: HostedMatch, number: int) -> Change:
     hosted.need_status(*LIVE)
-    seat = hosted.seats[number]
-    left = event("seat_left", number, name=seat.name)
+    left = event("seat_left", number, name=hosted.seats[number].name)
     if hosted.status != "waiting":
-        return Change([left, _seat_a_bot(hosted, number, DEFAULT_LEVEL)])
-    assert seat.token_hash is not None
-    hosted.watcher_hashes = [*hosted.watcher_hashes, seat.token_hash]
-    del hosted.watcher_hashes[1:-8]
-    hosted.seats[number] = Seat("open", reference=seat.reference)
+        return Change([left, seat_a_bot(hosted, number, DEFAULT_LEVEL)])
+    _vacate(hosted, number)
     return Change([left])
+
+
+def reopen_seat(hosted: HostedMatch, number: int) -> Change:
+    seat = _seat_at(hosted, number)
+    _need_lobby(hosted)
+    if seat.kind == "open":
+        raise Problem("wrong_status", N_("That seat is open already."))
+    _count_seat_change(hosted)
+    left = [event("seat_left", number, name=seat.name)] if seat.kind == "player" else []
+    _vacate(hosted, number)
+    return Change([*left, event("seat_opened", number)])
+
+
+def _vacate(hosted: HostedMatch, number: int) -> None:
+    seat = hosted.seats[number]
+    if seat.token_hash is not None:
+        hosted.watcher_hashes = [*hosted.watcher_hashes, seat.token_hash]
+        del hosted.watcher_hashes[1:-8]
+    hosted.seats[number] = Seat(
+        "open", reference=None if seat.brought_reference else seat.reference
+    )

@@ -1,18 +1,14 @@
-"""The changes that play makes: moves, deals and time-outs."""
+"""The changes that play makes: moves, deals, time-outs and resigning."""
 
-from deathdeck import Move
+from deathdeck import Event, Move
 from deathdeck.events import event
-from deathdeck_service.language import N_
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import HostedMatch
-from deathdeck_service.problems import Problem
+from deathdeck_service.matches.hosted import LIVE, HostedMatch
+from deathdeck_service.matches.lobby import DEFAULT_LEVEL, seat_a_bot
 
 
-def make_move(hosted: HostedMatch, seat: int, move: Move, version: int | None = None) -> Change:
+def make_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     """`move` is in standard notation, since it is stored as it is."""
-    if version is not None and version != hosted.version:
-        detail = N_("The match has moved on since you last saw it.")
-        raise Problem("stale_version", detail, version=hosted.version)
     hosted.need_status("playing")
     events = hosted.match.play(seat, move)
     if hosted.settings.auto_deal and hosted.match.status == "between_deals":
@@ -23,13 +19,39 @@ def make_move(hosted: HostedMatch, seat: int, move: Move, version: int | None = 
     return Change(events, {"seat": seat, "move": made})
 
 
+def make_own_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
+    change = make_move(hosted, seat, move)
+    change.events[:0] = _show_up(hosted, seat)
+    return change
+
+
 def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     """A bot's move for a player who has run out of time."""
     change = make_move(hosted, seat, move)
     if not hosted.timed_out:
         hosted.timed_out = True
-        change.events.insert(0, event("timed_out", seat))
+        if hosted.settings.away_after is not None:
+            hosted.seats[seat].time_outs += 1
+        gone = [event("seat_away", seat)] if hosted.is_away(seat) else []
+        change.events[:0] = [event("timed_out", seat), *gone]
     return change
+
+
+def come_back(hosted: HostedMatch, seat: int) -> Change:
+    """Changes nothing unless the seat is away."""
+    hosted.need_status(*LIVE)
+    return Change(_show_up(hosted, seat))
+
+
+def _show_up(hosted: HostedMatch, seat: int) -> list[Event]:
+    was_away, hosted.seats[seat].time_outs = hosted.is_away(seat), 0
+    return [event("seat_returned", seat)] if was_away else []
+
+
+def resign(hosted: HostedMatch, seat: int) -> Change:
+    hosted.need_status("playing", "between_deals")
+    events = hosted.match.resign(seat)
+    return Change([*events, seat_a_bot(hosted, seat, DEFAULT_LEVEL)] if hosted.live else events)
 
 
 def deal_next(hosted: HostedMatch) -> Change:

@@ -31,6 +31,8 @@ def restore(state: StoredMatch) -> HostedMatch:
             hints=state["hints"],
             turn_seconds=state["turn_seconds"],
             bot_pause_seconds=state["bot_pause_seconds"],
+            away_after=state["away_after"],
+            webhook_events=state["webhook_events"],
         ),
         host_hash=state["host_hash"],
         watcher_hashes=state["watcher_hashes"],
@@ -64,6 +66,8 @@ def dump(hosted: HostedMatch) -> StoredMatch:
         "hints": settings.hints,
         "turn_seconds": settings.turn_seconds,
         "bot_pause_seconds": settings.bot_pause_seconds,
+        "away_after": settings.away_after,
+        "webhook_events": settings.webhook_events,
         "host_hash": hosted.host_hash,
         "watcher_hashes": hosted.watcher_hashes,
         "created_at": hosted.created_at,
@@ -91,6 +95,9 @@ def _restore_seat(seat: StoredSeat) -> Seat:
         level=seat["level"],
         reference=seat["reference"],
         token_hash=seat["token_hash"],
+        token_salt=seat["token_salt"],
+        brought_reference=seat["brought_reference"],
+        time_outs=seat["time_outs"],
         unknown=SEAT.unknown(seat),
     )
 
@@ -102,5 +109,8 @@ def _dump_seat(seat: Seat) -> StoredSeat:
         "level": seat.level,
         "reference": seat.reference,
         "token_hash": seat.token_hash,
+        "token_salt": seat.token_salt,
+        "brought_reference": seat.brought_reference,
+        "time_outs": seat.time_outs,
     }
     return cast(StoredSeat, {**stored, **seat.unknown})

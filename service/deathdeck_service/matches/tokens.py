@@ -1,4 +1,4 @@
-"""Ids, tokens, join codes and tickets. Only hashes of the secret ones are stored."""
+"""Ids, tokens and tickets. Only hashes of the secret ones are stored."""
 
 import base64
 import hashlib
@@ -14,7 +14,6 @@ SECRET_KEY, PUBLISHABLE_KEY = "ddk_", "ddp_"
 
 TICKET_SECONDS = 60
 MATCH_ID = re.compile(f"[{BUCKETS}]{{20}}")
-_JOIN_CODE = re.compile(f"[{BUCKETS}]{{8}}")
 
 
 def digest(secret: str) -> str:
@@ -26,26 +25,20 @@ def new_token(prefix: str) -> str:
     return prefix + secrets.token_hex(20)
 
 
+def derived_token(prefix: str, secret: str, label: str) -> str:
+    return prefix + hmac.digest(secret.encode(), label.encode(), "sha256")[:20].hex()
+
+
 def new_webhook_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-def _letters(count: int) -> str:
+def random_letters(count: int) -> str:
     return "".join(secrets.choice(BUCKETS) for _ in range(count))
 
 
 def new_match_id(bucket: str | None = None) -> str:
-    return (bucket or _letters(1)) + _letters(19)
-
-
-def new_join_code(match_id: str) -> str:
-    return (match_id[0] + _letters(7)).upper()
-
-
-def read_join_code(typed: str) -> str | None:
-    """The code in lower case, without the spaces and dashes that people add."""
-    code = re.sub(r"[\s\u200b\ufeff-]", "", typed).lower()
-    return code if _JOIN_CODE.fullmatch(code) else None
+    return (bucket or random_letters(1)) + random_letters(19)
 
 
 def new_ticket(match_id: str, token_hash: str, expires: int) -> str:

@@ -3,15 +3,21 @@
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.dispatch import GRACE_MS
-from deathdeck_service.matches.hosted import LIVE, HostedMatch
+from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.listing import facets_of
 from deathdeck_service.matches.stored import dump
-from deathdeck_service.matches.webhooks import webhooks_for
+from deathdeck_service.matches.webhooks import Webhooks
 from deathdeck_service.settings import Settings
 from deathdeck_service.store.matches import Write
 from deathdeck_service.store.values import LogEntry
 
+_BEYOND_A_MOVE = frozenset(("deal_started", "seat_away", "seat_returned"))
+"""What playing a logged move again would not bring about."""
 
-def next_version(hosted: HostedMatch, change: Change, settings: Settings) -> Write:
+
+def next_version(
+    hosted: HostedMatch, change: Change, settings: Settings, webhooks: Webhooks
+) -> Write:
     """Also moves `hosted` on to that version."""
     happened = {event["type"]: event for event in change.events}
     hosted.version += 1
@@ -20,7 +26,7 @@ def next_version(hosted: HostedMatch, change: Change, settings: Settings) -> Wri
     if "deal_started" in happened:
         hosted.dealt_at_version = hosted.version
     # Between checkpoints the log holds only moves, which `history.rewind` plays again.
-    if change.move is None or "deal_started" in happened:
+    if change.move is None or not _BEYOND_A_MOVE.isdisjoint(happened):
         hosted.checkpoint = hosted.version
 
     state = dump(hosted)
@@ -32,7 +38,7 @@ def next_version(hosted: HostedMatch, change: Change, settings: Settings) -> Wri
     elif hosted.deadline is not None:
         entry["deadline"] = hosted.deadline
 
-    live = hosted.status in LIVE
+    live = hosted.live
     keep = settings.idle_seconds if live else settings.finished_seconds
     if hosted.deadline is not None:  # a match is not idle while its clock runs
         keep += hosted.settings.turn_seconds or 0
@@ -50,8 +56,10 @@ def next_version(hosted: HostedMatch, change: Change, settings: Settings) -> Wri
         live=live,
         joinable=hosted.status == "waiting",
         due_at=due_at,
+        facets=facets_of(hosted) if hosted.app else [],
+        old_code_hash=change.old_code_hash,
         result=(ended["deal"], ended["result"]) if ended else None,
-        webhooks=webhooks_for(hosted, change.events),
+        webhooks=webhooks.caused_by(hosted, change.events),
     )
 
 

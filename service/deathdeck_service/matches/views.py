@@ -8,7 +8,7 @@ from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.events import EVENT_TYPES
-from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role, Seat
+from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role
 from deathdeck_service.store.values import SeatKind
 
 
@@ -16,6 +16,7 @@ class ShownSeat(Standing):
     kind: SeatKind
     name: str | None
     level: str | None
+    away: bool
     reference: NotRequired[str]
 
 
@@ -38,6 +39,7 @@ class MatchView(TypedDict):
     auto_deal: bool
     hints: bool
     turn_seconds: int | None
+    away_after: int | None
     deadline: str | None
     seconds_left: float | None
     commitment: str
@@ -45,6 +47,21 @@ class MatchView(TypedDict):
     reference: NotRequired[str]
     events: list[Event]
     events_through: int
+
+
+class Occupant(TypedDict):
+    seat: int
+    kind: SeatKind
+    name: str | None
+    level: str | None
+    reference: str | None
+
+
+class Preview(TypedDict):
+    game: str
+    status: MatchStatus
+    options: Options
+    seats: list[dict[str, object]]
 
 
 class Summary(TypedDict):
@@ -55,6 +72,8 @@ class Summary(TypedDict):
     reference: str | None
     created_at: str
     changed_at: str
+    seats: list[Occupant]
+    winners: list[int]
 
 
 def show_events(
@@ -64,8 +83,9 @@ def show_events(
     return narrate(seen, EVENT_TYPES, [seat.name for seat in hosted.seats], language)
 
 
-def _show_seat(standing: Standing, seat: Seat, role: Role) -> ShownSeat:
-    shown = cast(ShownSeat, standing)
+def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat:
+    shown, seat = cast(ShownSeat, standing), hosted.seats[standing["seat"]]
+    shown["away"] = hosted.is_away(standing["seat"])
     shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
     if role.host and seat.reference is not None:
         shown["reference"] = seat.reference
@@ -78,7 +98,6 @@ def show(
     cards, settings, deadline = hosted.match.view(role.seat), hosted.settings, hosted.deadline
     if hosted.abandoned and cards["you"]:
         cards["you"]["legal_moves"] = []
-    seats = zip(cards["seats"], hosted.seats, strict=True)
     view: MatchView = {
         "id": hosted.id,
         "version": hosted.version,
@@ -87,7 +106,7 @@ def show(
         "options": cards["options"],
         "deal": cards["deal"],
         "dealer": cards["dealer"],
-        "seats": [_show_seat(standing, seat, role) for standing, seat in seats],
+        "seats": [_show_seat(hosted, standing, role) for standing in cards["seats"]],
         "table": cards["table"],
         "stock_count": cards["stock_count"],
         "you": cards["you"],
@@ -98,6 +117,7 @@ def show(
         "auto_deal": settings.auto_deal,
         "hints": settings.hints,
         "turn_seconds": settings.turn_seconds,
+        "away_after": settings.away_after,
         "deadline": None if deadline is None else rfc3339(deadline),
         "seconds_left": None if deadline is None else max(0, deadline - now) / 1000,
         "commitment": hosted.match.commitment,
@@ -125,4 +145,19 @@ def summary(hosted: HostedMatch) -> Summary:
         "reference": hosted.settings.reference,
         "created_at": rfc3339(hosted.created_at),
         "changed_at": rfc3339(hosted.changed_at),
+        "seats": [
+            {"seat": n, "kind": s.kind, "name": s.name, "level": s.level, "reference": s.reference}
+            for n, s in enumerate(hosted.seats)
+        ],
+        "winners": hosted.match.winners,
+    }
+
+
+def preview(hosted: HostedMatch) -> Preview:
+    """For whoever holds the join code."""
+    return {
+        "game": hosted.match.game,
+        "status": hosted.status,
+        "options": hosted.match.options,
+        "seats": [{"seat": n, "kind": s.kind, "name": s.name} for n, s in enumerate(hosted.seats)],
     }

@@ -1,38 +1,100 @@
 """Which webhooks a change causes, and where they may go."""
 
+from collections.abc import Collection
+
 from urllib3.exceptions import LocationParseError
 from urllib3.util import parse_url
 
 from deathdeck import Event
 from deathdeck_service.clock import rfc3339
+from deathdeck_service.logs import warn
 from deathdeck_service.matches.hosted import HostedMatch
-from deathdeck_service.store.values import PendingWebhook, WebhookData, WebhookFacts
+from deathdeck_service.store.apps import Apps
+from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.values import AppWebhook, PendingWebhook, WebhookData, WebhookFacts
 
+USUAL_EVENTS = ("your_turn", "deal_ended", "match_ended")
+EVENTS = (*USUAL_EVENTS, "seat_joined", "seat_left", "timed_out", "invited")
+MAX_URL = 1024
 _USUAL_PORTS = {"https": 443, "http": 80}
 
 
-def may_call(url: str, allowed_hosts: tuple[str, ...]) -> bool:
-    """Read by the parser that will send the request, so that the two cannot disagree."""
+def hosts_of(url: str) -> set[str]:
+    """The ways to allow it. It is read by the parser that will send it, so the two agree."""
     try:
         target = parse_url(url)
     except LocationParseError:
-        return False
+        return set()
     if target.scheme not in _USUAL_PORTS or target.auth is not None or not target.host:
-        return False
+        return set()
     usual = _USUAL_PORTS[target.scheme]
     port = usual if target.port is None else target.port
-    names = {f"{target.host}:{port}"} | ({target.host} if port == usual else set())
-    return any(host.lower() in names for host in allowed_hosts)
+    return {f"{target.host}:{port}"} | ({target.host} if port == usual else set())
 
 
-def webhooks_for(hosted: HostedMatch, events: list[Event]) -> list[PendingWebhook]:
-    url = hosted.settings.webhook_url
-    if url is None:
-        return []
-    match = hosted.match
-    about: WebhookData = {
+def may_call(url: str, allowed_hosts: tuple[str, ...]) -> bool:
+    return not hosts_of(url).isdisjoint(host.lower() for host in allowed_hosts)
+
+
+class Webhooks:
+    def __init__(self, apps: Apps, allowed_hosts: tuple[str, ...]) -> None:
+        self._apps = apps
+        self._allowed_hosts = allowed_hosts
+        self._last_seen: dict[str, AppWebhook | None] = {}
+
+    def caused_by(self, hosted: HostedMatch, events: list[Event]) -> list[PendingWebhook]:
+        if hosted.settings.webhook_url is None and not (hosted.app and self._allowed_hosts):
+            return []
+        notices = [notice for event in events if (notice := _notice(hosted, event))]
+        # The time keeps ids apart if a failover makes a version be written twice.
+        stem = f"msg_{hosted.id}_{hosted.version}_{hosted.changed_at}"
+        return [
+            {
+                "id": f"{stem}_{kind}" + "_app" * place,
+                "url": url,
+                "app": hosted.app,
+                "attempt": 0,
+                "body": {
+                    "type": kind,
+                    "timestamp": rfc3339(hosted.changed_at),
+                    "data": {**_about(hosted), **facts},
+                },
+            }
+            for place, (url, wanted) in enumerate(
+                self._receivers(hosted).items() if notices else ()
+            )
+            for kind, facts in notices
+            if kind in wanted
+        ]
+
+    def _receivers(self, hosted: HostedMatch) -> dict[str, Collection[str]]:
+        """The events that each URL gets: the match's own, and then its app's."""
+        url, chosen = hosted.settings.webhook_url, hosted.settings.webhook_events
+        receivers: dict[str, Collection[str]] = {url: chosen or USUAL_EVENTS} if url else {}
+        if hosted.app and (hook := self._of_app(hosted.app)):
+            events = chosen if chosen and not url else hook["events"]
+            receivers[hook["url"]] = {*events, *receivers.get(hook["url"], ())}
+        return receivers
+
+    def _of_app(self, app: str) -> AppWebhook | None:
+        """Read each time, so that none is missed just after it is set."""
+        try:
+            hook = self._apps.webhook(app)
+        except REDIS_ERRORS:  # in a Cluster, the match's own slot may well be up
+            if app not in self._last_seen:
+                raise
+            hook = self._last_seen[app]
+        allowed = hook is None or may_call(hook["url"], self._allowed_hosts)
+        if not allowed and hook != self._last_seen.get(app):
+            warn("an app's webhook is on a host that --webhook-hosts lacks", app=app)
+        self._last_seen[app] = hook
+        return hook if allowed else None
+
+
+def _about(hosted: HostedMatch) -> WebhookData:
+    return {
         "match_id": hosted.id,
-        "game": match.game,
+        "game": hosted.match.game,
         "version": hosted.version,
         "status": hosted.status,
         "reference": hosted.settings.reference,
@@ -40,34 +102,21 @@ def webhooks_for(hosted: HostedMatch, events: list[Event]) -> list[PendingWebhoo
             {"seat": n, "kind": seat.kind, "name": seat.name, "reference": seat.reference}
             for n, seat in enumerate(hosted.seats)
         ],
-        "totals": match.totals,
+        "totals": hosted.match.totals,
     }
-    notices = [notice for event in events if (notice := _notice(hosted, event))]
-    return [
-        {
-            # The time keeps ids apart if a failover makes a version be written twice.
-            "id": f"msg_{hosted.id}_{hosted.version}_{hosted.changed_at}_{kind}",
-            "url": url,
-            "app": hosted.app,
-            "attempt": 0,
-            "body": {
-                "type": kind,
-                "timestamp": rfc3339(hosted.changed_at),
-                "data": {**about, **facts},
-            },
-        }
-        for kind, facts in notices
-    ]
 
 
 def _notice(hosted: HostedMatch, event: Event) -> tuple[str, WebhookFacts] | None:
     seat = event["seat"]
     match event["type"]:
-        case "turn_started" if seat is not None and hosted.seats[seat].kind == "player":
+        case "turn_started" | "seat_restored" if seat == hosted.turn and not hosted.bot_on_turn:
+            assert seat is not None
             deadline = None if hosted.deadline is None else rfc3339(hosted.deadline)
             return "your_turn", {"seat": seat, "deadline": deadline}
         case "deal_ended":
             return "deal_ended", {"deal": event["deal"], "points": event["result"]["points"]}
         case "match_ended" | "match_abandoned":
             return "match_ended", {"winners": hosted.match.winners}
+        case "seat_joined" | "seat_left" | "timed_out" if seat is not None:
+            return event["type"], {"seat": seat}
     return None

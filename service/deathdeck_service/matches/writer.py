@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from deathdeck_service.language import N_
-from deathdeck_service.matches import lobby, tokens
+from deathdeck_service.clock import now_ms
+from deathdeck_service.matches import joining
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.dispatch import call_worker
-from deathdeck_service.matches.hosted import SPECTATOR, HostedMatch, Role
+from deathdeck_service.matches.hosted import SPECTATOR, Credential, HostedMatch, Role
+from deathdeck_service.matches.join_codes import WrongCode, find_by_code
 from deathdeck_service.matches.receipts import Outcome, RetryKey
-from deathdeck_service.matches.stored import restore, restore_or_404
+from deathdeck_service.matches.stored import restore_or_404
 from deathdeck_service.matches.versions import next_version
-from deathdeck_service.matches.views import show_change
+from deathdeck_service.matches.views import show, show_change
+from deathdeck_service.matches.webhooks import Webhooks
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import REDIS_ERRORS
-from deathdeck_service.store.matches import NewReceipt
+from deathdeck_service.store.matches import NewReceipt, Write
 from deathdeck_service.store.values import Receipt
 
 _TRIES = 20
@@ -33,13 +35,20 @@ class Writer:
         self._store = store
         self._matches = store.matches
         self._settings = settings
+        self._webhooks = Webhooks(store.apps, settings.webhook_hosts)
 
     def change(
-        self, match_id: str, token_hash: str, action: Action, key: RetryKey | None, language: str
+        self,
+        match_id: str,
+        credential: Credential,
+        action: Action,
+        key: RetryKey | None,
+        language: str,
     ) -> Outcome:
         for _ in range(_TRIES):
             state, receipt = self._matches.load_with_receipt(match_id, key.hash if key else None)
             hosted = restore_or_404(state)
+            token_hash = hosted.token_hash_for(credential)
             role = hosted.role_of(token_hash)
             if key and receipt:
                 return key.repeat(receipt, self._matches, match_id, token_hash)
@@ -58,28 +67,35 @@ class Writer:
                 return outcome
         raise _contended()
 
-    def join(self, typed: str, name: str | None, key: RetryKey | None, language: str) -> Outcome:
-        code = tokens.read_join_code(typed)
+    def join(
+        self,
+        code: str,
+        name: str | None,
+        voucher: joining.Voucher | None,
+        key: RetryKey | None,
+        language: str,
+    ) -> Outcome:
         for _ in range(_TRIES):
-            match_id = code and self._matches.find_join_code(code[0], tokens.digest(code))
-            state = self._matches.load(match_id) if match_id else None
+            hosted = find_by_code(self._matches, code)
             # After the state, or a twin request could take the last seat between the two reads.
             if key and (receipt := self._join_receipt(key, code)):
                 return key.unseal(receipt)
-            if state is None:
-                raise Problem("not_found", N_("No match has that join code."))
-            hosted = restore(state)
-            change, role = lobby.join(hosted, name)
+            if hosted is None:
+                raise WrongCode
+            change, role = joining.join(hosted, name, voucher)
             if outcome := self._answer(hosted, change, role, key, language, apart=True):
                 return outcome
         raise _contended()
 
     def commit(self, hosted: HostedMatch, change: Change) -> bool:
         """For a worker, which has no caller to answer and calls the next worker itself."""
-        return self._matches.commit(next_version(hosted, change, self._settings), None)
+        return self._matches.commit(self._next(hosted, change), None)
 
-    def _join_receipt(self, key: RetryKey, code: str | None) -> Receipt | None:
-        with_match = self._matches.receipt_apart(code[0], key.hash) if code else None
+    def _next(self, hosted: HostedMatch, change: Change) -> Write:
+        return next_version(hosted, change, self._settings, self._webhooks)
+
+    def _join_receipt(self, key: RetryKey, code: str) -> Receipt | None:
+        with_match = self._matches.receipt_apart(code[0], key.hash)
         return with_match or self._matches.receipt_apart(key.bucket, key.hash)
 
     def _answer(
@@ -92,9 +108,11 @@ class Writer:
         apart: bool = False,
     ) -> Outcome | None:
         """The answer, once it is safely stored. `None` if another writer got in first."""
-        write = next_version(hosted, change, self._settings)
+        if not change.events:
+            return Outcome(show(hosted, role, now_ms(), []), change.secrets)
+        write = self._next(hosted, change)
         shown, told = change.rematch or (hosted, change)
-        also = next_version(shown, told, self._settings) if change.rematch else None
+        also = self._next(shown, told) if change.rematch else None
         if shown.version == 1 and shown.app:
             self._make_room(shown.app, shown.id[0])
         outcome = Outcome(show_change(shown, role, told.events, language), change.secrets)
@@ -117,10 +135,10 @@ class Writer:
 
     def _make_room(self, app: str, bucket: str) -> None:
         most = self._settings.max_live_matches
-        if self._store.apps.live_matches(app) >= most:
+        if self._store.listings.count_live(app) >= most:
             detail = f"This app has {most} unfinished matches. Finish, abandon or delete some."
             raise Problem("rate_limited", detail, retry_after=30)
-        self._store.apps.tidy(app, bucket)
+        self._store.listings.tidy(app, bucket)
 
 
 def _contended() -> Problem:

@@ -25,7 +25,7 @@ from gunicorn.http import errors  # type: ignore[import-untyped]
 from gunicorn.workers.ggevent import GeventWorker  # type: ignore[import-untyped]
 
 from deathdeck_service import logs
-from deathdeck_service.problems import PROBLEM_JSON, problem_document
+from deathdeck_service.problems import IN_UTF_8, PROBLEM_JSON, problem_document
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 
@@ -80,7 +80,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
         else:
             logs.warn("a request could not be read", exc)
         with suppress(OSError):
-            util.write_nonblock(client, _raw_problem(status, code))
+            util.write_nonblock(
+                client, _raw_problem(status, code, cors=bool(self.app.settings.cors_origins))
+            )
 
     def handle_exit(self, sig: Any, frame: Any) -> None:
         super().handle_exit(sig, frame)
@@ -106,14 +108,18 @@ def _discard_the_rest(body: Any) -> None:
             gevent.sleep()
 
 
-def _raw_problem(status: HTTPStatus, code: str) -> bytes:
+def _raw_problem(status: HTTPStatus, code: str, *, cors: bool) -> bytes:
     detail = f"The request was refused: {status.phrase}."
     body = orjson.dumps(problem_document(status.value, code, detail))
-    head = (
-        f"HTTP/1.1 {status.value} {status.phrase}\r\nConnection: close\r\n"
-        f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
-    )
-    return head.encode() + body
+    head = [
+        f"HTTP/1.1 {status.value} {status.phrase}",
+        "Connection: close",
+        f"Content-Type: {PROBLEM_JSON}{IN_UTF_8}",
+        f"Content-Length: {len(body)}",
+    ]
+    if cors:  # the request's Origin was not read, and this answer tells nobody anything
+        head.append("Access-Control-Allow-Origin: *")
+    return "\r\n".join([*head, "", ""]).encode() + body
 
 
 class _Log(Logger):  # type: ignore[misc]
@@ -125,7 +131,7 @@ class _Log(Logger):  # type: ignore[misc]
 
 class _Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, options: dict[str, object]) -> None:
-        self._settings = settings
+        self.settings = settings
         self._options = options
         self.end_waiters: Callable[[], None] = lambda: None
         super().__init__()
@@ -138,9 +144,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
         from deathdeck_service.api.app import create_app
         from deathdeck_service.store import Store
 
-        store = Store(self._settings)
+        store = Store(self.settings)
         self.end_waiters = store.pubsub.close
-        return create_app(self._settings, store)
+        return create_app(self.settings, store)
 
 
 def _room_for(connections: int) -> int:

@@ -4,6 +4,7 @@ from deathdeck_service.settings import Settings
 from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.counters import Counters
 from deathdeck_service.store.link import Link
+from deathdeck_service.store.listing import Listings
 from deathdeck_service.store.matches import MatchStore
 from deathdeck_service.store.pubsub import PubSub
 from deathdeck_service.store.queues import Queues
@@ -19,6 +20,7 @@ class Store:
         self.matches = MatchStore(self.link)
         self.schedule = Schedule(self.link)
         self.apps = Apps(self.link)
+        self.listings = Listings(self.link)
         self.counters = Counters(self.link)
         self.pubsub = PubSub(self.link, settings.max_waiters)
         self.queues = Queues(self.queue_link, settings.max_waiting_jobs)

@@ -1,11 +1,17 @@
-"""Apps: their keys, their webhook secrets and the index of their matches."""
+"""Apps: their keys and their webhooks."""
 
 from typing import NamedTuple
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.values import API_KEY, WEBHOOK_SECRET, StoredKey
+from deathdeck_service.store.values import (
+    API_KEY,
+    APP_WEBHOOK,
+    WEBHOOK_SECRET,
+    AppWebhook,
+    StoredKey,
+)
 
 
 class ApiKey(NamedTuple):
@@ -75,30 +81,11 @@ class Apps:
         kept["secret"] = secret
         self._link.client.hset(keyspace.WEBHOOK_SECRETS, app, WEBHOOK_SECRET.encode(kept))
 
-    def live_matches(self, app: str) -> int:
-        pipeline, now = self._link.pipeline(), now_ms()
-        for bucket in keyspace.BUCKETS:
-            pipeline.zcount(keyspace.live(bucket, app), now, "+inf")
-        return sum(pipeline.execute())
+    def webhook(self, app: str) -> AppWebhook | None:
+        return APP_WEBHOOK.decode_if_any(self._link.client.hget(keyspace.APP_WEBHOOKS, app))
 
-    def listings(self, app: str, before: str | None, count: int) -> list[str]:
-        """The app's newest entries below `before`. Some may name matches that have expired."""
-        pipeline = self._link.pipeline()
-        for bucket in keyspace.BUCKETS:
-            top = f"({before}" if before else "+"
-            pipeline.zrevrangebylex(keyspace.listed(bucket, app), top, "-", 0, count)
-        found = [listing.decode() for listings in pipeline.execute() for listing in listings]
-        return sorted(found, reverse=True)[:count]
-
-    def unlist(self, app: str, listing: str) -> None:
-        self._link.client.zrem(keyspace.listed(match_id_in(listing)[0], app), listing)
-
-    def tidy(self, app: str, bucket: str) -> None:
-        """Run for each new match, this keeps expired entries to about a third of the index."""
-        for listing in self._link.client.zrandmember(keyspace.listed(bucket, app), 3) or ():
-            if not self._link.client.exists(keyspace.match(match_id_in(listing.decode()))):
-                self.unlist(app, listing.decode())
-
-
-def match_id_in(listing: str) -> str:
-    return listing.partition("-")[2]
+    def set_webhook(self, app: str, hook: AppWebhook | None) -> None:
+        if hook is None:
+            self._link.client.hdel(keyspace.APP_WEBHOOKS, app)
+        else:
+            self._link.client.hset(keyspace.APP_WEBHOOKS, app, APP_WEBHOOK.encode(hook))

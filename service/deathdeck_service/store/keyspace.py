@@ -9,6 +9,7 @@ BUCKETS = "23456789abcdefghjkmnpqrstuvwxyz"
 NEWS_CHANNEL = "dd:news"
 API_KEYS = "dd:{apps}:keys"
 WEBHOOK_SECRETS = "dd:{apps}:webhook-secrets"
+APP_WEBHOOKS = "dd:{apps}:webhooks"
 WORKER_TALLIES = "dd:tallies"
 
 
@@ -49,6 +50,16 @@ def live(bucket: str, app: str) -> str:
 def listed(bucket: str, app: str) -> str:
     """An app's matches as `<creation time>-<id>`, in lexical order."""
     return f"dd:{{{bucket}}}:listed:{app}"
+
+
+def index(bucket: str, app: str) -> str:
+    """The same, once for each facet that a match can be found by. See `listing.py`."""
+    return f"dd:{{{bucket}}}:index:{app}"
+
+
+def facets(bucket: str, app: str) -> str:
+    """A hash of the facets under which each listing is in the index."""
+    return f"dd:{{{bucket}}}:facets:{app}"
 
 
 def counter(subject: str, minute: int) -> str:

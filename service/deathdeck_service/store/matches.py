@@ -11,6 +11,7 @@ from deathdeck import Result
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
+from deathdeck_service.store.listing import REFILE
 from deathdeck_service.store.values import (
     ENTRY,
     JOIN_CODE,
@@ -28,7 +29,8 @@ RECEIPT_MS = 25 * 3600 * 1000
 _OUTBOX_MS = 7 * 24 * 3600 * 1000
 
 # With the shebang, a full Redis refuses the whole script instead of one command in the middle.
-_COMMIT = """#!lua
+_COMMIT = f"""#!lua
+{REFILE}
 local commit = cjson.decode(ARGV[1])
 local head = redis.call('HMGET', KEYS[1], 'version', 'changed_at')
 -- The time too, since after a failover another change can have the same version.
@@ -40,13 +42,18 @@ end
 if commit.receipt and redis.call('HEXISTS', unpack(commit.receipt)) == 1 then return 0 end
 if commit.new_key and redis.call('EXISTS', commit.new_key) == 1 then return 0 end
 for _, write in ipairs(commit.writes) do redis.call(unpack(write)) end
+for _, filing in ipairs(commit.filings) do refile(unpack(filing)) end
 return 1
 """
-_BATCH = """#!lua flags=allow-oom
+_BATCH = f"""#!lua flags=allow-oom
+{REFILE}
 for _, write in ipairs(cjson.decode(ARGV[1])) do redis.call(unpack(write)) end
+for _, filing in ipairs(cjson.decode(ARGV[2])) do refile(unpack(filing)) end
 """
 
 Command = tuple[str | int, ...]
+Filing = tuple[str, str, str, str]
+"""The arguments of the scripts' `refile`."""
 
 
 class MatchIndex(NamedTuple):
@@ -60,6 +67,19 @@ class MatchIndex(NamedTuple):
     @property
     def listing(self) -> str:
         return f"{self.created_at:013}-{self.match_id}"
+
+    def filings(self, facets: list[str]) -> list[Filing]:
+        if self.app is None:
+            return []
+        bucket, app = self.match_id[0], self.app
+        return [
+            (
+                keyspace.index(bucket, app),
+                keyspace.facets(bucket, app),
+                self.listing,
+                " ".join(facets),
+            )
+        ]
 
 
 @dataclass
@@ -76,6 +96,9 @@ class Write:
     live: bool
     joinable: bool
     due_at: int | None
+    facets: list[str]
+    old_code_hash: str | None
+    """Of the join code that this version replaces."""
     result: tuple[int, Result] | None = None
     webhooks: list[PendingWebhook] = field(default_factory=list)
 
@@ -135,8 +158,7 @@ class MatchStore:
         return RECEIPT.decode_if_any(stored)
 
     def copy_receipt(self, bucket: str, receipt: NewReceipt) -> None:
-        commands = _keep_apart(bucket, receipt)
-        self._link.run(_BATCH, _keys_in(commands), orjson.dumps(commands))
+        self._batch(_keep_apart(bucket, receipt), [])
 
     def commit(self, write: Write, receipt: NewReceipt | None, also: Write | None = None) -> bool:
         """Store all or nothing. False if the version has moved or the receipt exists.
@@ -156,10 +178,11 @@ class MatchStore:
         elif receipt:
             commit["receipt"] = (keyspace.match(match_id), f"receipt:{receipt.key_hash}")
             commands.append(("HSET", *commit["receipt"], RECEIPT.encode(receipt.value)))
-        if write.version == 1 and write.index.join_code_hash:
+        if (write.version == 1 or write.old_code_hash) and write.index.join_code_hash:
             commit["new_key"] = keyspace.join_code(match_id[0], write.index.join_code_hash)
-        commit["writes"] = commands
-        arguments = (_COMMIT, _keys_in(commands), orjson.dumps(commit))
+        filings = [f for one in (write, also) if one for f in one.index.filings(one.facets)]
+        commit |= {"writes": commands, "filings": filings}
+        arguments = (_COMMIT, _keys_in(commands, filings), orjson.dumps(commit))
         try:
             return bool(self._link.run(*arguments))
         except redis.ConnectionError:
@@ -178,12 +201,16 @@ class MatchStore:
         if index.app:
             commands.append(("ZREM", keyspace.live(bucket, index.app), match_id))
             commands.append(("ZREM", keyspace.listed(bucket, index.app), index.listing))
-        self._link.run(_BATCH, _keys_in(commands), orjson.dumps(commands))
+        self._batch(commands, index.filings([]))
+
+    def _batch(self, commands: list[Command], filings: list[Filing]) -> None:
+        self._link.run(_BATCH, _keys_in(commands, filings), *map(orjson.dumps, (commands, filings)))
 
 
-def _keys_in(commands: list[Command]) -> list[str]:
+def _keys_in(commands: list[Command], filings: list[Filing]) -> list[str]:
     """In order of first use: the commit script expects the match and then its log."""
-    return list({str(command[1]): None for command in commands if command[0] != "PUBLISH"})
+    written = [str(command[1]) for command in commands if command[0] != "PUBLISH"]
+    return list(dict.fromkeys(written + [key for filing in filings for key in filing[:2]]))
 
 
 def _keep_apart(bucket: str, receipt: NewReceipt) -> list[Command]:
@@ -216,6 +243,8 @@ def _commands(write: Write, commit_id: str) -> list[Command]:
         commands.append(
             ("SET", code, JOIN_CODE.encode({"match_id": match_id}), "PX", write.keep_ms)
         )
+    if write.old_code_hash:
+        commands.append(("UNLINK", keyspace.join_code(bucket, write.old_code_hash)))
     for webhook in write.webhooks:
         commands.append(("ZADD", keyspace.outbox(bucket), now, WEBHOOK.encode(webhook)))
         commands.append(("PEXPIRE", keyspace.outbox(bucket), _OUTBOX_MS))

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 from deathdeck import Event, Move, Result, SeatView, Snapshot
-from deathdeck_service.store.codec import Codec
+from deathdeck_service.store.codec import Added, Codec
 
 SeatKind = Literal["player", "bot", "open"]
 
@@ -17,9 +17,17 @@ class StoredSeat(TypedDict):
     level: str | None
     reference: str | None
     token_hash: str | None
+    token_salt: str | None
+    brought_reference: bool
+    time_outs: int
 
 
-SEAT = Codec(StoredSeat, defaults=dict.fromkeys(("name", "level", "reference", "token_hash")))
+SEAT = Codec(
+    StoredSeat,
+    2,
+    defaults=dict.fromkeys(("name", "level", "reference", "token_hash")),
+    added={"token_salt": Added(2), "brought_reference": Added(2, False), "time_outs": Added(2, 0)},
+)
 
 
 class StoredMatch(TypedDict):
@@ -48,6 +56,8 @@ class StoredMatch(TypedDict):
     timed_out: bool
     abandoned: bool
     rematch_id: str | None
+    away_after: int | None
+    webhook_events: list[str] | None
 
 
 class _MatchCodec(Codec[StoredMatch]):
@@ -62,6 +72,7 @@ class _MatchCodec(Codec[StoredMatch]):
 
 MATCH = _MatchCodec(
     StoredMatch,
+    2,
     defaults={
         **dict.fromkeys(("app", "reference", "join_code_hash", "webhook_url", "rematch_id")),
         **dict.fromkeys(("turn_seconds", "deadline")),
@@ -69,6 +80,7 @@ MATCH = _MatchCodec(
         **dict.fromkeys(("auto_deal", "hints"), True),
         **dict.fromkeys(("bot_pause_seconds", "seat_changes"), 0),
     },
+    added={"away_after": Added(2), "webhook_events": Added(2)},
 )
 
 
@@ -84,9 +96,20 @@ class LogEntry(TypedDict):
     deadline: NotRequired[int]
 
 
+_LATER_EVENTS = dict.fromkeys(
+    (
+        *("join_code_replaced", "resigned", "seat_away", "seat_dropped", "seat_opened"),
+        *("seat_restored", "seat_returned"),
+    ),
+    2,
+)
+"""The format that an entry needs for each. The release of format 1 fails on an unknown event."""
+
+
 class _EntryCodec(Codec[LogEntry]):
     def pack(self, value: LogEntry) -> tuple[int, dict[str, Any]]:
         needs, stored = super().pack(value)
+        needs = max([needs, *(_LATER_EVENTS.get(event["type"], 1) for event in value["events"])])
         if "state" in value:
             state_needs, stored["state"] = MATCH.pack(value["state"])
             needs = max(needs, state_needs)
@@ -98,7 +121,7 @@ class _EntryCodec(Codec[LogEntry]):
         return super().unpack(stored)
 
 
-ENTRY = _EntryCodec(LogEntry)
+ENTRY = _EntryCodec(LogEntry, 2)
 RESULT = Codec(Result)
 
 
@@ -139,6 +162,14 @@ class WebhookSecret(TypedDict):
 
 
 WEBHOOK_SECRET = Codec(WebhookSecret)
+
+
+class AppWebhook(TypedDict):
+    url: str
+    events: list[str]
+
+
+APP_WEBHOOK = Codec(AppWebhook)
 
 
 class WebhookSeat(TypedDict):

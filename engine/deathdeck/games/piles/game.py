@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from deathdeck.cards import Pack, numbers
 from deathdeck.deal import Deal
+from deathdeck.errors import InvalidInput
 from deathdeck.game import Game
 from deathdeck.games.piles.events import EVENT_TYPES
 from deathdeck.games.piles.explain import why_not
@@ -15,8 +16,9 @@ from deathdeck.games.piles.score import score_hands
 from deathdeck.games.piles.setup import deal_piles, load_piles
 from deathdeck.games.piles.state import PilesDeal
 from deathdeck.moves import Attempt
+from deathdeck.phrases import phrase
 from deathdeck.types import Event, Options, Position, Score
-from deathdeck.validation import read_list, require
+from deathdeck.validation import read_list
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +39,9 @@ class PilesGame(Game):
     def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
         options = self.with_defaults(given, seats)
         rules = self.rules(options)
-        enough = rules.decks * 52 >= seats * rules.hand_size + rules.piles
-        require(enough, f"{pointer}/decks", f"Too few decks to deal to {seats} seats.")
+        if rules.decks * 52 < seats * rules.hand_size + rules.piles:
+            detail = phrase("Too few decks to deal to {seats} seats.", seats=seats)
+            raise InvalidInput(f"{pointer}/decks", detail)
         return options
 
     def deal(

@@ -8,14 +8,13 @@ from deathdeck.deal import Deal
 from deathdeck.game import Game
 from deathdeck.games.tricks.events import EVENT_TYPES
 from deathdeck.games.tricks.explain import why_not
-from deathdeck.games.tricks.position import read_tricks, read_won
+from deathdeck.games.tricks.position import check_sizes, read_tricks, read_won
 from deathdeck.games.tricks.refusals import REFUSALS
 from deathdeck.games.tricks.score import PACK, STARTING_MARKS, score_tricks
 from deathdeck.games.tricks.setup import deal_tricks, load_tricks
 from deathdeck.games.tricks.state import TricksDeal
 from deathdeck.moves import Attempt
 from deathdeck.types import Event, Options, Position, Score
-from deathdeck.validation import require
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,10 +41,7 @@ class TricksGame(Game):
 
     def score(self, cards: object, options: Options) -> Score:
         won = read_won(cards, "/won", Pack(PACK))
-        for seat, tricks in enumerate(won):
-            for n, trick in enumerate(tricks):
-                whole = len(trick) in (2, 4)
-                require(whole, f"/won/{seat}/{n}", "A trick has four cards, and the last one two.")
+        check_sizes(won, "/won")
         return score_tricks([[numbers(trick) for trick in tricks] for tricks in won])
 
     def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:

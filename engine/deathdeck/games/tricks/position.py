@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from deathdeck.cards import Pack
 from deathdeck.games.tricks.score import PACK, SEATS
+from deathdeck.phrases import phrase
 from deathdeck.types import PlayedCard, Position, TricksTable
 from deathdeck.validation import read_index, read_list, read_object, require
 
@@ -45,6 +46,18 @@ def read_won(value: object, at: str, pack: Pack) -> list[list[list[str]]]:
         ]
         for seat, tricks in enumerate(read_list(value, at, SEATS, SEATS))
     ]
+
+
+def check_sizes(won: list[list[list[str]]], at: str) -> None:
+    """L6: a whole deal has nine tricks of four cards, and one of two."""
+    left = {4: 9, 2: 1}
+    for seat, tricks in enumerate(won):
+        for n, trick in enumerate(tricks):
+            place, size = f"{at}/{seat}/{n}", len(trick)
+            require(size in left, place, phrase("A trick has four cards, and the last one two."))
+            left[size] -= 1
+            detail = phrase("A deal has nine tricks of four cards, and one trick of two cards.")
+            require(left[size] >= 0, place, detail)
 
 
 def _read_plays(value: object, at: str, pack: Pack, most: int) -> list[PlayedCard]:

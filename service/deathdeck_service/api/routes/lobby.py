@@ -1,9 +1,13 @@
 """Creating, listing, joining and managing matches."""
 
-from flask import g
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import g, request, url_for
 
 from deathdeck.validation import require
 from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.auth import need_secret_key
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import change_match, current_caller, open_match
 from deathdeck_service.api.contract.operations import answer_header
@@ -11,15 +15,15 @@ from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.schemas import lobby as schemas
 from deathdeck_service.api.schemas.matches import View
 from deathdeck_service.api.services import services
-from deathdeck_service.matches import lifetime, lobby
-from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches import lifetime, listing, lobby
+from deathdeck_service.matches.change import Change, Secrets
+from deathdeck_service.matches.hosted import HostedMatch, Role
+from deathdeck_service.matches.join_codes import WrongCode, find_by_code, read_join_code
+from deathdeck_service.matches.joining import Voucher
 from deathdeck_service.matches.receipts import Outcome
-from deathdeck_service.matches.stored import restore
-from deathdeck_service.matches.views import MatchView, summary
+from deathdeck_service.matches.views import MatchView, Preview, preview
 from deathdeck_service.matches.webhooks import may_call
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.apps import match_id_in
 
 blp = Blueprint(
     "lobby", __name__, url_prefix="/v1", description="Setting matches up, and who sits where."
@@ -32,7 +36,7 @@ def _with_secrets(outcome: Outcome) -> dict[str, object]:
 
 
 def _location_of(outcome: Outcome) -> dict[str, str]:
-    return {"Location": f"/v1/matches/{outcome.view['id']}"}
+    return {"Location": url_for("matches.get_match", match_id=outcome.view["id"])}
 
 
 @blp.post("/matches")
@@ -54,6 +58,8 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
         """Not called for a repeat, which gets its first answer whatever has changed since."""
         if caller.key and caller.key.publishable:
             parts.limits.count_public_match(caller.address)
+            if body["webhook_url"] or body["webhook_events"]:
+                raise Problem("forbidden", "A publishable key cannot set a webhook or its events.")
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
         return lifetime.create(body, caller.app, bucket)
@@ -65,8 +71,6 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
 
 def _check_webhook(url: str) -> None:
     settings, key = services().settings, current_caller().key
-    if key and key.publishable:
-        raise Problem("forbidden", "A publishable key cannot set a webhook.")
     allowed = may_call(url, settings.webhook_hosts)
     require(allowed, "/webhook_url", "Must be an http(s) URL on a host that the operator allows.")
     signed = key or settings.webhook_secret
@@ -77,90 +81,156 @@ def _check_webhook(url: str) -> None:
 @requires(Access.SECRET_KEY)
 @blp.arguments(schemas.ListQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.MatchList)
-def list_matches(limit: int, cursor: str | None = None) -> dict[str, object]:
+def list_matches(limit: int, cursor: str | None = None, **filters: str) -> listing.Page:
     """List the app's matches
 
-    This always needs the app's secret key.
+    This always needs the app's secret key. A match must fit every filter that is given.
     """
-    store, app = services().store, str(current_caller().app)
-    listings = store.apps.listings(app, cursor, limit + 1)
-    page = listings[:limit]
-    states = store.matches.load_many([match_id_in(listing) for listing in page])
-    for listing, state in zip(page, states, strict=True):
-        if state is None:
-            store.apps.unlist(app, listing)
-    return {
-        "matches": [summary(restore(state)) for state in states if state],
-        "next_cursor": page[-1] if len(listings) > limit else None,
-    }
+    return listing.find(services().store, str(current_caller().app), filters, cursor, limit)
+
+
+@contextmanager
+def _guessing(pasted: str) -> Iterator[str]:
+    """Gives the code, and counts it against the caller if it opens nothing."""
+    code, limits, caller = read_join_code(pasted), services().limits, current_caller()
+    limits.check_guesses(caller.address, caller.key, wrong=False)
+    try:
+        yield code
+    except WrongCode:
+        limits.check_guesses(caller.address, caller.key, wrong=True)
+        raise
+
+
+def _vouch_for(reference: str) -> Voucher:
+    presented = request.headers.get("X-API-Key", "")
+    return Voucher(reference, need_secret_key(services().keys.verify(presented)).app, presented)
 
 
 @blp.post("/joins")
 @requires(Access.ANYONE)
 @blp.arguments(schemas.JoinRequest, as_kwargs=True)
 @blp.response(200, schemas.SeatGrant)
-@problems("not_found", "match_full", "wrong_status")
+@problems("unauthorized", "forbidden", "not_found", "match_full", "wrong_status")
 @idempotent
-def join_match(join_code: str, name: str | None) -> dict[str, object]:
+def join_match(join_code: str, name: str | None, reference: str | None) -> dict[str, object]:
     """Take an open seat
 
     The match starts when the last open seat is taken. Wrong codes are throttled.
     """
-    parts, caller = services(), current_caller()
-    parts.limits.check_guesses(caller.address, caller.key, wrong=False)
-    try:
-        joined = parts.writer.join(join_code, name, caller.retry_key, caller.language)
-    except Problem as problem:
-        if problem.code == "not_found":
-            parts.limits.check_guesses(caller.address, caller.key, wrong=True)
-        raise
+    caller, voucher = current_caller(), _vouch_for(reference) if reference else None
+    with _guessing(join_code) as code:
+        joined = services().writer.join(code, name, voucher, caller.retry_key, caller.language)
     return _with_secrets(caller.told(joined))
+
+
+@blp.post("/joins/preview")
+@requires(Access.ANYONE)
+@blp.arguments(schemas.PreviewRequest, as_kwargs=True)
+@blp.response(200, schemas.JoinPreview)
+@problems("not_found")
+def preview_join(join_code: str) -> Preview:
+    """See what a join code leads to
+
+    This takes no seat. A wrong code is throttled as it is in a join.
+    """
+    with _guessing(join_code) as code:
+        hosted = find_by_code(services().store.matches, code)
+        if hosted is None:
+            raise WrongCode
+    return preview(hosted)
+
+
+@blp.post("/matches/<match_id>/join-code")
+@requires(Access.HOST)
+@blp.response(200, schemas.JoinCode)
+@problems("wrong_status")
+@idempotent
+def replace_join_code(match_id: str) -> Secrets:
+    """Replace a lost or leaked join code
+
+    For the host, while the match is waiting. The old code stops working.
+    """
+    return change_match(match_id, lambda hosted, _: lobby.replace_join_code(hosted)).secrets
 
 
 @blp.post("/matches/<match_id>/start")
 @requires(Access.HOST)
-@blp.arguments(schemas.BotRequest, as_kwargs=True)
+@blp.arguments(schemas.StartRequest, as_kwargs=True)
 @blp.response(200, View)
-@problems("wrong_status")
+@problems("stale_version", "wrong_status")
 @idempotent
-def start_match(match_id: str, level: str) -> MatchView:
-    """Fill the open seats with bots, and start
+def start_match(match_id: str, level: str, fill: bool, version: int | None) -> MatchView:
+    """Start without waiting for the open seats
 
-    For the host, while the match is waiting.
+    For the host, while the match is waiting. Bots take the open seats, or the seats are dropped.
     """
-    return change_match(match_id, lambda hosted, _: lobby.fill_with_bots(hosted, level)).view
+
+    def start(hosted: HostedMatch, role: Role) -> Change:
+        return lobby.fill_with_bots(hosted, level) if fill else lobby.drop_open_seats(hosted)
+
+    return change_match(match_id, start, version).view
 
 
 @blp.post("/matches/<match_id>/seats/<int:seat>/bot")
 @requires(Access.HOST)
 @blp.arguments(schemas.BotRequest, as_kwargs=True)
 @blp.response(200, View)
-@problems("wrong_status")
+@problems("stale_version", "wrong_status")
 @idempotent
-def seat_bot(match_id: str, seat: int, level: str) -> MatchView:
+def seat_bot(match_id: str, seat: int, level: str, version: int | None) -> MatchView:
     """Hand a seat to a bot
 
     For the host. A player's token for that seat can then only watch.
     """
-    seated = change_match(match_id, lambda hosted, _: lobby.hand_to_bot(hosted, seat, level))
-    return seated.view
+    return change_match(
+        match_id, lambda hosted, _: lobby.hand_to_bot(hosted, seat, level), version
+    ).view
 
 
 @blp.post("/matches/<match_id>/seats/<int:seat>/token")
 @requires(Access.HOST)
+@blp.arguments(schemas.SeatRequest, as_kwargs=True)
 @blp.response(200, schemas.SeatGrant)
-@problems("wrong_status")
+@problems("stale_version", "wrong_status")
 @idempotent
-def replace_seat_token(match_id: str, seat: int) -> dict[str, object]:
+def replace_seat_token(match_id: str, seat: int, version: int | None) -> dict[str, object]:
     """Issue a new token for a seat
 
     For the host. The old token stops working, on open streams too. If a bot had taken over from
     the seat's player, the player gets the seat back. Everyone is told by a `token_replaced` event,
     since this would let the host see a hand.
     """
-    return _with_secrets(
-        change_match(match_id, lambda hosted, _: lobby.replace_token(hosted, seat))
-    )
+    replaced = change_match(match_id, lambda hosted, _: lobby.replace_token(hosted, seat), version)
+    return _with_secrets(replaced)
+
+
+@blp.post("/matches/<match_id>/seats/<int:seat>/open")
+@requires(Access.HOST)
+@blp.arguments(schemas.SeatRequest, as_kwargs=True)
+@blp.response(200, View)
+@problems("stale_version", "wrong_status")
+@idempotent
+def open_seat(match_id: str, seat: int, version: int | None) -> MatchView:
+    """Open a seat again
+
+    For the host, while the match is waiting. A player's token for that seat can then only watch.
+    """
+    return change_match(match_id, lambda hosted, _: lobby.reopen_seat(hosted, seat), version).view
+
+
+@blp.post("/matches/<match_id>/seats/<int:seat>/restore")
+@requires(Access.HOST)
+@blp.arguments(schemas.SeatRequest, as_kwargs=True)
+@blp.response(200, View)
+@problems("stale_version", "wrong_status")
+@idempotent
+def restore_seat(match_id: str, seat: int, version: int | None) -> MatchView:
+    """Give a seat back from a bot to its player
+
+    For the host. The token that held the seat plays it again. A seat that has resigned stays with
+    its bot.
+    """
+    return change_match(match_id, lambda hosted, _: lobby.restore_seat(hosted, seat), version).view
 
 
 @blp.post("/matches/<match_id>/leave")

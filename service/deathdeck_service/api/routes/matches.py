@@ -22,7 +22,7 @@ from deathdeck_service.api.schemas.records import MatchRecord
 from deathdeck_service.api.services import services
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import catalogue
-from deathdeck_service.matches import history, play
+from deathdeck_service.matches import history, play, records
 from deathdeck_service.matches.dispatch import ask_hint
 from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.views import MatchView, show
@@ -90,7 +90,7 @@ def make_move(match_id: str, move: Move, version: int | None) -> Response:
     stored.
     """
     made = change_match(
-        match_id, lambda hosted, role: play.make_move(hosted, role.need_seat(), move, version)
+        match_id, lambda hosted, role: play.make_own_move(hosted, role.need_seat(), move), version
     )
     if not made.repeated:
         services().metrics.moves.inc()
@@ -130,6 +130,35 @@ def deal_next(match_id: str) -> MatchView:
     return change_match(match_id, lambda hosted, _: play.deal_next(hosted)).view
 
 
+@blp.post("/<match_id>/resign")
+@requires(Access.SEAT)
+@blp.response(200, schemas.View)
+@problems("wrong_status")
+@idempotent
+def resign_match(match_id: str) -> MatchView:
+    """Resign the match
+
+    For a seat, which then cannot win (G4). The `medium` bot plays its cards on, and its token can
+    only watch. When one seat is left, the match ends at once.
+    """
+    return change_match(match_id, lambda hosted, role: play.resign(hosted, role.need_seat())).view
+
+
+@blp.post("/<match_id>/return")
+@requires(Access.SEAT)
+@blp.response(200, schemas.View)
+@problems("wrong_status")
+@idempotent
+def return_to_match(match_id: str) -> MatchView:
+    """Come back after being away
+
+    For a seat, whose turns then wait for it again. If the seat is not away, nothing changes.
+    """
+    return change_match(
+        match_id, lambda hosted, role: play.come_back(hosted, role.need_seat())
+    ).view
+
+
 @blp.post("/<match_id>/hint")
 @requires(Access.SEAT)
 @blp.response(200, schemas.Hint)
@@ -165,4 +194,4 @@ def get_record(match_id: str) -> Response:
 
     It reveals the secret behind the view's `commitment`, and holds every deal and move.
     """
-    return jsonify(history.record(services().store.matches, open_match(match_id)[0]))
+    return jsonify(records.record(services().store.matches, open_match(match_id)[0]))

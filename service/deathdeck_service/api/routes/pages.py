@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from deathdeck_service.api.access import Access, requires
 from deathdeck_service.api.services import services
+from deathdeck_service.problems import IN_UTF_8
 
 _PACKAGE = Path(__file__).parents[2]
 _OURS_ONLY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -40,7 +41,8 @@ def send_index() -> AnyResponse:
 @docs.get("/openapi.json")
 @requires(Access.PUBLIC)
 def send_contract() -> Response:
-    return Response(current_app.extensions["contract"].document, content_type="application/json")
+    document = current_app.extensions["contract"].document
+    return Response(document, content_type="application/json" + IN_UTF_8)
 
 
 @docs.get("/docs")

@@ -27,9 +27,11 @@ def create_ticket(match_id: str) -> dict[str, object]:
     A browser's `EventSource` cannot send a token, so it sends this instead. The ticket sees what
     the token sees, and stops working when the token does.
     """
-    open_match(match_id)
+    hosted, _ = open_match(match_id)
     expires = now_ms() // 1000 + tokens.TICKET_SECONDS
-    ticket = tokens.new_ticket(match_id, current_caller().token_hash, expires)
+    ticket = tokens.new_ticket(
+        match_id, hosted.token_hash_for(current_caller().credential), expires
+    )
     return {"ticket": ticket, "expires_in": tokens.TICKET_SECONDS}
 
 

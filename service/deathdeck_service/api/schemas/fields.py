@@ -1,14 +1,38 @@
-"""Custom fields. marshmallow's own would take "11" for a number and "no" for false."""
+"""Custom fields and validators, where marshmallow's own are too lenient or cannot be translated."""
 
+import re
 from typing import Any
 
-from marshmallow import ValidationError, fields
+from marshmallow import ValidationError, fields, validate
 
 from deathdeck import InvalidInput, normalize_card
 from deathdeck.cards import SUITS, read_suit
-from deathdeck.validation import whole_number
+from deathdeck.phrases import phrase
+from deathdeck.validation import NOT_WHOLE, out_of_range, whole_number
 
 MAX_INT = 2**31 - 1
+
+
+class Between(validate.Range):
+    """For a number that a player may have typed."""
+
+    def __call__(self, value: Any) -> Any:
+        if not self.min <= value <= self.max:
+            raise ValidationError(out_of_range(self.min, self.max))
+        return value
+
+
+class NoLongerThan(validate.Length):
+    """For text that a player may have typed."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__(max=most)
+        self._most = most
+
+    def __call__(self, value: Any) -> Any:
+        if len(value) > self._most:
+            raise ValidationError(phrase("Must be at most {most} characters.", most=self._most))
+        return value
 
 
 class JsonInteger(fields.Integer):
@@ -17,8 +41,15 @@ class JsonInteger(fields.Integer):
     def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> int:
         number = whole_number(value)
         if number is None:
-            raise ValidationError("Must be a whole number.")
+            raise ValidationError(NOT_WHOLE)
         return number
+
+
+class QueryInteger(fields.Integer):
+    """Takes "11.0" too."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **kwargs: Any) -> int:
+        return super()._deserialize(re.sub(r"\.0+$", "", value), attr, data, **kwargs)
 
 
 class JsonNumber(fields.Float):

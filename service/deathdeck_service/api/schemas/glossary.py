@@ -5,7 +5,7 @@ from deathdeck_service.matches.events import EVENT_TYPES
 from deathdeck_service.problems import STATUSES
 
 CODES = {
-    "malformed_json": "The body is not JSON.",
+    "malformed_json": "The body is empty, is not UTF-8 or is not JSON.",
     "bad_request": "The request is not sound HTTP.",
     "unauthorized": "The token, ticket or key is missing, wrong or revoked.",
     "forbidden": "The token or key is good, but may not do this.",

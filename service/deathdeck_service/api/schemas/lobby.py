@@ -8,20 +8,25 @@ from deathdeck.bots import LEVELS
 from deathdeck.games import GAMES
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
+    MAX_INT,
+    Between,
     JsonBoolean,
     JsonInteger,
     JsonNumber,
     Moment,
+    NoLongerThan,
+    QueryInteger,
     ShortList,
     Unchecked,
 )
-from deathdeck_service.api.schemas.matches import KINDS, View
+from deathdeck_service.api.schemas.matches import KINDS, SeatIdentity, View
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import (
     MAX_SEATS,
     MAX_SEED,
     Position,
 )
+from deathdeck_service.matches import webhooks
 from deathdeck_service.matches.hosted import STATUSES
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 
@@ -40,7 +45,7 @@ class NewSeat(Request):
     )
     name = fields.String(
         load_default=None,
-        validate=validate.Length(max=MAX_NAME),
+        validate=NoLongerThan(MAX_NAME),
         metadata={"description": "Shown to everyone, exactly as sent."},
     )
     level = fields.String(
@@ -95,7 +100,7 @@ class NewMatch(Request):
     )
     turn_seconds = JsonInteger(
         load_default=None,
-        validate=validate.Range(1, 7 * 24 * 3600),
+        validate=Between(1, 7 * 24 * 3600),
         metadata={"description": "The time for a turn, after which the `medium` bot plays it."},
     )
     bot_pause_seconds = JsonNumber(
@@ -116,8 +121,25 @@ class NewMatch(Request):
     )
     webhook_url = fields.String(
         load_default=None,
-        validate=validate.Length(max=1024),
+        validate=validate.Length(max=webhooks.MAX_URL),
         metadata={"description": "Where to send webhooks: a host that the operator allows."},
+    )
+    away_after = JsonInteger(
+        load_default=None,
+        validate=Between(1, 100),
+        metadata={
+            "description": "After this many time-outs in a row, a bot plays the seat's turns at "
+            "once, until its player moves or returns."
+        },
+    )
+    webhook_events = ShortList(
+        fields.String(validate=validate.OneOf(webhooks.EVENTS)),
+        load_default=None,
+        validate=validate.Length(max=len(webhooks.EVENTS)),
+        metadata={
+            "description": "Which webhooks to send: to `webhook_url`, or without one to the app's "
+            "own. By default they are `your_turn`, `deal_ended` and `match_ended`."
+        },
     )
 
 
@@ -151,19 +173,67 @@ class CreatedMatch(Answer):
     )
 
 
-class JoinRequest(Request):
-    """A code, and who joins with it."""
+class PreviewRequest(Request):
+    """A code to look at."""
 
     join_code = fields.String(
         required=True,
-        validate=validate.Length(max=64),
-        metadata={"description": "In any letter case; spaces and dashes are ignored."},
+        validate=NoLongerThan(2048),
+        metadata={"description": "The code as it was typed or pasted, or a link that holds it."},
     )
+
+
+class JoinRequest(PreviewRequest):
+    """A code, and who joins with it."""
+
     name = fields.String(
         load_default=None,
-        validate=validate.Length(max=MAX_NAME),
+        validate=NoLongerThan(MAX_NAME),
         metadata={"description": "Shown to everyone, exactly as sent."},
     )
+    reference = fields.String(
+        load_default=None,
+        validate=validate.Length(max=MAX_REFERENCE),
+        metadata={
+            "description": "Your own string for who joins. It needs the app's secret key. A "
+            "second join with it gives the same seat."
+        },
+    )
+
+
+class PreviewSeat(Answer):
+    """Who sits in a seat."""
+
+    seat = fields.Integer(required=True, metadata={"description": "Its number, from 0."})
+    kind = fields.String(
+        required=True, validate=validate.OneOf(KINDS), metadata={"description": "Who plays it."}
+    )
+    name = fields.String(
+        required=True, allow_none=True, metadata={"description": "As it was sent: show it as text."}
+    )
+
+
+class JoinPreview(Answer):
+    """What a join code leads to."""
+
+    game = fields.String(required=True, metadata={"description": "The game's id."})
+    status = fields.String(
+        required=True,
+        validate=validate.OneOf(STATUSES),
+        metadata={"description": "Only a match that is `waiting` has an open seat."},
+    )
+    options = fields.Nested(
+        Options, required=True, metadata={"description": "The options in force, defaults included."}
+    )
+    seats = fields.List(
+        fields.Nested(PreviewSeat), required=True, metadata={"description": "Every seat."}
+    )
+
+
+class JoinCode(Answer):
+    """A new join code, which cannot be read again."""
+
+    join_code = fields.String(required=True, metadata={"description": "Takes an open seat."})
 
 
 class SeatGrant(Answer):
@@ -176,6 +246,20 @@ class SeatGrant(Answer):
     )
 
 
+def _version() -> JsonInteger:
+    return JsonInteger(
+        load_default=None,
+        validate=validate.Range(0, MAX_INT),
+        metadata={"description": "If given, the change is made only at this version."},
+    )
+
+
+class SeatRequest(Request):
+    """When to change a seat."""
+
+    version = _version()
+
+
 class BotRequest(Request):
     """Which bot to seat."""
 
@@ -184,6 +268,28 @@ class BotRequest(Request):
         allow_none=True,
         validate=validate.OneOf(LEVELS),
         metadata={"description": "The bot's level; `medium` by default."},
+    )
+    version = _version()
+
+
+class StartRequest(BotRequest):
+    """What to do with the open seats."""
+
+    fill = JsonBoolean(
+        load_default=True,
+        allow_none=True,
+        metadata={
+            "description": "Whether bots take them; true by default. If false, they are dropped "
+            "and the other seats are numbered anew."
+        },
+    )
+
+
+class ListedSeat(SeatIdentity):
+    """Who holds a seat, as its app knows them."""
+
+    reference = fields.String(
+        required=True, allow_none=True, metadata={"description": "The app's own string."}
     )
 
 
@@ -203,6 +309,14 @@ class MatchSummary(Answer):
     )
     created_at = Moment(required=True, metadata={"description": "When it was created."})
     changed_at = Moment(required=True, metadata={"description": "When it last changed."})
+    seats = fields.List(
+        fields.Nested(ListedSeat), required=True, metadata={"description": "Every seat."}
+    )
+    winners = fields.List(
+        fields.Integer(),
+        required=True,
+        metadata={"description": "Empty until the match is finished."},
+    )
 
 
 class MatchList(Answer):
@@ -221,10 +335,25 @@ class MatchList(Answer):
 
 
 class ListQuery(Request):
-    limit = fields.Integer(
+    limit = QueryInteger(
         load_default=20, validate=validate.Range(1, 100), metadata={"description": "20 by default."}
     )
     cursor = fields.String(
         validate=validate.Regexp(r"^[0-9]{13}-[a-z0-9]{20}$", error="Not a cursor."),
         metadata={"description": "The `next_cursor` of the page before."},
+    )
+    status = fields.String(
+        validate=validate.OneOf(STATUSES),
+        metadata={"description": "Only matches with this status."},
+    )
+    game = fields.String(
+        validate=validate.OneOf(GAMES), metadata={"description": "Only matches of this game."}
+    )
+    reference = fields.String(
+        validate=validate.Length(max=MAX_REFERENCE),
+        metadata={"description": "Only matches with this `reference`."},
+    )
+    seat_reference = fields.String(
+        validate=validate.Length(max=MAX_REFERENCE),
+        metadata={"description": "Only matches in which a seat has this `reference`."},
     )

@@ -1,14 +1,16 @@
 """The bodies and answers of reading and playing a match."""
 
+import re
 from typing import Any, get_args
 
-from marshmallow import fields, post_load, pre_load, validate
+from marshmallow import ValidationError, fields, post_load, pre_load, validate
 
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
     MAX_INT,
     JsonInteger,
     Moment,
+    QueryInteger,
 )
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import (
@@ -22,6 +24,7 @@ from deathdeck_service.store.values import SeatKind
 
 MAX_WAIT_SECONDS = 30
 KINDS = get_args(SeatKind)
+_EVENT_ID = "^[0-9]{0,10}$"
 HINT_STATUSES = ("ready", "thinking")
 
 
@@ -51,6 +54,10 @@ class Seat(SeatIdentity):
         metadata={"description": "Life after Death: what its tricks in this deal are worth so far."}
     )
     reference = fields.String(metadata={"description": "For the host only, if one was set."})
+    resigned = fields.Boolean(metadata={"description": "Whether it has resigned (G4)."})
+    away = fields.Boolean(
+        metadata={"description": "Whether a bot plays its turns until its player returns."}
+    )
 
 
 class You(Answer):
@@ -165,6 +172,12 @@ class View(Answer):
     events_through = fields.Integer(
         required=True, metadata={"description": "If this is below `version`, ask again after it."}
     )
+    away_after = fields.Integer(
+        allow_none=True,
+        metadata={
+            "description": "The time-outs in a row after which a seat is away, if that is set."
+        },
+    )
 
 
 class MoveCheck(Request):
@@ -264,7 +277,7 @@ class StreamMessage(Answer):
 
 
 class ViewQuery(Request):
-    after = fields.Integer(
+    after = QueryInteger(
         validate=validate.Range(0, MAX_INT),
         metadata={"description": "Fill `events` with those after this version."},
     )
@@ -289,7 +302,7 @@ class ViewQuery(Request):
 
 
 class StreamQuery(Request):
-    after = fields.Integer(
+    after = QueryInteger(
         validate=validate.Range(0, MAX_INT),
         metadata={"description": "Start after this version. `Last-Event-ID` overrides it."},
     )
@@ -299,14 +312,21 @@ class StreamQuery(Request):
     )
 
     @pre_load
-    def _drop_ticket(self, query: dict[str, str], **kwargs: Any) -> dict[str, str]:
-        """It is a credential, and has been read as one."""
-        return {name: value for name, value in query.items() if name != "ticket"}
+    def _from_browsers(self, query: dict[str, str], **kwargs: Any) -> dict[str, str]:
+        """The ticket has been read as a credential. EventSource's polyfill sends `lastEventId`."""
+        rest = {
+            name: value for name, value in query.items() if name not in ("ticket", "lastEventId")
+        }
+        if resume := query.get("lastEventId"):
+            if not re.fullmatch(_EVENT_ID, resume):
+                raise ValidationError("Must be a version.", "lastEventId")
+            rest["after"] = resume
+        return rest
 
 
 class StreamHeaders(Request):
     resume = fields.String(
         data_key="Last-Event-ID",
-        validate=validate.Regexp("^[0-9]{0,10}$", error="Must be a version."),
+        validate=validate.Regexp(_EVENT_ID, error="Must be a version."),
         metadata={"description": "Start after this version."},
     )

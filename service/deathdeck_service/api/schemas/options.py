@@ -8,7 +8,7 @@ from marshmallow import fields, validate
 from deathdeck.games import GAMES
 from deathdeck.options import Option
 from deathdeck_service.api.schemas.base import Request
-from deathdeck_service.api.schemas.fields import JsonInteger
+from deathdeck_service.api.schemas.fields import Between, JsonInteger
 
 
 def _by_name() -> dict[str, list[Option]]:
@@ -31,7 +31,7 @@ def _field(namesakes: list[Option]) -> fields.Field[Any]:
         return fields.String(allow_none=True, validate=validate.OneOf(choices), metadata=about)
     least = min(option.minimum or 0 for option in namesakes)
     most = max(option.maximum or 0 for option in namesakes)
-    return JsonInteger(allow_none=True, validate=validate.Range(least, most), metadata=about)
+    return JsonInteger(allow_none=True, validate=Between(least, most), metadata=about)
 
 
 Options = Request.from_dict(

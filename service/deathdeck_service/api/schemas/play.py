@@ -255,10 +255,15 @@ class Result(Score):
 
     reason = fields.String(
         required=True,
-        metadata={"description": "`went_out`, `blocked`, `laid_down` or `played_out`."},
+        metadata={
+            "description": "`went_out`, `blocked`, `laid_down`, `played_out`, or `resigned`, "
+            "which scores nothing."
+        },
     )
     seat = fields.Integer(
-        required=True, allow_none=True, metadata={"description": "Who went out or laid down."}
+        required=True,
+        allow_none=True,
+        metadata={"description": "Who went out, laid down or resigned."},
     )
 
 

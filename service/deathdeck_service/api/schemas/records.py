@@ -35,6 +35,16 @@ class RecordedDeal(Answer):
     result = fields.Nested(Result, required=True, metadata={"description": "How it ended."})
 
 
+class Resignation(Answer):
+    """Who resigned, and when (G4)."""
+
+    seat = fields.Integer(required=True, metadata={"description": "The seat."})
+    deal = fields.Integer(required=True, metadata={"description": "The number of the deal."})
+    after_moves = fields.Integer(
+        required=True, metadata={"description": "How many of that deal's moves came before it."}
+    )
+
+
 class MatchRecord(Answer):
     """All of a finished match. `deathdeck verify` checks it."""
 
@@ -66,4 +76,8 @@ class MatchRecord(Answer):
     )
     winners = fields.List(
         fields.Integer(), required=True, metadata={"description": "The seats that won."}
+    )
+    resignations = fields.List(
+        fields.Nested(Resignation),
+        metadata={"description": "In order, if there were any. The `format` is then 2."},
     )

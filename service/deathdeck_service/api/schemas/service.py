@@ -81,7 +81,9 @@ class WebhookData(Answer):
     totals = fields.List(
         fields.Integer(), required=True, metadata={"description": "The match totals."}
     )
-    seat = fields.Integer(metadata={"description": "For `your_turn`: the seat on turn."})
+    seat = fields.Integer(
+        metadata={"description": "The seat that is on turn, joined, left or timed out."}
+    )
     deadline = Moment(
         allow_none=True, metadata={"description": "For `your_turn`: when its time runs out."}
     )
@@ -98,7 +100,11 @@ class Webhook(Answer):
     """The body of a webhook."""
 
     type = fields.String(
-        required=True, metadata={"description": "`your_turn`, `deal_ended` or `match_ended`."}
+        required=True,
+        metadata={
+            "description": "`your_turn`, `deal_ended` or `match_ended`; where they are chosen, "
+            "also `seat_joined`, `seat_left` or `timed_out`."
+        },
     )
     timestamp = Moment(required=True, metadata={"description": "When it happened."})
     data = fields.Nested(WebhookData, required=True, metadata={"description": "The facts."})

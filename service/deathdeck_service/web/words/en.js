@@ -168,6 +168,7 @@ export default {
   goal_high: "The match is played to {target}. The highest total wins.",
   "ending.went_out": "{name} goes out",
   "ending.laid_down": "{name} lays down two Jokers",
+  "ending.resigned": "{name} resigns",
   "ending.blocked": "nobody can go on",
   "ending.played_out": "every card is played",
   deal_over: "The deal is over.",

@@ -218,6 +218,7 @@ export default {
   goal_high: "Матч идёт до {target}. Побеждает наибольший счёт.",
   "ending.went_out": "{name} выходит",
   "ending.laid_down": "{name} выкладывает два джокера",
+  "ending.resigned": "{name} сдаётся",
   "ending.blocked": "никто не может ходить",
   "ending.played_out": "все карты сыграны",
   deal_over: "Раздача окончена.",

@@ -188,6 +188,7 @@ export default {
   goal_high: "Meč se igra do {target}. Pobeđuje najveći zbir.",
   "ending.went_out": "{name} izlazi",
   "ending.laid_down": "{name} spušta dva džokera",
+  "ending.resigned": "{name} predaje meč",
   "ending.blocked": "niko ne može da nastavi",
   "ending.played_out": "sve karte su odigrane",
   deal_over: "Deljenje je završeno.",

@@ -1,0 +1,16 @@
+"""Text as people type and paste it, made plain."""
+
+import unicodedata
+
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
+_EMOJI_STYLES = "\ufe0e\ufe0f"
+
+
+def visible_letters(text: str) -> str:
+    """In lower case, with no space, no invisible character and no full-width form."""
+    plain = unicodedata.normalize("NFC", text).translate(_FULL_WIDTH).lower()
+    return "".join(letter for letter in plain if not _is_blank(letter))
+
+
+def _is_blank(letter: str) -> bool:
+    return letter.isspace() or letter in _EMOJI_STYLES or unicodedata.category(letter) == "Cf"

@@ -1,0 +1,50 @@
+"""Reads what clients send for "nothing" as they meant it.
+
+Go and Unity send "", [] or null for what is unset, PHP sends [] for {}, Lua sends {} for [], and
+Gson leaves nulls out. The schema says which is meant, before it checks anything.
+"""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from deathdeck_service.api.schemas.play import TABLES, Table
+
+_TABLE_FIELDS = {name for table in TABLES.values() for name in table.fields}
+
+
+def _is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, str | list | dict) and not value)
+
+
+def as_meant(schema: Schema, sent: Any) -> Any:
+    if _is_empty(sent) and not any(field.required for field in schema.fields.values()):
+        return {}
+    if not isinstance(sent, dict):
+        return sent
+    meant = dict(sent)
+    for name, field in schema.fields.items():
+        if not _is_empty(sent.get(name)):
+            meant[name] = _value(field, sent[name])
+        elif not field.required:
+            meant.pop(name, None)
+        elif field.allow_none:
+            meant[name] = None
+        elif name in sent:
+            meant[name] = _value(field, sent[name])
+    return meant
+
+
+def _value(field: fields.Field[Any], sent: Any) -> Any:
+    if isinstance(field, fields.Nested):
+        return as_meant(field.schema, sent)
+    if isinstance(field, fields.List) and _is_empty(sent):
+        return []
+    if isinstance(field, fields.List) and isinstance(sent, list):
+        return [_value(field.inner, member) for member in sent]
+    if isinstance(field, Table) and isinstance(sent, dict) and sent.get("kind") in list(TABLES):
+        # A generated client has one type for all tables, and may send the others' fields as unset.
+        table = TABLES[sent["kind"]]
+        others = _TABLE_FIELDS - table.fields.keys()
+        return as_meant(table, {k: v for k, v in sent.items() if k not in others or v})
+    return sent

@@ -1,0 +1,51 @@
+"""Join codes: making them, reading them as people paste them, and finding their match."""
+
+import re
+from urllib.parse import unquote
+
+from deathdeck.spelling import visible_letters
+from deathdeck_service.language import N_
+from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.stored import restore
+from deathdeck_service.matches.tokens import digest, random_letters
+from deathdeck_service.problems import Problem
+from deathdeck_service.store.keyspace import BUCKETS
+from deathdeck_service.store.matches import MatchStore
+
+_CODE = re.compile(f"[{BUCKETS}]{{8}}")
+_IN_A_LINK = re.compile(r"[#?&](?:join|join_code|code)=([^&\s]*)|://\S*/([^/?#\s]+)", re.IGNORECASE)
+# Codes are shown in capitals, so these are the Cyrillic and Greek capitals that look like ours.
+_LOOK_ALIKES = str.maketrans("АВСЕНЈКМРЅТХУЗΑΒΕΖΗΚΜΝΡΤΥΧ".lower(), "abcehjkmpstxy3abezhkmnptyx")
+
+
+class WrongCode(Problem):
+    """It could have been a code, so it counts as a guess."""
+
+    def __init__(self) -> None:
+        super().__init__("not_found", N_("No match has that join code."))
+
+
+def find_by_code(store: MatchStore, code: str) -> HostedMatch | None:
+    match_id = store.find_join_code(code[0], digest(code))
+    state = store.load(match_id) if match_id else None
+    # The host may have replaced the code between the two reads.
+    return restore(state) if state and state["join_code_hash"] == digest(code) else None
+
+
+def new_join_code(match_id: str) -> str:
+    return (match_id[0] + random_letters(7)).upper()
+
+
+def read_join_code(pasted: str) -> str:
+    """The code in lower case. Of a link, it is the named parameter or else the path's last part."""
+    text = unquote(pasted)
+    if found := _IN_A_LINK.findall(text):
+        text = "".join(found[-1])
+    code = "".join(filter(str.isalnum, visible_letters(text))).translate(_LOOK_ALIKES)
+    if not _CODE.fullmatch(code):
+        detail = N_(
+            "A join code has eight letters and digits, such as K7MQ2XB9. "
+            "It never has 0, 1, I, L or O."
+        )
+        raise Problem("not_found", detail)
+    return code

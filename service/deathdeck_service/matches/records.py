@@ -1,0 +1,70 @@
+"""The record of a finished match.
+
+It is copied from what was stored during play, and not dealt again, so that verifying it is a test.
+"""
+
+from deathdeck import Position, Record
+from deathdeck.record import format_of
+from deathdeck.types import RecordedDeal, RecordedMove, Resignation
+from deathdeck_service.language import N_
+from deathdeck_service.matches.history import entries
+from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.stored import restore
+from deathdeck_service.store.matches import MatchStore
+
+
+def record(store: MatchStore, hosted: HostedMatch) -> Record:
+    hosted.need_status("finished", or_else=N_("The record is ready only when the match is over."))
+    match, (deals, resignations) = hosted.match, _read_log(store, hosted)
+    made: Record = {
+        "format": 1,
+        "id": hosted.id,
+        "game": match.game,
+        "options": match.options,
+        "seats": [
+            {"seat": number, "kind": seat.kind, "name": seat.name, "level": seat.level}
+            for number, seat in enumerate(hosted.seats)
+        ],
+        "practice": hosted.practice,
+        "from_position": hosted.from_position,
+        "commitment": match.commitment,
+        "secret": match.secret.hex(),
+        "deals": deals,
+        "totals": match.totals,
+        "winners": match.winners,
+    }
+    if resignations:
+        made["resignations"] = resignations
+    made["format"] = format_of(made)
+    return made
+
+
+def _read_log(
+    store: MatchStore, hosted: HostedMatch
+) -> tuple[list[RecordedDeal], list[Resignation]]:
+    deals: list[RecordedDeal] = []
+    resignations: list[Resignation] = []
+    moves: list[RecordedMove] = []
+    position: Position | None = None
+    number = dealer = 0
+    for entry in entries(store, hosted.id, 1, hosted.version):
+        if "move" in entry:
+            moves.append({"seat": entry["seat"], "move": entry["move"]})
+        for event in entry["events"]:
+            kind, seat = event["type"], event.get("seat")
+            if kind == "deal_started" and seat is not None:
+                number, dealer, moves = event["deal"], seat, []
+                position = restore(entry["state"]).match.position()
+            elif kind == "resigned" and seat is not None:
+                resignations.append({"seat": seat, "deal": number, "after_moves": len(moves)})
+            elif kind == "deal_ended" and position:
+                deals.append(
+                    {
+                        "deal": number,
+                        "dealer": dealer,
+                        "position": position,
+                        "moves": moves,
+                        "result": event["result"],
+                    }
+                )
+    return deals, resignations
