@@ -47,14 +47,8 @@ def test_two_bots_join_by_code_and_deal_for_themselves(served):
 
 
 def test_a_refusal_is_one_line(served):
-    command = [
-        *BARE_PYTHON,
-        ROOT / "openapi/examples/bot.py",
-        "--server",
-        served.url,
-        "--join",
-        "wrong",
-    ]
+    bot = ROOT / "openapi/examples/bot.py"
+    command = [*BARE_PYTHON, bot, "--server", served.url, "--join", "K7MQ2XB9"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "not_found: No match has that join code.\n")
 

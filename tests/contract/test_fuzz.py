@@ -122,6 +122,7 @@ class Fuzzer:
             match = match_that_is(status, self.api)
             headers["Authorization"] = f"Bearer {match.tokens.get(who, who)}"
             if "match_id" in case.path_parameters:
+                del headers["X-API-Key"]  # or it would stand in for a token that is left out
                 case.path_parameters["match_id"] = match.id
         if case.meta.generation.mode.is_positive and self.often():
             self.make_plausible(case, match)

@@ -88,7 +88,7 @@ def test_a_refusal_keeps_its_codes_on_every_route_that_gives_one(api, language):
 
 
 def test_errors_for_players_are_translated_and_those_for_developers_say_they_are_english(api):
-    lost = api.post("/v1/joins", {"join_code": "nonsense"}, headers=wanting("ru"))
+    lost = api.post("/v1/joins", {"join_code": "K7MQ2XB9"}, headers=wanting("ru"))
     assert refused(lost, 404, "not_found")["detail"] == "Матча с таким кодом приглашения нет."
     assert lost.headers["Content-Language"] == "ru"
     wrong = api.post("/v1/joins", {"join_code": 7}, headers=wanting("ru"))

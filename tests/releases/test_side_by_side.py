@@ -7,6 +7,7 @@ import uuid
 from types import SimpleNamespace
 
 import pytest
+import requests
 
 from deathdeck import verify_record
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, refused, some_move
@@ -88,7 +89,8 @@ def test_a_match_is_played_by_turns_through_both_and_each_repeats_the_other(both
     assert_same(old.events(0), match.events(0))
     assert ok(old.get(0, "/record")) == ok(match.get(0, "/record"))
     assert verify_record(ok(match.get(0, "/record"))).winners == winners
-    assert_same(ok(both.old.get("/v1/matches")), ok(both.new.get("/v1/matches")))
+    listed = requests.get(f"{both.old.url}/v1/matches", headers={"X-API-Key": both.old.api_key})
+    assert_same(listed.json(), ok(both.new.get("/v1/matches")))
     ended = {"type": "match_ended", "id": match.id}
     eventually(
         lambda: (

@@ -1,5 +1,6 @@
 """Puts the API together."""
 
+from collections.abc import Callable
 from typing import Any
 
 import orjson
@@ -44,8 +45,14 @@ class _WholeNumber(IntegerConverter):
         return super().to_python(value.partition(".")[0])
 
 
+class _App(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No route is async, and Flask would ask ten times in each request."""
+        return func
+
+
 def create_app(settings: Settings, store: Store) -> Flask:
-    app = Flask("deathdeck_service", static_folder=None)
+    app = _App("deathdeck_service", static_folder=None)
     app.json = _Orjson(app)
     app.url_map.merge_slashes = False  # it would answer with a redirect in HTML
     app.url_map.strict_slashes = False
