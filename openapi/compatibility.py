@@ -22,6 +22,7 @@ UNDERSTOOD = {
     *CEILINGS,
     *("type", "enum", "properties", "required", "items", "contentSchema"),
     *("description", "example", "examples", "deprecated"),
+    *("additionalProperties", "format", "x-internal"),
 }
 """Any change to another keyword counts as breaking, so that none can slip through."""
 OPEN_SET_MEMBER = re.compile(r"^- (`\w+`(?: \(\d+\))?)", re.MULTILINE)
@@ -45,6 +46,8 @@ def variants(contract, schema):
     """Each kind of value that a schema allows, by its type or by its tag in a union."""
     if "$ref" in schema:
         return variants(contract, contract["components"]["schemas"][schema["$ref"].split("/")[-1]])
+    if "allOf" in schema:
+        return narrowed(contract, schema)
     if "discriminator" in schema:
         tags = schema["discriminator"]["mapping"]
         return {tag: variants(contract, {"$ref": tags[tag]})["object"] for tag in tags}
@@ -55,6 +58,33 @@ def variants(contract, schema):
     return dict.fromkeys([types] if isinstance(types, str) else types, schema) | (
         {"null": {}} if "null" in types else {}
     )
+
+
+def narrowed(contract, schema):
+    """Of a second name, or of a plain type that stands beside the exact one.
+
+    A plain type must take all that the exact one does: `Comparison.plain_types` checks that.
+    """
+    (plain,) = schema["allOf"]
+    beside = {key: schema[key] for key in schema if key not in ("allOf", "description")}
+    if "oneOf" in beside:
+        (exact,) = beside["oneOf"]
+        return variants(contract, exact)
+    found = variants(contract, plain)
+    return {kind: variant | beside for kind, variant in found.items()}
+
+
+def default_format(schema):
+    return "double" if "number" in schema.get("type", ()) else None
+
+
+def nodes(part):
+    if isinstance(part, dict):
+        yield part
+        part = list(part.values())
+    if isinstance(part, list):
+        for inner in part:
+            yield from nodes(inner)
 
 
 def paired(old, new, place):
@@ -72,19 +102,34 @@ class Comparison:
     def contract(self):
         old, new = self.old["components"], self.new["components"]
         yield from paired(old["schemas"], new["schemas"], "schemas")
+        yield from self.plain_types()
         schemes = yield from paired(old["securitySchemes"], new["securitySchemes"], "security")
         for name, was, now in schemes:
             if was | {"description": ""} != now | {"description": ""}:
                 yield f"security: {name} has changed"
         kept = yield from paired(operations(self.old), operations(self.new), "operations")
         for place, (was, sent), (now, _) in kept:
-            for name in ("operationId", "tags"):  # generated clients are named after these
+            # Generated clients are named after these. None calls a webhook, so its tag is free.
+            for name in ("operationId", "tags") if sent else ("operationId",):
                 if was[name] != now[name]:
                     yield f"{place}: {name} has changed"
             if any(way not in (now["security"] or [{}]) for way in was["security"] or [{}]):
                 yield f"{place}: a way to authenticate is gone"
             yield from self.request(was, now, place, sent)
             yield from self.responses(was["responses"], now["responses"], place, not sent)
+
+    def plain_types(self):
+        """A flat type beside a union must carry the same JSON, or its clients would break."""
+        within = Comparison(self.new, self.new)
+        for node in nodes(self.new["components"]["schemas"]):
+            if "allOf" in node and "oneOf" in node:
+                place = node["allOf"][0]["$ref"].split("/")[-1]
+                ((kind, plain),) = variants(self.new, node["allOf"][0]).items()
+                for exact in variants(self.new, node).values():
+                    if kind not in ("anything", exact["type"]):
+                        yield f"{place}: {exact['type']} is now refused"
+                    elif kind != "anything":
+                        yield from within.insides(exact, plain, place, sent=True)
 
     def request(self, old, new, place, sent):
         was, now = (
@@ -147,6 +192,11 @@ class Comparison:
         changed += [
             key for key in old | new if key not in UNDERSTOOD and old.get(key) != new.get(key)
         ]
+        # Any answer may gain fields, so an object may open, but not close.
+        if new.get("additionalProperties") not in (None, True, old.get("additionalProperties")):
+            changed.append("additionalProperties")
+        if new.get("format", default_format(new)) != old.get("format", default_format(old)):
+            changed.append("format")
         yield from (f"{place}: {key} has changed" for key in changed)
         listed = OPEN_SET_MEMBER.findall(new.get("description", ""))
         for member in OPEN_SET_MEMBER.findall(old.get("description", "")):

@@ -9,6 +9,7 @@ import pytest
 from openapi.compatibility import CURRENT, RELEASED, breaking_changes
 
 RELEASE = json.loads(RELEASED.read_bytes())
+NOW = json.loads(CURRENT.read_bytes())
 GONE = object()
 MOVES = "paths|/v1/matches/{match_id}/moves|post"
 READ = "paths|/v1/matches/{match_id}|get"
@@ -19,9 +20,9 @@ def field(name):
     return f"components|schemas|{schema}|properties|{member}"
 
 
-def changed(path, change):
-    """A copy of the release. `change` is a new value, a function of the old one, or GONE."""
-    parent = contract = copy.deepcopy(RELEASE)
+def changed(path, change, original=RELEASE):
+    """A copy of a contract. `change` is a new value, a function of the old one, or GONE."""
+    parent = contract = copy.deepcopy(original)
     *steps, last = [int(key[1:]) if key[0] == "#" else key for key in path.split("|")]
     for step in steps:
         parent = parent[step]
@@ -45,7 +46,7 @@ def rewording(old, new):
 
 
 def test_nothing_breaks_a_client_of_the_last_release():
-    assert breaking_changes(RELEASE, json.loads(CURRENT.read_bytes())) == []
+    assert breaking_changes(RELEASE, NOW) == []
 
 
 NEW_QUERY = {"in": "query", "name": "extra", "schema": {"type": "string"}}
@@ -73,6 +74,9 @@ BREAKING = [
     (field("NewSeat.name") + "|enum", ["Ana"], "NewSeat.name: any value is now refused"),
     ("components|schemas|NewMatch|required", adding("seed"), "NewMatch: seed is now required"),
     ("components|schemas|Level|enum", without("easy"), "easy is now refused"),
+    ("components|schemas|View|additionalProperties", False, "additionalProperties has changed"),
+    (field("View.deadline") + "|format", "date", "View.deadline: format has changed"),
+    (field("View.seconds_left") + "|format", "float", "View.seconds_left: format has changed"),
     (field("View.dealer"), GONE, "View: dealer is gone"),
     (field("View.version") + "|type", "string", "View.version: string can now be sent"),
     (field("View.id") + "|type", ["string", "null"], "View.id: null can now be sent"),
@@ -93,6 +97,23 @@ BREAKING = [
 @pytest.mark.parametrize(("path", "change", "report"), BREAKING, ids=[row[2] for row in BREAKING])
 def test_a_breaking_change_is_named(path, change, report):
     found = breaking_changes(RELEASE, changed(path, change))
+    assert any(line.endswith(report) for line in found), found
+
+
+BEHIND_A_PLAIN_TYPE = [
+    (field("CardTable.won"), GONE, "CardTable: won is gone"),
+    (field("CardTable.turn") + "|type", "string", "CardTable.turn: integer is now refused"),
+    ("components|schemas|CardTable|required", adding("piles"), "piles is now required"),
+    ("components|schemas|InnerList|type", "string", "InnerList: array is now refused"),
+    ("components|schemas|PilesTable|required", without("open"), "open may now be missing"),
+    ("components|schemas|PlannedSeat|required", ["kind", "name"], "name is now required"),
+    (field("View.dealer"), GONE, "View: dealer is gone"),
+]
+
+
+@pytest.mark.parametrize(("path", "change", "report"), BEHIND_A_PLAIN_TYPE)
+def test_a_flat_type_or_a_second_name_hides_no_break(path, change, report):
+    found = breaking_changes(RELEASE, changed(path, change, NOW))
     assert any(line.endswith(report) for line in found), found
 
 

@@ -4,13 +4,14 @@ import re
 import subprocess
 from pathlib import Path
 
+import jsonschema_rs
 import openapi_spec_validator
 import pytest
 
 from deathdeck_service.api.app import create_app
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from tests.support.contract import CONTRACT_PATH, contract
+from tests.support.contract import CONTRACT_PATH, check_shape, contract
 from tests.support.tools import node_modules
 
 OPERATIONS = {
@@ -67,6 +68,35 @@ def test_every_choice_has_a_name_for_generators_to_use():
         for field, about in schema.get("properties", {}).items():
             choices = about.get("items", about).get("enum", ())
             assert len(choices) <= 1, f"{name}.{field} needs an entry in api/contract/components.py"
+
+
+def test_no_name_clashes_in_generated_code():
+    schemas = contract()["components"]["schemas"]
+    types = {name for name in schemas if "x-internal" not in schemas[name]}
+    assert not types & {f"New{name}" for name in types}, "Go names a constructor so"
+    assert not types & {"Error", "Image", "List", "Result", "State", "Table", "Text", "View"}
+    values = [value for name in types for value in schemas[name].get("enum", ())]
+    assert len(values) == len(set(values)), "Go makes one global constant of each enum value"
+    tags = {tag for operation in OPERATIONS.values() for tag in operation["tags"]}
+    assert not tags & set(contract()["webhooks"]["notice"]["post"]["tags"])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda view: view.update(colour="red"),
+        lambda view: view["table"].update(trick=[]),
+        lambda view: view["table"].pop("piles"),
+        lambda view: view["table"]["piles"][0].update(colour="red"),
+    ],
+    ids=["a new field", "the other kind's field", "a missing field", "a new field in a pile"],
+)
+def test_the_tests_hold_an_answer_to_exactly_what_is_documented(spoil, api):
+    view = api.create().view()
+    check_shape("MatchView", view)
+    spoil(view)
+    with pytest.raises(jsonschema_rs.ValidationError):
+        check_shape("MatchView", view)
 
 
 def test_the_contract_is_valid_openapi():

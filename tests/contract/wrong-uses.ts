@@ -7,7 +7,7 @@ export function wrongUses(view: components["schemas"]["View"], api = createClien
   // @ts-expect-error A spectator has no hand.
   view.you.hand;
   // @ts-expect-error Only one kind of table has piles.
-  view.table?.piles;
+  view.table?.piles.length;
   // @ts-expect-error There is no such game.
   api.POST("/v1/matches", { body: { game: "poker", seats: [] } });
   // @ts-expect-error The match's id is missing.

@@ -1,6 +1,7 @@
 """The OpenAPI document: flask-smorest's, with what is the same for all routes added once."""
 
 import json
+from copy import deepcopy
 from functools import cached_property
 from importlib.resources import files
 from typing import Any
@@ -50,7 +51,8 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
 
     @cached_property
     def document(self) -> bytes:
-        made: dict[str, Any] = self.spec.to_dict()
-        made["components"] = components.tidy(made["components"], self._examples["problems"])
+        made: dict[str, Any] = deepcopy(self.spec.to_dict())
+        made["tags"].append(components.WEBHOOK_TAG)
+        components.tidy(made, self._examples["problems"])
         style = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
         return orjson.dumps({section: made[section] for section in _SECTIONS}, option=style)

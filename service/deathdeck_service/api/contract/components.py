@@ -1,9 +1,12 @@
 """The contract's named parts: schemas, enums, ways to authenticate, and the webhook."""
 
+from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any, get_args
 
 from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow.fields import Float
 
 from deathdeck.bots import LEVELS
 from deathdeck.games import GAMES
@@ -47,10 +50,28 @@ _ENUMS = {
 _UNUSED_PROBLEMS = ("method_not_allowed", "internal_error")
 """No operation lists these, so their examples go with the schema."""
 
+_SECOND_NAMES = {
+    "NewSeat": "PlannedSeat",  # Go's constructor of a Seat has this name
+    "Position": "FullPosition",  # Python imports the table's type only into an `allOf`
+    "Result": "DealResult",  # a name of Swift's and of Kotlin's
+    "View": "MatchView",  # a name of SwiftUI's, Android's and Flutter's
+}
+_HIDDEN = {"x-internal": True}
+"""OpenAPI Generator makes no type of such a schema. Other generators do."""
+WEBHOOK_TAG = {"name": "webhooks", "description": "What the server sends to an app's own server."}
+"""A generator writes one file for each tag, and a webhook's would overwrite the operations'."""
+
 
 def _ref(name: str) -> Node:
     return {"$ref": f"#/components/schemas/{name}"}
 
+
+_KINDS = {kind: _ref(type(schema).__name__) for kind, schema in play.TABLES.items()}
+_MAPPING = {kind: ref["$ref"] for kind, ref in _KINDS.items()}
+_UNION = {
+    "oneOf": list(_KINDS.values()),
+    "discriminator": {"propertyName": "kind", "mapping": _MAPPING},
+}
 
 # OpenAPI 3.1 cannot say which is meant, and tools differ: generators read the schema of an event
 # stream as that of its whole text, and validators as that of each event.
@@ -75,14 +96,20 @@ def name_the_type(converter: Any, field: Any, ret: Node) -> Node:
     """Swaps what apispec has written of a field, `ret`, for the name of its type."""
     # Generators take a default for a value that is always there, or that they should send.
     ret.pop("default", None)
+    if isinstance(field, Float):
+        ret["format"] = "double"  # or Kotlin's client takes a BigDecimal, and sends it as text
     values = [value for value in ret.get("enum", ()) if value is not None]
     enum = next((name for name, (_, members) in _ENUMS.items() if members == values), None)
-    name = "Table" if isinstance(field, play.Table) else enum
-    if name is None:
+    if isinstance(field, play.Table):
+        # A table fits both. OpenAPI Generator reads only the flat type, and other tools the union.
+        named: Node = {"allOf": [_ref("CardTable")], "oneOf": [_ref("Table")]}
+    elif enum:
+        named = _ref(enum)
+    else:
         return {}
     ret.pop("type", None)
     ret.pop("enum", None)
-    return {"anyOf": [_ref(name), {"type": "null"}]} if field.allow_none else _ref(name)
+    return {"anyOf": [named, {"type": "null"}]} if field.allow_none else named
 
 
 class SchemasPlugin(MarshmallowPlugin):
@@ -106,21 +133,85 @@ def register(spec: APISpec, problems: Node) -> None:
     for schema in (*play.TABLES.values(), matches.StreamMessage(), service.Webhook()):
         spec.components.schema(type(schema).__name__, schema=schema)
     spec.components.schema("ServerSentEvent", _SERVER_SENT_EVENT)
-    variants = {kind: _ref(type(schema).__name__) for kind, schema in play.TABLES.items()}
-    mapping = {kind: ref["$ref"] for kind, ref in variants.items()}
-    table = {
-        "description": "Exactly what everyone at the table knows.",
-        "oneOf": list(variants.values()),
-        "discriminator": {"propertyName": "kind", "mapping": mapping},
-    }
-    spec.components.schema("Table", table)
+    about = {"description": "Exactly what everyone at the table knows."}
+    spec.components.schema("Table", about | _UNION)
 
 
-def tidy(made: Node, problems: Node) -> Node:
-    schemas = dict(sorted(made["schemas"].items()))
+def tidy(document: Node, problems: Node) -> None:
+    """Fits the finished document to code generators. openapi/README.md gives the reasons."""
+    schemas = document["components"]["schemas"]
     del schemas["PaginationMetadata"]  # flask-smorest's own, which no route uses
     schemas["Problem"]["examples"] = [problems[code] for code in sorted(_UNUSED_PROBLEMS)]
-    return made | {"schemas": schemas}
+    _flatten_the_table(schemas)
+    _open_the_answers(document)
+    _give_second_names(document)
+    _loosen_deep_lists(schemas)
+    document["components"]["schemas"] = dict(sorted(schemas.items()))
+
+
+def _nodes(part: Any) -> Iterator[Node]:
+    if isinstance(part, dict):
+        yield part
+        part = list(part.values())
+    if isinstance(part, list):
+        for inner in part:
+            yield from _nodes(inner)
+
+
+def _named_in(part: Any) -> set[str]:
+    """The schemas that a part of the document refers to."""
+    references = (node.get("$ref", "").rpartition("/schemas/") for node in _nodes(part))
+    return {name for _, found, name in references if found}
+
+
+def _flatten_the_table(schemas: Node) -> None:
+    kinds = [schemas[type(schema).__name__] for schema in play.TABLES.values()]
+    fields = {name: deepcopy(field) for kind in kinds for name, field in kind["properties"].items()}
+    listed = " or ".join(f"`{kind}`" for kind in play.TABLES)
+    fields["kind"] = {"description": f"The family of games: {listed}.", "type": "string"}
+    schemas["CardTable"] = {
+        "description": "A `Table` as one flat object. It has only the fields of its `kind`.",
+        "type": "object",
+        "properties": fields,
+        "required": [name for name in fields if all(name in kind["required"] for kind in kinds)],
+    }
+    for schema in (schemas["Table"], *kinds):
+        schema |= _HIDDEN
+
+
+def _open_the_answers(document: Node) -> None:
+    """Or Go and Java refuse a new field. This takes in the parts that a request can hold too."""
+    schemas = document["components"]["schemas"]
+    answers = [node["responses"] for node in _nodes(document["paths"]) if "responses" in node]
+    names = _named_in([answers, document["webhooks"]])
+    while more := _named_in([schemas[name] for name in names]) - names:
+        names |= more
+    for schema in (schemas[name] for name in names if "properties" in schemas[name]):
+        schema["additionalProperties"] = True
+
+
+def _give_second_names(document: Node) -> None:
+    schemas = document["components"]["schemas"]
+    for name, second in _SECOND_NAMES.items():
+        for node in _nodes(document):
+            if node.get("$ref") == _ref(name)["$ref"]:
+                node |= _ref(second)
+        description = f"{schemas[name]['description']} The same as `{name}`."
+        schemas[second] = {"description": description, "allOf": [_ref(name)]}
+        if schemas[name]["additionalProperties"]:  # Go and Java do not look for it in an `allOf`
+            schemas[second]["additionalProperties"] = True
+        schemas[name] |= _HIDDEN
+
+
+def _loosen_deep_lists(schemas: Node) -> None:
+    """Dart's generated code does not compile with a list nested three deep."""
+    for schema in (schema for schema in schemas.values() if "x-internal" not in schema):
+        for field in schema.get("properties", {}).values():
+            middle = field.get("items", {})
+            if "items" in (inner := middle.get("items", {})):
+                # As with a table, only other tools read the `oneOf`.
+                middle["items"] = {"allOf": [_ref("InnerList")], "oneOf": [inner]}
+    schemas["InnerList"] = {"description": "A list in a list of lists, such as a trick's cards."}
 
 
 def webhook(bodies: Node) -> Node:
@@ -135,7 +226,7 @@ def webhook(bodies: Node) -> Node:
         "operationId": "receiveWebhook",
         "summary": "Hear of a turn, or of the end of a deal or match",
         "description": "Sent to a match's `webhook_url`, at least once.",
-        "tags": ["matches"],
+        "tags": [WEBHOOK_TAG["name"]],
         "security": [],
         "parameters": [about | {"required": True} for about in headers],
         "requestBody": {"required": True, "content": content},
