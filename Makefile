@@ -5,7 +5,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test check fix contract bench chaos redis
+.PHONY: run test test-clients check fix contract clients bench chaos redis
 
 run: .venv/has-service redis
 	@DEATHDECK_DATA_DIR="$${DEATHDECK_DATA_DIR:-.data}" exec $(BIN)/deathdeck serve $(ARGS)
@@ -13,7 +13,11 @@ run: .venv/has-service redis
 test: .venv/has-dev redis
 	@sh deploy/get-tools.sh tests
 	@$(BIN)/python -m compileall -q engine service  # the tests start hundreds of processes
-	$(BIN)/pytest -n 4 --dist worksteal -ra $(ARGS)
+	$(BIN)/pytest -n 4 --dist worksteal -ra -m 'not slow and not clients' $(ARGS)
+
+test-clients: .venv/has-dev redis
+	@sh deploy/get-tools.sh clients
+	$(BIN)/pytest -ra -m 'clients and not slow' tests/clients $(ARGS)
 
 check: .venv/has-dev
 	$(BIN)/ruff check .
@@ -28,6 +32,9 @@ fix: .venv/has-dev
 contract: .venv/has-dev
 	$(BIN)/python openapi/generate.py
 	$(BIN)/python -m docs.tools.rules_page
+
+clients: .venv/has-dev
+	$(BIN)/python openapi/clients.py
 
 # For an editor: the tests make these types themselves.
 .PHONY: table-types

@@ -18,6 +18,7 @@ def contract():
 
 @cache
 def _validator(name):
+    """A table must fit the schema of its own kind, as well as the flat one."""
     schemas = {
         key: schema | ({"additionalProperties": False} if "properties" in schema else {})
         for key, schema in contract()["components"]["schemas"].items()
@@ -28,6 +29,22 @@ def _validator(name):
 
 def check_shape(name, value):
     _validator(name).validate(value)
+
+
+def json_examples(requests=True):
+    """Each captured body, with the name of its schema."""
+    for item in (*contract()["paths"].values(), *contract()["webhooks"].values()):
+        for operation in item.values():
+            parts = list(operation["responses"].values())
+            if requests or item in contract()["webhooks"].values():
+                parts.append(operation.get("requestBody", {}))
+            for part in parts:
+                if media := part.get("content", {}).get("application/json"):
+                    name = media["schema"]["$ref"].rpartition("/")[2]
+                    examples = media.get("examples") or {"": {"value": media["example"]}}
+                    yield from ((name, example["value"]) for example in examples.values())
+    for example in contract()["components"]["examples"].values():
+        yield "Problem", example["value"]
 
 
 @cache
