@@ -22,7 +22,7 @@ UNDERSTOOD = {
     *CEILINGS,
     *("type", "enum", "properties", "required", "items", "contentSchema"),
     *("description", "example", "examples", "deprecated"),
-    *("additionalProperties", "format", "x-internal"),
+    *("additionalProperties", "format", "title", "x-internal"),
 }
 """Any change to another keyword counts as breaking, so that none can slip through."""
 OPEN_SET_MEMBER = re.compile(r"^- (`\w+`(?: \(\d+\))?)", re.MULTILINE)

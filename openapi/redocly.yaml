@@ -10,6 +10,8 @@ rules:
   no-invalid-media-type-examples: error
   no-invalid-parameter-examples: error
   no-invalid-schema-examples: error
+  # A released name that clashes stays, as an alias that nothing refers to.
+  no-unused-components: "off"
   operation-description: error
   operation-tag-defined: error
   parameter-description: error

@@ -1,4 +1,4 @@
-"""The clients that `make clients` generates, each compiled and run as far as its libraries allow."""
+"""The clients that `make clients` generates, each run as far as its libraries allow."""
 
 import json
 import re

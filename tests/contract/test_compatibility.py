@@ -107,7 +107,7 @@ BEHIND_A_PLAIN_TYPE = [
     ("components|schemas|InnerList|type", "string", "InnerList: array is now refused"),
     ("components|schemas|PilesTable|required", without("open"), "open may now be missing"),
     ("components|schemas|PlannedSeat|required", ["kind", "name"], "name is now required"),
-    (field("View.dealer"), GONE, "View: dealer is gone"),
+    (field("ViewFields.dealer"), GONE, "View: dealer is gone"),
 ]
 
 

@@ -32,7 +32,11 @@ def test_the_python_client_plays_and_reads_every_example(served, shared, folder,
     for name, example in json_examples():
         # To this generator, a schema's second name is no type of its own.
         first = contract()["components"]["schemas"][name].get("allOf", [{"$ref": name}])[0]
-        written = getattr(models, first["$ref"].rpartition("/")[2]).from_dict(example).to_dict()
+        written = (
+            getattr(models, first["$ref"].rpartition("/")[2].removesuffix("Fields"))
+            .from_dict(example)
+            .to_dict()
+        )
         assert without_times(written) == without_times(example), name
 
 

@@ -198,8 +198,13 @@ def _give_second_names(document: Node) -> None:
                 node |= _ref(second)
         description = f"{schemas[name]['description']} The same as `{name}`."
         schemas[second] = {"description": description, "allOf": [_ref(name)]}
-        if schemas[name]["additionalProperties"]:  # Go and Java do not look for it in an `allOf`
-            schemas[second]["additionalProperties"] = True
+        if schemas[name]["additionalProperties"]:
+            # Go and Java do not look for this inside an `allOf`. With it, Kotlin imports what the
+            # `allOf` names, so that must be a type too. Its title names openapi-python-client's.
+            fields = f"{name}Fields"
+            schemas[fields] = schemas[name] | {"title": name}
+            schemas[second] |= {"allOf": [_ref(fields)], "additionalProperties": True}
+            schemas[name] = {"description": schemas[name]["description"], "allOf": [_ref(fields)]}
         schemas[name] |= _HIDDEN
 
 
