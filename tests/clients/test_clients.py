@@ -21,6 +21,7 @@ PLAYING = ("go", "python", "typescript-fetch")
 DECODING = (*PLAYING, "dart", "java", "kotlin")
 FAMILIES = ("death-joker", "life-after-death")
 MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)")
+WIRE_NAME = re.compile("[a-z][a-z0-9_]*")
 SCHEMAS = contract()["components"]["schemas"]
 MODELS = [
     name
@@ -57,8 +58,8 @@ def echo(program, tmp_path):
 def meaning(value):
     """Clients differ in how they write a time, and in whether they write what is unset."""
     if isinstance(value, dict):
-        # TypeScript's client also writes each field under its name in camel case.
-        ours = (key for key in value if key.islower() and key != "added_later")
+        # TypeScript's client also writes each field under its own name: `maxDeals`, `_default`.
+        ours = (key for key in value if WIRE_NAME.fullmatch(key) and key != "added_later")
         kept = (key for key in ours if value[key] not in (None, []))
         return {key: meaning(value[key]) for key in kept}
     if isinstance(value, list):
