@@ -4,6 +4,7 @@ Go and Unity send "", [] or null for what is unset, PHP sends [] for {}, Lua sen
 Gson leaves nulls out. The schema says which is meant, before it checks anything.
 """
 
+import re
 from typing import Any
 
 from marshmallow import Schema, fields
@@ -23,6 +24,11 @@ def as_meant(schema: Schema, sent: Any) -> Any:
     if not isinstance(sent, dict):
         return sent
     meant = dict(sent)
+    for name in sent.keys() - schema.fields.keys():
+        # OpenAPI Generator's TypeScript client sends `maxDeals` beside `max_deals`.
+        ours = re.sub("([A-Z])", r"_\1", name).lower()
+        if ours != name and ours in sent and sent[ours] == sent[name]:
+            del meant[name]
     for name, field in schema.fields.items():
         if not _is_empty(sent.get(name)):
             meant[name] = _value(field, sent[name])
