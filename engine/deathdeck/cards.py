@@ -96,11 +96,11 @@ def normalize_card(text: str) -> str:
 
 
 def names(cards: Iterable[int]) -> list[str]:
-    return [NAMES[card] for card in cards]
+    return list(map(NAMES.__getitem__, cards))
 
 
 def numbers(standard_names: Iterable[str]) -> list[int]:
-    return [CARDS[name] for name in standard_names]
+    return list(map(CARDS.__getitem__, standard_names))
 
 
 class Pack:

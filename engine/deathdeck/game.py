@@ -77,6 +77,10 @@ class Game(ABC):
         """A family also refuses options that do not go together."""
         return self.with_defaults(given, seats)
 
+    def shuffles_in_play(self, options: Options) -> bool:
+        """If not, `load` can do without the deal's key, which is slow to derive."""
+        return True
+
     def read_position(
         self, value: object, match_options: Options | None = None
     ) -> tuple[Position, Options]:

@@ -38,7 +38,7 @@ Plain = TypeVar("Plain")
 
 def _copied(value: Plain) -> Plain:
     """A deep copy of plain data. `deepcopy` would cost more than a move does."""
-    return cast(Plain, marshal.loads(marshal.dumps(cast(Any, value))))
+    return value and cast(Plain, marshal.loads(marshal.dumps(cast(Any, value))))
 
 
 def _unscored(seats: int, resigner: int) -> Result:
@@ -88,7 +88,8 @@ class Match:
         self.deal_number = 0
         self.dealer: int | None = None
         self._totals = [self._game.starting_total] * self.seats
-        self._last_result: Result | None = None
+        self._last_result = marshal.dumps(None)
+        """Kept as bytes, so that each reader gets a copy of its own cheaply."""
         self._winners: list[int] = []
         self._resigned: list[int] = []
         self._chosen = [
@@ -111,7 +112,8 @@ class Match:
 
     @property
     def last_result(self) -> Result | None:
-        return _copied(self._last_result)
+        result: Result | None = marshal.loads(self._last_result)
+        return result
 
     @property
     def winners(self) -> list[int]:
@@ -227,7 +229,7 @@ class Match:
         return self._deal
 
     def _count(self, result: Result) -> list[Event]:
-        self._last_result = _copied(result)
+        self._last_result = marshal.dumps(cast(Any, result))
         self._totals = [sum(pair) for pair in zip(self._totals, result["changes"], strict=True)]
         number, totals = self.deal_number, self.totals
         events = [event("deal_ended", result["seat"], deal=number, result=result, totals=totals)]
@@ -315,12 +317,13 @@ class Match:
         match.deal_number, match.dealer = snapshot["deal"], snapshot["dealer"]
         match._totals, match._winners = snapshot["totals"].copy(), snapshot["winners"].copy()
         match._opening = _copied(snapshot["opening"])
-        match._last_result = _copied(snapshot["last_result"])
+        match._last_result = marshal.dumps(cast(Any, snapshot["last_result"]))
         match._resigned = snapshot.get("resigned", []).copy()
         match._chosen = snapshot.get("chosen", []).copy()
         match._deal = None
         if snapshot["position"] is not None:
-            key = deal_key(match.secret, match.deal_number)
+            needs_key = match._game.shuffles_in_play(match._options)
+            key = deal_key(match.secret, match.deal_number) if needs_key else b""
             deal = match._deal = match._game.load(match._options, snapshot["position"], key)
             progress = cast("tuple[int, str, int | None]", snapshot["progress"])
             deal.moves, deal.ending, deal.ended_by = progress

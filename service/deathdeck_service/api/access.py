@@ -1,7 +1,7 @@
 """Who may call a route. Every route must say, or the application does not start."""
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from flask import Flask
 
@@ -10,7 +10,7 @@ from deathdeck_service.matches.hosted import Role
 from deathdeck_service.problems import Problem
 
 
-class Access(Enum):
+class Access(StrEnum):
     PUBLIC = auto()
     """Probes and pages, which no rate limit counts."""
     ANYONE = auto()
@@ -61,14 +61,15 @@ def requires(access: Access) -> Callable[[Route], Route]:
     return decorate
 
 
-def access_to(app: Flask, endpoint: str) -> Access:
-    access = getattr(app.view_functions[endpoint], "access", None)
+def access_to(route: Callable[..., object]) -> Access:
+    access = getattr(route, "access", None)
     if not isinstance(access, Access):
-        raise RuntimeError(f"The route {endpoint} must declare its access with @requires.")
+        raise RuntimeError(f"The route {route.__name__} must declare its access with @requires.")
     return access
 
 
 def check_every_route(app: Flask) -> None:
     for rule in app.url_map.iter_rules():
-        if access_to(app, rule.endpoint) in BY_TOKEN and "match_id" not in rule.arguments:
+        access = access_to(app.view_functions[rule.endpoint])
+        if access in BY_TOKEN and "match_id" not in rule.arguments:
             raise RuntimeError(f"The route {rule.endpoint} asks for a token, but of no match.")

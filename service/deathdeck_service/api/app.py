@@ -1,7 +1,8 @@
 """Puts the API together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import orjson
 from flask import Flask, Response
@@ -46,6 +47,12 @@ class _WholeNumber(IntegerConverter):
 
 
 class _App(Flask):
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        # Anyone may send this, since it changes only the Location of its own answer.
+        if "HTTP_X_FORWARDED_PREFIX" in environ:
+            return ProxyFix(self.wsgi_app, x_for=0, x_proto=0, x_prefix=1)(environ, start_response)
+        return self.wsgi_app(environ, start_response)
+
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """No route is async, and Flask would ask ten times in each request."""
         return func
@@ -57,8 +64,6 @@ def create_app(settings: Settings, store: Store) -> Flask:
     app.url_map.merge_slashes = False  # it would answer with a redirect in HTML
     app.url_map.strict_slashes = False
     app.url_map.converters["int"] = _WholeNumber
-    # Anyone may send X-Forwarded-Prefix, since it changes only the Location of its own answer.
-    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_proto=0, x_prefix=1)  # type: ignore[method-assign]
     services = app.extensions["deathdeck"] = Services(settings, store)
 
     api = app.extensions["contract"] = Api(app)

@@ -14,16 +14,17 @@ from deathdeck_service.store.apps import ApiKey
 
 def authenticate() -> None:
     """Runs before every route. A token is only read here; `context.py` tries it on the match."""
-    rule = request.url_rule
+    rule, headers = request.url_rule, request.headers
     if rule is None or (request.method == "OPTIONS" and rule.provide_automatic_options):  # type: ignore[attr-defined]
         return  # Flask answers these itself
-    access = access_to(current_app, rule.endpoint)
+    route = current_app.view_functions[rule.endpoint]
+    access = access_to(route)
     if access is Access.PUBLIC:
         return
-    parts, presented = services(), request.headers.get("X-API-Key")
+    parts, presented = services(), headers.get("X-API-Key")
     caller = g.caller = Caller(access, parts.addresses.of(request), language())
     if access in BY_TOKEN:
-        _read_token(caller)
+        _read_token(caller, headers.get("Authorization", ""))
     try:
         if access in BY_KEY:
             caller.key = parts.keys.admit(presented)
@@ -38,11 +39,11 @@ def authenticate() -> None:
         need_secret_key(caller.key)
     elif access in BY_TOKEN:
         _need_token(caller)
-    refuse_undeclared_input()
+    refuse_undeclared_input(route)
 
 
-def _read_token(caller: Caller) -> None:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+def _read_token(caller: Caller, authorization: str) -> None:
+    scheme, _, token = authorization.partition(" ")
     if scheme.lower() == "bearer" and token.strip():
         caller.token = token.strip()
         caller.token_hash = tokens.digest(caller.token)

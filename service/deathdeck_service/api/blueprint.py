@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import flask_smorest  # type: ignore[import-untyped]
-from flask import current_app, request
+from flask import request
 from marshmallow import Schema
 
 from deathdeck_service.api.parser import Parser
@@ -61,10 +61,10 @@ def problems(*codes: str) -> Callable[[Route], Route]:
     return Blueprint.doc(responses=problem_responses(codes))
 
 
-def refuse_undeclared_input() -> None:
+def refuse_undeclared_input(route: Callable[..., object]) -> None:
     """A query or a body that the route has no schema for must be empty, and is not ignored."""
-    reads = getattr(current_app.view_functions[str(request.endpoint)], "reads", ())
-    if request.query_string and "query" not in reads:
+    reads = getattr(route, "reads", ())
+    if "query" not in reads and request.query_string:
         Blueprint.ARGUMENTS_PARSER.parse(_NOTHING, location="query")
-    if request.method in ("POST", "PUT", "PATCH") and "json" not in reads:
+    if "json" not in reads and request.method in ("POST", "PUT", "PATCH"):
         Blueprint.ARGUMENTS_PARSER.parse(_NOTHING, location="json")

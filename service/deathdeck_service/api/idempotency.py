@@ -24,20 +24,20 @@ def idempotent(route: Route) -> Route:
     @wraps(route)
     def with_key(*args: Any, **kwargs: Any) -> Any:
         if key := request.headers.get("Idempotency-Key"):
-            current_caller().retry_key = _retry_key(key)
+            caller = current_caller()
+            caller.retry_key = _retry_key(key, caller.token or caller.host_key)
         return route(*args, **kwargs)
 
     return problems("idempotency_conflict")(cast(Route, with_key))
 
 
-def _retry_key(key: str) -> RetryKey:
-    token = current_caller().token or current_caller().host_key
+def _retry_key(key: str, token: str) -> RetryKey:
     least = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
     if not (least <= len(key) <= MAX_LENGTH and re.fullmatch(PATTERN, key)):
         detail = f"Must be {least} to {MAX_LENGTH} ASCII characters, such as a UUID."
         raise InvalidInput("/Idempotency-Key", detail)
     # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
-    api_key = request.headers.get("X-API-Key")
+    api_key = None if token else request.headers.get("X-API-Key")
     scope = token or (digest(api_key) if api_key else "")
     asked = request.path.rstrip("/"), _without_defaults(g.body, g.sent_body)
     return RetryKey(scope, key, asked)
@@ -45,6 +45,8 @@ def _retry_key(key: str) -> RetryKey:
 
 def _without_defaults(loaded: object, sent: object) -> object:
     """A receipt must still fit its request after a release has added a field with a default."""
+    if loaded == sent:
+        return loaded
     if isinstance(sent, dict) and isinstance(loaded, dict):
         return {name: _without_defaults(loaded.get(name), value) for name, value in sent.items()}
     if isinstance(sent, list) and isinstance(loaded, list):

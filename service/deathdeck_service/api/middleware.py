@@ -52,9 +52,10 @@ class Middleware:
     def finish(self, response: Response) -> Response:
         """Paths and queries are never logged: a caller can put anything in them."""
         method, status, headers = request.method, response.status_code, response.headers
+        noted = vars(g)  # each use of the proxy costs a look-up
         operation = self._operations.get(str(request.endpoint)) if method != "OPTIONS" else None
-        caller: Caller | None = g.get("caller")
-        request_id, seconds = g.request_id, time.perf_counter() - g.started
+        caller: Caller | None = noted.get("caller")
+        request_id, seconds = noted["request_id"], time.perf_counter() - noted["started"]
 
         headers.add("X-Request-ID", request_id)
         headers.add("X-Content-Type-Options", "nosniff")
@@ -67,15 +68,17 @@ class Middleware:
         if status == HTTPStatus.NO_CONTENT:
             headers.remove("Content-Type")
 
-        self._metrics.count_request(operation or "other", status, None if "held" in g else seconds)
+        self._metrics.count_request(
+            operation or "other", status, None if "held" in noted else seconds
+        )
         log_request(
             {
                 "request_id": request_id,
                 "method": method if method in _METHODS else "other",
                 "operation": operation or "other",
                 "status": status,
-                "code": g.get("code"),
-                "match_id": g.get("match_id"),
+                "code": noted.get("code"),
+                "match_id": noted.get("match_id"),
                 "app": caller and caller.app,
                 "ms": round(seconds * 1000, 2),
             }

@@ -12,7 +12,6 @@ from flask import Request, g
 from marshmallow import RAISE, Schema, ValidationError
 from marshmallow.exceptions import SCHEMA
 from webargs.flaskparser import FlaskParser
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from deathdeck import InvalidInput
 from deathdeck.validation import below
@@ -70,15 +69,12 @@ class Parser(FlaskParser):
 
 
 def _read_bytes(req: Request) -> bytes:
-    # Werkzeug cuts a body of unknown length off at the limit, so one byte more tells.
-    req.max_content_length = MAX_BODY_BYTES + 1
+    too_large = (req.content_length or 0) > MAX_BODY_BYTES
     try:
-        raw = req.get_data()
-    except RequestEntityTooLarge:
-        raw = None
+        raw = b"" if too_large else req.stream.read(MAX_BODY_BYTES + 1)
     except Exception:  # gunicorn has many kinds: a time-out, a bad chunk, a closed connection
         raise Problem("malformed_json", "The body did not arrive whole.") from None
-    if raw is None or len(raw) > MAX_BODY_BYTES:
+    if too_large or len(raw) > MAX_BODY_BYTES:
         raise Problem("too_large", f"A body can have at most {MAX_BODY_BYTES} bytes.")
     return raw
 

@@ -15,7 +15,7 @@ _TABLE_FIELDS = {name for table in TABLES.values() for name in table.fields}
 
 
 def _is_empty(value: object) -> bool:
-    return value is None or (isinstance(value, str | list | dict) and not value)
+    return value is None or (isinstance(value, (str, list, dict)) and not value)
 
 
 def as_meant(schema: Schema, sent: Any) -> Any:
@@ -30,8 +30,11 @@ def as_meant(schema: Schema, sent: Any) -> Any:
         if ours != name and ours in sent and sent[ours] == sent[name]:
             del meant[name]
     for name, field in schema.fields.items():
-        if not _is_empty(sent.get(name)):
-            meant[name] = _value(field, sent[name])
+        value = sent.get(name)
+        if value and isinstance(value, (dict, list)):
+            meant[name] = _value(field, value)
+        elif not _is_empty(value):
+            continue
         elif not field.required:
             meant.pop(name, None)
         elif field.allow_none:

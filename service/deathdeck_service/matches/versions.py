@@ -3,7 +3,7 @@
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.dispatch import GRACE_MS
-from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.hosted import LIVE, HostedMatch
 from deathdeck_service.matches.listing import facets_of
 from deathdeck_service.matches.stored import dump
 from deathdeck_service.matches.webhooks import Webhooks
@@ -38,7 +38,10 @@ def next_version(
     elif hosted.deadline is not None:
         entry["deadline"] = hosted.deadline
 
-    live = hosted.live
+    status = hosted.status
+    live = status in LIVE
+    # A move within a deal changes no facet. The first one files what an older release has started.
+    refile = hosted.app and (status != "playing" or hosted.version <= hosted.checkpoint + 1)
     keep = settings.idle_seconds if live else settings.finished_seconds
     if hosted.deadline is not None:  # a match is not idle while its clock runs
         keep += hosted.settings.turn_seconds or 0
@@ -54,9 +57,9 @@ def next_version(
         entry=entry,
         keep_ms=keep * 1000,
         live=live,
-        joinable=hosted.status == "waiting",
+        joinable=status == "waiting",
         due_at=due_at,
-        facets=facets_of(hosted) if hosted.app else [],
+        facets=facets_of(hosted) if refile else None,
         old_code_hash=change.old_code_hash,
         result=(ended["deal"], ended["result"]) if ended else None,
         webhooks=webhooks.caused_by(hosted, change.events),

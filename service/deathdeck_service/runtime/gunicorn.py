@@ -4,6 +4,7 @@ The application is imported only inside a worker, after gevent has patched the s
 """
 
 import dataclasses
+import gc
 import os
 import resource
 import sys
@@ -146,7 +147,10 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
         store = Store(self.settings)
         self.end_waiters = store.pubsub.close
-        return create_app(self.settings, store)
+        app = create_app(self.settings, store)
+        gc.freeze()  # what is loaded by now lives for good, so the collector need not visit it
+        gc.set_threshold(10_000)  # at the usual 700, the requests in flight alone set it off
+        return app
 
 
 def _room_for(connections: int) -> int:

@@ -59,15 +59,15 @@ class Codec(Generic[Value]):
     def pack(self, value: Value) -> tuple[int, dict[str, Any]]:
         """The format that a reader needs, and what to store."""
         needs, stored = 1 if self._fields.issuperset(value) else self.newest, dict(value)
-        for name, field in self._added.items():
-            if stored.get(name, field.default) == field.default:
-                stored.pop(name, None)
-            else:
-                needs = max(needs, field.format)
+        for name, (since, default) in self._added.items():
+            if stored.pop(name, default) != default:
+                needs, stored[name] = max(needs, since), value[name]
         return needs, stored
 
     def unpack(self, stored: dict[str, Any]) -> Value:
         return cast(Value, self._defaults | stored)
 
     def unknown(self, value: Value) -> dict[str, object]:
+        if self._fields.issuperset(value):
+            return {}
         return {name: value[name] for name in value.keys() - self._fields}

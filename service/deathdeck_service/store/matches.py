@@ -68,18 +68,11 @@ class MatchIndex(NamedTuple):
     def listing(self) -> str:
         return f"{self.created_at:013}-{self.match_id}"
 
-    def filings(self, facets: list[str]) -> list[Filing]:
-        if self.app is None:
+    def filings(self, facets: list[str] | None) -> list[Filing]:
+        if self.app is None or facets is None:
             return []
-        bucket, app = self.match_id[0], self.app
-        return [
-            (
-                keyspace.index(bucket, app),
-                keyspace.facets(bucket, app),
-                self.listing,
-                " ".join(facets),
-            )
-        ]
+        where = self.match_id[0], self.app
+        return [(keyspace.index(*where), keyspace.facets(*where), self.listing, " ".join(facets))]
 
 
 @dataclass
@@ -96,7 +89,8 @@ class Write:
     live: bool
     joinable: bool
     due_at: int | None
-    facets: list[str]
+    facets: list[str] | None
+    """`None` leaves the match filed as it is."""
     old_code_hash: str | None
     """Of the join code that this version replaces."""
     result: tuple[int, Result] | None = None

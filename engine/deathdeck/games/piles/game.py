@@ -36,6 +36,9 @@ class PilesGame(Game):
     def rules(self, options: Options) -> PileRules:
         return self.usual_rules.changed_by(options)
 
+    def shuffles_in_play(self, options: Options) -> bool:
+        return self.rules(options).aces_refill
+
     def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
         options = self.with_defaults(given, seats)
         rules = self.rules(options)

@@ -1,6 +1,7 @@
 """All in which the variants of this family differ, and what a pile accepts."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from deathdeck.cards import CARDS, EIGHT, JOKER, RANK_MASKS, RANK_OF, SUIT_MASKS, SUIT_OF, TWO
@@ -29,10 +30,15 @@ class PileRules(NamedTuple):
     """Whether Aces on every pile refill the stock (T4)."""
 
     def changed_by(self, options: Mapping[str, Any]) -> "PileRules":
-        return self._replace(**{name: options[name] for name in options if name in self._fields})
+        return _changed(self, tuple(options.items()))
 
     def pack(self) -> list[int]:
         return list(range(52)) * self.decks + [JOKER] * self.jokers
+
+
+@lru_cache(maxsize=256)  # asked each time that a match is restored
+def _changed(rules: PileRules, options: tuple[tuple[str, Any], ...]) -> PileRules:
+    return rules._replace(**{name: value for name, value in options if name in rules._fields})
 
 
 def accepted_on(top: int, suit: int, penalty: int) -> int:

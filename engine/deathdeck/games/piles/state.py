@@ -1,5 +1,6 @@
 """The rules of play of Death Joker and Triple Death."""
 
+from itertools import compress
 from typing import Final, get_args
 
 from deathdeck.cards import (
@@ -376,10 +377,10 @@ class PilesDeal(Deal):
     # What can be seen
 
     def hand(self, seat: int) -> list[int]:
+        counts = self.counts[seat]
         cards: list[int] = []
-        for card, copies in enumerate(self.counts[seat]):
-            if copies:
-                cards += [card] * copies
+        for card in compress(range(53), counts):
+            cards += [card] * counts[card]
         return cards
 
     def hand_size(self, seat: int) -> int:
