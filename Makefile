@@ -4,6 +4,8 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# Modules are compiled once, as they are first used: the tests start hundreds of processes.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-clients check fix contract clients bench chaos redis
 
@@ -12,7 +14,6 @@ run: .venv/has-service redis
 
 test: .venv/has-dev redis
 	@sh deploy/get-tools.sh tests
-	@$(BIN)/python -m compileall -q engine service  # the tests start hundreds of processes
 	$(BIN)/pytest -n 4 --dist worksteal -ra $(ARGS)
 
 test-clients: .venv/has-dev redis
@@ -56,6 +57,6 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/has-%: pyproject.toml deploy/constraints.txt | $(BIN)/pip
-	DEATHDECK_COMPILE=0 $(BIN)/pip install --quiet --disable-pip-version-check -c deploy/constraints.txt \
-		-e '.$(if $(filter service,$*),,[$*])'
+	DEATHDECK_COMPILE=0 $(BIN)/pip install --quiet --disable-pip-version-check --no-compile \
+		-c deploy/constraints.txt -e '.$(if $(filter service,$*),,[$*])'
 	@touch $@

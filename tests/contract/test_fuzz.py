@@ -9,12 +9,19 @@ from contextlib import contextmanager, nullcontext
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, seed, settings
-from schemathesis.specs.openapi.checks import ignored_auth, positive_data_acceptance
+from jsonschema_rs import ValidationError
+from marshmallow import class_registry
+from schemathesis.specs.openapi.checks import (
+    ignored_auth,
+    negative_data_rejection,
+    positive_data_acceptance,
+)
 
 from deathdeck import Match, referee
 from deathdeck.cards import NAMES, SUITS
+from deathdeck_service.api.unset import as_meant
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, ok
-from tests.support.contract import CONTRACT_PATH
+from tests.support.contract import CONTRACT_PATH, check_shape
 from tests.support.positions import ENDGAME, SEVEN
 from tests.support.servers import Site
 
@@ -94,11 +101,29 @@ def soon_deleted(match):
     timer.join()
 
 
-def unsuited_checks(name):
+def only_leaves_things_unset(case):
+    """An empty optional value means left out, which no schema of the contract can say."""
+    if "" in [*(case.query or {}).values(), *(case.headers or {}).values()]:
+        return True
+    body = case.operation.definition.raw.get("requestBody")
+    if body is None:
+        return False
+    name = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+    meant = as_meant(class_registry.get_class(name)(), case.body)
+    try:
+        check_shape(name, meant)
+    except ValidationError:
+        return False
+    return meant != case.body
+
+
+def unsuited_checks(name, case):
     # No schema can say which cards make a position, so one that fits may still get a 422.
     checks = [positive_data_acceptance]
     if name in (*WAITING, "deleteMatch"):
         checks.append(ignored_auth)  # it asks again with a bad token, when the match is gone
+    if case.meta.generation.mode.is_negative and only_leaves_things_unset(case):
+        checks.append(negative_data_rejection)
     return checks
 
 
@@ -128,7 +153,7 @@ class Fuzzer:
             self.make_plausible(case, match)
         with soon_deleted(match) if name in WAITING else nullcontext():
             response = case.call(self.api.url, headers=headers)
-        case.validate_response(response, excluded_checks=unsuited_checks(name))
+        case.validate_response(response, excluded_checks=unsuited_checks(name, case))
         self.statuses[response.status_code] += 1
         if name == "createMatch" and response.status_code == 201:  # or its bots would play on
             RemoteMatch(self.api, response.json()).send("DELETE", "host")

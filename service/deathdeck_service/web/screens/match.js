@@ -59,7 +59,7 @@ export async function showMatch(game, place, signal) {
     document.title = `${scene.turn.mine ? say("your_turn") : name} · Deathdeck`;
     waiting.panel.hidden = view.status !== "waiting";
     table.hidden = log.element.hidden = !waiting.panel.hidden;
-    table.dataset.version = String(view.version);
+    table.dataset["version"] = String(view.version);
     if (table.hidden) return waiting.draw();
     keepingFocus(table, scene, () => update(table, felt(scene), prompt(scene), hand(scene)));
     log.draw();

@@ -85,7 +85,7 @@ export class Playback {
   #beat() {
     if (document.hidden || this.#signal.aborted || this.#behind > MOST_EVENTS_BEHIND) return 0;
     const hurry = this.#queue.length > 2 ? 2 : 1;
-    return (1000 * (PACES[recall("pace")] ?? PACES.normal)) / hurry;
+    return (1000 * (PACES[recall("pace")] ?? PACES["normal"])) / hurry;
   }
 
   /** @param {View} view */

@@ -34,7 +34,7 @@ export function switchLanguage(tag) {
  */
 export function say(key, facts = {}) {
   const phrase = WORDS[language][key];
-  const text = typeof phrase === "string" ? phrase : phrase[plurals.select(Number(facts.count))];
+  const text = typeof phrase === "string" ? phrase : phrase[plurals.select(Number(facts["count"]))];
   return (text ?? key).replace(/\{(\w+)\}/g, (_, name) => String(facts[name]));
 }
 
