@@ -29,16 +29,20 @@ class Trap:
 class Proxy:
     """A call is whatever a client sends between two replies: one command, or a pipeline."""
 
-    def __init__(self, redis):
-        self._target = ("127.0.0.1", redis.port)
-        self._listener = socket.create_server(("127.0.0.1", 0))
+    def __init__(self, redis, host="127.0.0.1"):
+        self.point_at(redis)
+        self._listener = socket.create_server((host, 0))
         self._lock = threading.Lock()
         self._lines = set()
-        self.url = f"redis://127.0.0.1:{self._listener.getsockname()[1]}"
+        self.url = f"redis://{host}:{self._listener.getsockname()[1]}"
         self.trap = None
         self.heard = None
         """Set it to a list to collect the calls."""
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def point_at(self, redis):
+        """Connections that are open stay where they are."""
+        self._target = ("127.0.0.1", redis.port)
 
     def close(self):
         _hang_up(self._listener)
