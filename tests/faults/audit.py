@@ -4,7 +4,7 @@
 |---|---|
 | lost | an acknowledged match or move is not in the store, or a client saw cards that never were |
 | doubled | the store has a match or a player's move that no request accounts for |
-| stalled | a match stood still for longer than the clients' patience, or never finished |
+| stalled | a match stood still for too long (see stalls.py), or never finished |
 | refused | a sound request got an error other than 503 |
 | corrupt | the record does not replay to the stored state |
 | stream | a stream skipped, repeated or changed a version |

@@ -31,8 +31,10 @@ class Caller:
         self._connection = None
         self.sends_keys = True
         self.counts = Counter()
+        self.setbacks = Counter()
+        """By kind and server, since whoever reads them last cleared them."""
 
-    def _connect(self):
+    def connect(self):
         host = self._hosts[self._at % len(self._hosts)]
         return http.client.HTTPConnection(host, timeout=_TIMEOUT_SECONDS)
 
@@ -41,6 +43,10 @@ class Caller:
             self._connection.close()
             self._connection = None
 
+    def _note(self, setback):
+        self.counts[setback] += 1
+        self.setbacks[f"{setback} from API {self._at % len(self._hosts) + 1}"] += 1
+
     def _move_on(self):
         self.close()
         self._at += 1
@@ -48,6 +54,9 @@ class Caller:
 
     def get(self, path, token=None):
         return self._call("GET", path, None, token, {})
+
+    def delete(self, path):
+        self._call("DELETE", path, None, None, {})
 
     def post(self, path, body, token=None):
         headers = {"Content-Type": "application/json"}
@@ -60,19 +69,19 @@ class Caller:
         until = time.monotonic() + self._patience
         while time.monotonic() < until:
             try:
-                self._connection = self._connection or self._connect()
+                self._connection = self._connection or self.connect()
                 self._connection.request(method, path, body, headers)
                 response = self._connection.getresponse()
                 answer = response.read()
             except NO_ANSWER:
-                self.counts["no answer"] += 1
+                self._note("no answer")
             else:
                 if response.status < 300:
                     self.counts["replayed"] += bool(response.getheader("Idempotent-Replayed"))
-                    return json.loads(answer)
+                    return None if response.status == 204 else json.loads(answer)
                 if response.status != 503:
                     raise Refused(response.status, json.loads(answer))
-                self.counts["503"] += 1
+                self._note("503")
             self._move_on()
         raise Stalled(f"no server answered for {self._patience} seconds")
 
@@ -81,7 +90,7 @@ class Caller:
         headers = {"Authorization": f"Bearer {token}", "Last-Event-ID": "0"}
         until = time.monotonic() + self._patience
         while time.monotonic() < until:
-            with suppress(*NO_ANSWER), closing(self._connect()) as connection:
+            with suppress(*NO_ANSWER), closing(self.connect()) as connection:
                 connection.request("GET", path, headers=headers)
                 response = connection.getresponse()
                 if response.status not in (200, 503):

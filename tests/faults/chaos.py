@@ -1,4 +1,4 @@
-"""Plays real matches on loopback while every part fails, and then audits each match.
+"""Plays real matches while every part fails, and then audits each match.
 
     python -m tests.faults.chaos [--seed N] [--moves N] [--faults N] [--plant FAULT]
 
@@ -6,136 +6,136 @@ The seed fixes the cards, the players' choices, and the kinds, order and lengths
 Which request a fault meets is up to the machine.
 """
 
+import math
 import random
 import secrets
 import shutil
+import signal
 import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import cycle, islice, zip_longest
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from tests.faults.audit import Audit, audit
+from tests.faults.audit import audit
 from tests.faults.crowd import ALL_TABLES, UNATTENDED, Crowd, Finding
-from tests.faults.proxy import GO_SILENT
+from tests.faults.plants import PLANTS
+from tests.faults.report import MOVES, Report, report_on, row
 from tests.faults.stage import Stage
+from tests.faults.stalls import CALM_LIMIT_SECONDS
 from tests.support.servers import Site
 
 PLANS = [*[ALL_TABLES] * 12, [UNATTENDED]]
 LONGEST_FAULT_SECONDS = 4
 """Beyond the time-outs of the store and of the clients, and the grace that a job has."""
+PATIENCE_SECONDS = 120
+"""Whatever the faults, a client gives up after this long, so that a run cannot hang."""
 
 
-def lose_writes(stage, crowd):
-    stage.lose_the_last_writes()
+def kinds_of_fault(stage):
+    """(part, name), with the parts taking turns."""
+    by_part = [[(part, name) for name in names] for part, names in stage.faults().items()]
+    return [kind for kinds in zip_longest(*by_part) for kind in kinds if kind]
 
 
-def drop_keys(stage, crowd):
-    """As if a proxy dropped the Idempotency-Key header while replies go missing."""
-    crowd.sends_keys = False
-    while not crowd.findings:  # a retry is refused, since its move has been made
-        stage.fail_commits(GO_SILENT, random.Random(0), 0)
-        crowd.play_on(50)
-    crowd.sends_keys = True
-
-
-def lose_workers(stage, crowd):
-    for worker in stage.workers:
-        worker.kill()
-    while not crowd.findings:
-        time.sleep(0.1)
-
-
-PLANTS = {"lose-writes": lose_writes, "drop-keys": drop_keys, "lose-workers": lose_workers}
-"""Faults that Deathdeck does not claim to survive, to show that the audit can fail."""
-
-
-class Report(NamedTuple):
-    crowd: Crowd
-    faults: Counter
-    audit: Audit
-
-
-def run(stage, seed, moves, faults, plant=None, say=lambda line: None, **crowd_options):
-    with Crowd(stage.urls, stage.new_app(), seed=seed, **crowd_options) as crowd:
-        done = _do_harm(stage, crowd, seed, moves, faults, say)
-        crowd.reach(moves)
+def run(
+    stage,
+    seed,
+    moves,
+    faults=(),
+    plant=None,
+    *,
+    say=lambda line: None,
+    longest=LONGEST_FAULT_SECONDS,
+    calm_limit=CALM_LIMIT_SECONDS,
+    **crowd_options,
+):
+    key = stage.new_app()
+    with Crowd(stage.urls, key, seed=seed, patience=PATIENCE_SECONDS, **crowd_options) as crowd:
+        done = _do_harm(stage, crowd, seed, moves, faults, longest, say)
+        if not crowd.findings:
+            crowd.reach(moves)
         if plant:
-            PLANTS[plant](stage, crowd)
-    found = audit(crowd)
-    found.findings.extend(_crashes([*stage.apis, *stage.workers]))
-    return Report(crowd, done, found)
+            PLANTS[plant](stage, crowd, calm_limit)
+    return report_on(stage, crowd, done, audit(crowd), calm_limit)
 
 
-def _do_harm(stage, crowd, seed, moves, faults, say):
+def _do_harm(stage, crowd, seed, moves, faults, longest, say):
     """Each part has its own run of faults, spread over the moves, so that some of them overlap."""
     done, parts = Counter(), stage.faults()
-    shares = Counter(islice(cycle(parts), faults))
 
     def harm(part):
         rng = random.Random(f"{seed}-{part}")
-        names = list(islice(cycle(parts[part]), shares[part]))
+        names = [name for whose, name in faults if whose == part]
         rng.shuffle(names)
         for number, name in enumerate(names):
             crowd.reach(moves * (number + rng.random()) / len(names))
             crowd.play_on(1)
-            parts[part][name](rng, rng.uniform(0.1, LONGEST_FAULT_SECONDS))
+            if crowd.giving_up.is_set():
+                return
+            parts[part][name](rng, rng.uniform(0.1, longest))
             done[f"{part}: {name.replace('_', ' ')}"] += 1
             say(f"{crowd.moves:>7} moves, {done.total():>3} faults  {part}: {name}")
 
     with ThreadPoolExecutor(len(parts)) as threads:
-        list(threads.map(harm, parts))
+        try:
+            for lane in as_completed([threads.submit(harm, part) for part in parts]):
+                try:
+                    lane.result()
+                except AssertionError as hang:  # the audit may yet say why
+                    crowd.findings.append(Finding("stalled", None, str(hang)))
+        except BaseException:
+            crowd.giving_up.set()
+            raise
     return done
 
 
-def _crashes(processes):
-    """An exception that Deathdeck did not expect. A retry can hide one from the clients."""
-    return [
-        Finding("crash", line.get("match_id"), f"{line['message']}: {line.get('error')}")
-        for process in processes
-        for line in process.log_lines()
-        if line["level"] == "error" and line.get("logger") == "deathdeck"
-    ]
-
-
-def summary(report):
-    crowd, counts = report.crowd, report.crowd.counts
-    return {
-        "matches": len(crowd.journals),
-        "matches followed by stream": sum(j.streamed is not None for j in crowd.journals),
-        "players' moves acknowledged": crowd.moves,
-        "moves stored, with bots' and clocks'": report.audit.stored_moves,
-        "faults": report.faults.total(),
-        **{f"  {name}": times for name, times in sorted(report.faults.items())},
-        "requests sent again after a 503": counts["503"],
-        "requests sent again after no answer": counts["no answer"],
-        "retries answered from a receipt": counts["replayed"],
-        "longest that a match stood still, in seconds": round(crowd.longest_wait, 1),
-        "findings": len(report.audit.findings),
-    }
+def _play_round(folder, seed, moves, faults, plant):
+    """On a fresh installation. `faults` is a range of places in the endless cycle of kinds."""
+    folder.mkdir()
+    with Site(folder) as site, Stage(site) as stage:
+        if stage.no_partitions:
+            click.echo(f"This run leaves partitions out: {stage.no_partitions}.")
+        kinds = list(islice(cycle(kinds_of_fault(stage)), faults.start, faults.stop))
+        return run(stage, seed, moves, kinds, plant, say=click.echo, plans=PLANS, deals=3, pause=0)
 
 
 @click.command(help=__doc__.splitlines()[0], context_settings={"show_default": True})
 @click.option("--seed", type=int, default=lambda: secrets.randbelow(10**6), show_default="random")
-@click.option("--moves", type=click.IntRange(1), default=100_000, help="Players' moves, at least.")
-@click.option("--faults", type=click.IntRange(0), default=200)
+@click.option("--moves", type=click.IntRange(1), default=250_000, help="Players' moves, at least.")
+@click.option("--faults", type=click.IntRange(0), default=500)
+@click.option(
+    "--round-moves",
+    type=click.IntRange(1),
+    default=25_000,
+    help="Moves on one installation, which is then audited and replaced.",
+)
 @click.option("--plant", type=click.Choice(list(PLANTS)), help="A fault that the audit must find.")
-def main(seed, moves, faults, plant):
+def main(seed, moves, faults, round_moves, plant):
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to remove the namespaces
     folder, started = Path(tempfile.mkdtemp(prefix="deathdeck-chaos-")), time.monotonic()
     click.echo(f"Seed {seed}. Logs and data are in {folder}, and stay there if the run fails.")
-    with Site(folder) as site, Stage(site) as stage:
-        report = run(stage, seed, moves, faults, plant, click.echo, plans=PLANS, deals=3, pause=0)
-    for finding in report.audit.findings[:50]:
-        click.echo(f"{finding.kind}: match {finding.match_id}: {finding.detail}")
-    figures = {"seed": seed, "seconds": round(time.monotonic() - started), **summary(report)}
-    for name, figure in figures.items():
-        click.echo(f"{name:<46}{figure:>9}")
-    if report.audit.findings:
+    rounds, total = math.ceil(moves / round_moves), Report(Counter(), Counter(), [], [])
+    for number in range(rounds):
+        share = max(1, math.ceil((moves - total.figures[MOVES]) / (rounds - number)))
+        places = range(faults * number // rounds, faults * (number + 1) // rounds)
+        here = folder / f"round-{number + 1}"
+        report = _play_round(here, f"{seed}-{number}", share, places, plant)
+        total = total.plus(report)
+        click.echo(
+            f"Round {number + 1} of {rounds} is audited, after {time.monotonic() - started:.0f} s:"
+            f" {total.figures[MOVES]} moves and {len(total.findings)} findings so far."
+        )
+        if report.findings:
+            break
+    click.echo("\n".join(total.lines()))
+    click.echo(row("seed", seed))
+    click.echo(row("seconds", round(time.monotonic() - started)))
+    if total.findings:
         sys.exit(1)
     shutil.rmtree(folder)
 

@@ -1,6 +1,7 @@
 """Clients that play match after match, and write down everything that they are told."""
 
 import json
+import os
 import random
 import threading
 import time
@@ -13,6 +14,7 @@ from itertools import count
 from typing import NamedTuple
 
 from tests.faults.caller import Caller, Refused, Stalled
+from tests.faults.stalls import Standstill
 from tests.support.client import OPEN, PLAYER, bot, some_move
 from tests.support.servers import eventually
 
@@ -28,6 +30,7 @@ ALL_TABLES = (
 )
 UNATTENDED = {"game": "life-after-death", "seats": [PLAYER, *[bot()] * 3], "turn_seconds": 1}
 """Its player never moves, so only bots and the clock can finish it."""
+_WORTH_NOTING_SECONDS = 0.5
 
 
 class Finding(NamedTuple):
@@ -71,7 +74,8 @@ class Crowd:
     """Plays from entering until leaving, when each client first finishes its match.
 
     There is a client for each of `plans`: the tables at which it plays in turn. Each waits for
-    `pause` seconds between its steps, or it would take all the CPU while a test waits.
+    `pause` seconds between its steps, or it would take all the CPU while a test waits. It
+    gives a match up when that has stood still for `patience` seconds.
     """
 
     def __init__(
@@ -80,24 +84,29 @@ class Crowd:
         self._urls, self._api_key, self._patience = urls, api_key, patience
         self._plans, self._seed, self._deals, self._pause = plans, seed, deals, pause
         self._threads = ThreadPoolExecutor(100)
-        self._leaving, self._giving_up = threading.Event(), threading.Event()
+        self._leaving, self.giving_up = threading.Event(), threading.Event()
         self.callers, self.journals, self.findings = [], [], []
         self.sends_keys = True
-        self.longest_wait = 0.0
+        self.moves, self._counting = 0, threading.Lock()
+        self.standstills = []
+        self.still_since = {}
+        """By client, when its match last moved."""
 
     def __enter__(self):
+        self.entered_at = time.monotonic()
         self._clients = [self._threads.submit(self._client, *n) for n in enumerate(self._plans)]
         return self
 
     def __exit__(self, failure, *rest):
         self._leaving.set()
         if failure:
-            self._giving_up.set()
+            self.giving_up.set()
             self._threads.shutdown(wait=False)
             return
         for client in self._clients:
             client.result()
         self._threads.shutdown()
+        self.left_at = time.monotonic()
 
     def caller(self):
         caller = Caller(self._urls, self._api_key, self._patience, len(self.callers))
@@ -105,20 +114,17 @@ class Crowd:
         return closing(caller)
 
     @property
-    def moves(self):
-        return sum(len(journal.acknowledged) for journal in self.journals)
-
-    @property
     def counts(self):
         return sum((caller.counts for caller in self.callers), Counter())
 
     def reach(self, moves):
         """Wait until that many moves have been acknowledged, for as long as any are being."""
-        while (so_far := self.moves) < moves:
+        while (so_far := self.moves) < moves and not self.giving_up.is_set():
             for client in self._clients:
                 if client.done():
                     client.result()
-            eventually(lambda: self.moves > so_far, 60, f"a move; found {self.findings[:3]}")
+            what = f"a move; found {self.findings[:3]}"
+            eventually(lambda: self.moves > so_far or self.giving_up.is_set(), self._patience, what)
             time.sleep(0.05)
 
     def play_on(self, moves):
@@ -145,34 +151,51 @@ class Crowd:
 
     def _match(self, caller, table, name, followed):
         rng = random.Random(name)
-        options = {"max_deals": rng.randint(1, self._deals)}
+        # Each turn of the clock takes a second, and the crowd cannot leave before the last.
+        options = {"max_deals": 1 if table is UNATTENDED else rng.randint(1, self._deals)}
+        self.still_since[caller] = time.monotonic()
         created = caller.post("/v1/matches", table | {"options": options, "seed": name})
         grants = [] if table is UNATTENDED else created["seat_tokens"]
         tokens = {grant["seat"]: grant["token"] for grant in grants}
         journal = Journal(created["match"]["id"], created["watch_token"], tokens)
         self.journals.append(journal)
+        self._end_standstill(caller, journal, 0, "its creation")
         follower = self._threads.submit(self._follow, journal) if followed else None
         with self.noting(journal.id):
             view = created["match"]
             for _ in range(table["seats"].count(OPEN)):
                 grant = caller.post("/v1/joins", {"join_code": created["join_code"]})
                 tokens[grant["seat"]], view = grant["seat_token"], grant["match"]
+                self._end_standstill(caller, journal, journal.dealt_at, "a join")
                 journal.dealt_at += 1
             self._play(caller, journal, view, rng)
         if follower:
             follower.result()
 
     def _play(self, caller, journal, view, rng):
-        moved_at = time.monotonic()
-        while view["status"] == "playing" and not self._giving_up.is_set():
-            before, view = view["version"], journal.saw(self._step(caller, journal, view, rng))
-            time.sleep(self._pause)
-            waited = time.monotonic() - moved_at
-            self.longest_wait = max(self.longest_wait, waited)
-            if view["version"] != before:
-                moved_at = time.monotonic()
-            elif waited > self._patience:
-                raise Stalled(f"version {before} has stood for {self._patience} seconds")
+        while view["status"] == "playing" and not self.giving_up.is_set():
+            version = view["version"]
+            mover = "a player" if view["table"]["turn"] in journal.tokens else "a bot or the clock"
+            try:
+                view = journal.saw(self._step(caller, journal, view, rng))
+                waited = time.monotonic() - self.still_since[caller]
+                if view["version"] == version and waited > self._patience:
+                    raise Stalled(f"version {version} has stood for {self._patience} seconds")
+            except Stalled:
+                self._end_standstill(caller, journal, version, mover)
+                raise
+            if view["version"] != version:
+                self._end_standstill(caller, journal, version, mover)
+            if self._pause:
+                self._leaving.wait(self._pause)
+
+    def _end_standstill(self, caller, journal, version, waited_for):
+        start, now = self.still_since[caller], time.monotonic()
+        self.still_since[caller] = now
+        if now - start > _WORTH_NOTING_SECONDS:
+            why = (caller.setbacks.copy(), os.getloadavg()[0])
+            self.standstills.append(Standstill(journal.id, version, waited_for, start, now, *why))
+        caller.setbacks.clear()
 
     def _step(self, caller, journal, view, rng):
         seat = view["table"]["turn"]
@@ -186,6 +209,8 @@ class Crowd:
             with self.noting(journal.id):
                 after = caller.post(f"{journal.path}/moves", body, token)
                 journal.acknowledged.append((after["version"], seat, body["move"]))
+                with self._counting:
+                    self.moves += 1
                 return after
         return caller.get(journal.path, token)
 
@@ -194,5 +219,5 @@ class Crowd:
         with self.noting(journal.id), self.caller() as caller:
             for version, data in caller.follow(f"{journal.path}/stream", journal.watch_token):
                 journal.streamed.append((version, data["events"]))
-                if data.get("view", {}).get("status") == "finished" or self._giving_up.is_set():
+                if data.get("view", {}).get("status") == "finished" or self.giving_up.is_set():
                     return

@@ -3,28 +3,48 @@
 import pytest
 
 from tests.faults import chaos
-from tests.faults.crowd import ALL_TABLES
+from tests.faults.crowd import PLAYERS_ONLY, SHORT_TABLES, WITH_BOTS
+from tests.faults.report import AFTER_503, MOVES, STORED
 from tests.faults.stage import Stage
+from tests.faults.stalls import Span, Timeline
+from tests.support.tools import give_up
 
 
-@pytest.fixture
-def stage(site):
-    with Stage(site) as stage:
-        yield stage
+def test_no_move_is_lost_or_doubled_under_every_kind_of_fault(site):
+    with Stage(site, api_processes=(1, 1)) as stage:
+        kinds = chaos.kinds_of_fault(stage)
+        report = chaos.run(stage, 1, 60, kinds, longest=1.5, plans=[SHORT_TABLES] * 3, pause=0.2)
+    assert report.findings == []
+    assert len(report.faults) == len(kinds)
+    assert report.figures[STORED] > report.figures[MOVES] >= 60
+    assert report.figures[AFTER_503] > 0
+    if stage.no_partitions:
+        give_up(f"all passed but partitions: {stage.no_partitions}")
+    assert report.faults["API: partition"] == report.faults["worker: partition"] == 1
 
 
-def test_no_move_is_lost_or_doubled_under_every_kind_of_fault(stage):
-    report = chaos.run(stage, seed=1, moves=300, faults=16, plans=[ALL_TABLES] * 4)
-    assert report.audit.findings == []
-    assert len(report.faults) == sum(map(len, stage.faults().values()))
-    assert report.audit.stored_moves > report.crowd.moves >= 300
-    assert report.crowd.counts["503"] > 0
+def test_the_audit_finds_each_planted_fault(site):
+    def found(plant, table, **options):
+        return chaos.run(stage, 1, 10, plant=plant, plans=[[table]] * 2, **options).kinds
+
+    with Stage(site, api_processes=(1,)) as stage:
+        assert "lost" in found("lose-writes", PLAYERS_ONLY)
+        assert "doubled" in found("drop-keys", PLAYERS_ONLY)
+        assert found("lose-workers", WITH_BOTS, calm_limit=1) == {"stalled"}
 
 
-def test_the_audit_finds_each_planted_fault(stage):
-    def found(plant, **options):
-        return chaos.run(stage, seed=1, moves=30, faults=0, plant=plant, **options).audit.kinds
-
-    assert "lost" in found("lose-writes")
-    assert "doubled" in found("drop-keys")
-    assert "stalled" in found("lose-workers", patience=2)
+@pytest.mark.parametrize(
+    ("faults", "calm"),
+    [
+        ([], 20),
+        ([(0, 5), (40, 50)], 20),
+        ([(5, 12), (28, 35)], 16),
+        ([(12, 20), (13, 14), (18, 22), (25, 26)], 9),
+        ([(15, float("inf"))], 5),
+    ],
+)
+def test_the_calm_seconds_of_a_standstill_add_up_and_a_rival_excuses_none(faults, calm):
+    timeline = Timeline()
+    timeline.spans = [Span("fault", True, *times) for times in reversed(faults)]
+    timeline.spans.append(Span("rival", False, 0, 100))
+    assert timeline.calm(10, 30) == calm
