@@ -1,5 +1,9 @@
-# The full image has the C compiler that the engine's fast modules need.
-FROM python:3.13-trixie AS build
+# Both bases need the same Python at the same path. The first also needs a C compiler, for the
+# engine's fast modules.
+ARG BUILD_BASE=python:3.13-trixie
+ARG RUN_BASE=python:3.13-slim-trixie
+
+FROM ${BUILD_BASE} AS build
 WORKDIR /source
 COPY pyproject.toml README.md ./
 COPY deploy/build_hook.py deploy/constraints.txt deploy/
@@ -8,7 +12,7 @@ COPY service service
 RUN python -m venv /opt/deathdeck \
     && /opt/deathdeck/bin/pip install --no-cache-dir --constraint deploy/constraints.txt .
 
-FROM python:3.13-slim-trixie
+FROM ${RUN_BASE}
 COPY --from=build /opt/deathdeck /opt/deathdeck
 # Listening beyond loopback makes keys required.
 ENV PATH="/opt/deathdeck/bin:$PATH" \
