@@ -4,7 +4,7 @@ name: deathdeck
 
 x-deathdeck: &deathdeck
   build: ..
-  environment:
+  environment: &settings
     DEATHDECK_REDIS_URL: redis://redis:6379
   depends_on:
     redis:
@@ -21,7 +21,12 @@ services:
   api:
     <<: *deathdeck
     command: [api]
+    environment:
+      <<: *settings
+      # Whatever comes through the published port seems to come from the network's gateway.
+      DEATHDECK_TRUSTED_PROXIES: 172.16.83.1
     # Only this machine can connect. Put a proxy with TLS in front: see nginx.conf.
+    # Keep it on loopback, since whoever reaches this port can claim any address.
     ports: ["127.0.0.1:8000:8000"]
     ulimits:
       nofile: 65536
@@ -45,6 +50,14 @@ services:
       interval: 2s
       start_period: 5m
     restart: unless-stopped
+
+networks:
+  default:
+    ipam:
+      # Fixed, so that the API can name the gateway. It is outside Docker's own pools.
+      config:
+        - subnet: 172.16.83.0/24
+          gateway: 172.16.83.1
 
 volumes:
   matches:

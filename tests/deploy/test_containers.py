@@ -6,6 +6,7 @@ No container is started: the commands run here, with only addresses and paths ch
 import os
 import subprocess
 import sys
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 
 import kubernetes_validate
@@ -13,6 +14,7 @@ import pytest
 import yaml
 
 from tests.deploy import image
+from tests.deploy.callers import check_counted_apart, guess_a_code
 from tests.support.client import PLAYER, Client, bot, refused
 from tests.support.servers import (
     ROOT,
@@ -85,7 +87,8 @@ def start_a_match(env):
 
 
 def test_the_commands_of_the_compose_file_play_a_match_across_a_crash_of_redis(site):
-    services = yaml.safe_load(COMPOSE.read_text())["services"]
+    compose = yaml.safe_load(COMPOSE.read_text())
+    services = compose["services"]
     mounts = dict(reversed(volume.split(":")[:2]) for volume in services["redis"]["volumes"])
     _, config, *flags = services["redis"]["command"]
     redis = RedisServer(site.folder / "data", *flags)
@@ -94,15 +97,26 @@ def test_the_commands_of_the_compose_file_play_a_match_across_a_crash_of_redis(s
     _, program, *check = services["redis"]["healthcheck"]["test"]
     run(need(program), "-p", str(redis.port), *check)
 
+    (network,) = compose["networks"]["default"]["ipam"]["config"]
+    assert ip_address(network["gateway"]) in ip_network(network["subnet"])
+    assert all(port.startswith("127.0.0.1:") for port in services["api"]["ports"])
+    # Here the API's peer is loopback, where under Docker it is the gateway.
     variables = {
-        name: value.replace("redis://redis:6379", redis.url)
+        name: value.replace("redis://redis:6379", redis.url).replace(
+            network["gateway"], "127.0.0.1"
+        )
         for name, value in services["api"]["environment"].items()
     }
     env = container_env(site, free_port(), variables)
     assert not is_healthy(env)
     parts = [start_container(site, services[name]["command"], env) for name in ("api", "worker")]
     eventually(lambda: is_healthy(env), 60)
-    match = start_a_match(env)
+    match, port = start_a_match(env), int(env["DEATHDECK_PORT"])
+    check_counted_apart(
+        lambda caller: guess_a_code(port, "127.0.0.1", {"X-Forwarded-For": caller}),
+        "203.0.113.1",
+        "203.0.113.2",
+    )
     redis.kill()
     assert is_healthy(env)
     redis.start()
