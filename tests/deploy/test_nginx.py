@@ -1,13 +1,14 @@
 """deploy/nginx.conf under a real nginx, with only its ports and paths changed."""
 
 import json
+import re
 from functools import partial
 
 import requests
 
 from tests.faults.groups import Tls
 from tests.support.client import Client, Stream, ok, refused
-from tests.support.servers import ROOT, Process, eventually, free_port
+from tests.support.servers import ROOT, Process, eventually, free_port, run
 from tests.support.tools import need
 
 SURROUNDINGS = """
@@ -50,6 +51,49 @@ def start_nginx(site, apis):
     return client
 
 
+def curl(client):
+    return [need("curl"), "--http2", "--silent", "--cacert", client.send.keywords["verify"]]
+
+
+def check_http2(site, client):
+    """Eight streams share one connection, and a large body is still refused with a problem."""
+    match, files = client.create(), [site.folder / f"stream-{number}" for number in range(8)]
+    command = [*curl(client), "--parallel", "--no-buffer", "--no-progress-meter"]
+    command += ["--oauth2-bearer", match.tokens["watch"]]
+    command += ["--write-out", "%{http_version} %{num_connects}\n"]
+    for file in files:
+        command += [f"{client.url}/v1/matches/{match.id}/stream", "--output", file]
+    streams = site.run(Process(command, site.folder / "curl.out"), {"no_proxy": "127.0.0.1"})
+    eventually(lambda: all(file.exists() and "id: 1" in file.read_text() for file in files))
+    match.step()
+    eventually(lambda: all("id: 2" in file.read_text() for file in files))
+    match.send("DELETE", "host")
+    assert streams.popen.wait(30) == 0
+    assert sorted(streams.output().splitlines()) == ["2 0"] * 7 + ["2 1"]
+
+    body = site.folder / "body"
+    body.write_bytes(b" " * 2_000_000)
+    sending = ["--data-binary", f"@{body}", "--write-out", "\n%{http_version} %{content_type}"]
+    problem, kind = run(*curl(client), *sending, f"{client.url}/v1/matches").rsplit("\n", 1)
+    assert kind == "2 application/problem+json; charset=utf-8"
+    assert json.loads(problem)["code"] == "too_large"
+
+
+def check_request_ids(client, access):
+    def id_for(sent):
+        answer = client.get("/healthz", headers={"X-Request-ID": sent})
+        given = answer.headers["X-Request-ID"]
+        eventually(lambda: f'"request_id":"{given}"' in access.read_text())
+        return given
+
+    for sound in ("Trace-7", "a" * 64):
+        assert id_for(sound) == sound
+    for unsound in ("a" * 65, "ddk_secret", '","status":"forged'):
+        assert re.fullmatch("[0-9a-f]{32}", id_for(unsound))
+    run(*curl(client), "--request-target", '/"quoted"\udcff', client.url)
+    eventually(lambda: b'"path":"/\\"quoted\\""' in access.read_bytes())
+
+
 def test_a_match_is_played_and_streamed_through_nginx(site):
     settings = {"trusted_proxies": "127.0.0.1", "heartbeat_seconds": 60}
     apis = [site.api(wait=False, **settings) for _ in range(2)]
@@ -79,6 +123,11 @@ def test_a_match_is_played_and_streamed_through_nginx(site):
         answer = client.post(path_, **options)
         refused(answer, status, "too_large")
         assert answer.headers["Access-Control-Allow-Origin"] == "*"
+        assert answer.headers["X-Request-ID"]
+
+    access = site.folder / "nginx/deathdeck.log"
+    check_http2(site, client)
+    check_request_ids(client, access)
 
     apis[0].kill()
     assert [match.step()["version"] for _ in range(3)] == [5, 6, 7]
@@ -97,7 +146,6 @@ def test_a_match_is_played_and_streamed_through_nginx(site):
     apis[0].start().ready()
     request_id = match.get().headers["X-Request-ID"]
 
-    access = site.folder / "nginx/deathdeck.log"
     eventually(lambda: request_id in access.read_text() and request_id in apis[0].output())
     lines = [json.loads(line) for line in access.read_text().splitlines()]
     assert {line["status"] for line in lines if line["path"].endswith("/stream")} == {200, 503}
