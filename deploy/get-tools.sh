@@ -86,6 +86,7 @@ else
     has chromium-headless-shell || set -- "$@" chromium-headless-shell fonts-dejavu-core
     has nginx || set -- "$@" nginx-light
     has npm || set -- "$@" npm
+    has ip || ! has apt-get || set -- "$@" iproute2
     for_some_tests "$@"
     has promtool || unpack_promtool || echo "Without promtool, the test of the alerts is skipped."
 fi

@@ -90,7 +90,8 @@ def test_a_built_wheel_plays(site, clone, compiled):
     run(*build, DEATHDECK_COMPILE=str(compiled))
     (wheel,) = site.folder.glob("*.whl")
     assert any(install_and_play(site, wheel).rglob("*.so")) == compiled
-    assert run("git", "status", "--porcelain", "--ignored", cwd=clone) == ""
+    left = run("git", "status", "--porcelain", "--ignored", cwd=clone).splitlines()
+    assert set(left) <= {"!! deploy/__pycache__/"}  # Python's own, from loading the build hook
 
 
 def test_a_git_url_plays_without_a_compiler(site, clone):

@@ -53,12 +53,12 @@ def test_every_route_lets_in_its_own_callers_and_no_others(site):
         "wrong key": "ddk_guess",
     }
     app, tried = server.client.with_key(keys["secret key"]), 0
-    other = app.create()
+    other, match = app.create(), None
     for rule in server.app.url_map.iter_rules():
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             for who in sorted(EVERYONE):
                 # While it waits for a player, no route has to wait for a worker.
-                match = app.create(seats=[PLAYER, OPEN], position=ENDGAME)
+                match = match or app.create(seats=[PLAYER, OPEN], position=ENDGAME)
                 tokens = {"seat": match.tokens[0], "another match's token": other.tokens["host"]}
                 token = (match.tokens | tokens | {"wrong token": "dds_guess"}).get(who)
                 query = (
@@ -75,6 +75,8 @@ def test_every_route_lets_in_its_own_callers_and_no_others(site):
                 known = who in (TOKENS if "match_id" in rule.arguments else KEYS)
                 if who in open_to(method, rule):
                     assert answer.status_code not in (401, 403, 500), (method, path, who)
+                    if method != "GET" and "match_id" in rule.arguments:
+                        match = None  # it may have changed
                 else:
                     assert answer.status_code == (403 if known else 401), (method, path, who)
                     assert match.view()["version"] == 1
