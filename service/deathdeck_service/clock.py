@@ -16,3 +16,8 @@ def rfc3339(ms: int) -> str:
 @lru_cache(maxsize=16)  # every request's log line asks
 def _second(seconds: int) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%S}"
+
+
+def let_others_run() -> None:
+    """Between the pieces of a long task. With no time at all, gevent would not poll its sockets."""
+    time.sleep(0.001)

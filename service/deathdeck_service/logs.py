@@ -3,7 +3,11 @@
 import logging
 import re
 import sys
+import time
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import orjson
 
@@ -12,7 +16,11 @@ from deathdeck_service.clock import now_ms, rfc3339
 _SECRETS = re.compile(r"\bdd[shwtkp]_[\w.-]+|(?<=\?)\S+|(?<=://)[^/\s]*(?=@)")
 """Tokens, tickets and keys by their prefixes; query strings; passwords in URLs."""
 
+_SELDOM_SECONDS = 30
+
 logger = logging.getLogger("deathdeck")
+_match_id: ContextVar[str | None] = ContextVar("match_id", default=None)
+_said_at: dict[object, float] = {}
 
 
 class _JsonFormatter(logging.Formatter):
@@ -26,6 +34,8 @@ class _JsonFormatter(logging.Formatter):
             "message": _SECRETS.sub("[hidden]", message).encode(errors="replace").decode(),
             **getattr(record, "facts", {}),
         }
+        if match_id := _match_id.get():
+            line.setdefault("match_id", match_id)
         if record.exc_info and record.exc_info[0]:
             # An exception's own text may quote a hand, so only its type and place are kept.
             line["error"] = record.exc_info[0].__name__
@@ -49,6 +59,27 @@ def warn(message: str, error: BaseException | None = None, **facts: object) -> N
     if error is not None:
         facts["error"] = type(error).__name__
     logger.warning(message, extra={"facts": facts})
+
+
+@contextmanager
+def about_match(match_id: str | None) -> Iterator[None]:
+    """Every line that is logged within it names the match."""
+    before = _match_id.set(match_id)
+    try:
+        yield
+    finally:
+        _match_id.reset(before)
+
+
+def time_to_say(*subject: object) -> bool:
+    """For a fault that a loop meets again and again: true at most twice a minute."""
+    now = time.monotonic()
+    if now - _said_at.get(subject, -_SELDOM_SECONDS) < _SELDOM_SECONDS:
+        return False
+    if len(_said_at) > 10_000:
+        _said_at.clear()
+    _said_at[subject] = now
+    return True
 
 
 def log_request(facts: dict[str, object]) -> None:

@@ -13,7 +13,10 @@ _OPTIONS = (
     *("max_connections", "socket_timeout", "socket_connect_timeout"),
 )
 _TLS_FILES = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile")
-_TLS_OPTIONS = (*_TLS_FILES, "ssl_password", "ssl_cert_reqs", "ssl_check_hostname")
+_TLS_OPTIONS = (
+    *(*_TLS_FILES, "ssl_password", "ssl_cert_reqs", "ssl_check_hostname"),
+    *("ssl_include_verify_flags", "ssl_exclude_verify_flags"),
+)
 _SENTINEL_OPTIONS = ("sentinel_username", "sentinel_password")
 
 

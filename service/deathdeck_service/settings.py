@@ -30,10 +30,13 @@ class Settings:
     max_live_matches: int = 100_000
     max_waiting_jobs: int = 16
     max_waiters: int = 10_000
+    max_waiters_per_app: int | None = None
+    max_waiters_per_token: int | None = None
     heartbeat_seconds: int = 5
 
     webhook_hosts: tuple[str, ...] = ()
     webhook_secret: str | None = None
+    webhook_timeout_seconds: int = 15
 
     play: bool = True
     play_key: str | None = None

@@ -102,12 +102,12 @@ class Stage:
             eventually(lambda: serves(part), _HANG_SECONDS, f"{self.names[part]} to serve")
 
     def _is_registered(self, worker):
-        """Whether RQ knows each of its processes."""
+        """Whether RQ knows its process for bots."""
         assert worker.popen.poll() is None, worker.output()
         client, children = self.redis.client, {child.pid for child in worker.family()[1:]}
         with suppress(redis.RedisError):
             pids = {int(client.hget(key, "pid") or 0) for key in client.smembers("rq:workers")}
-            return len(children & pids) == 1 + ("--webhook-hosts" in worker.command)
+            return bool(children & pids)
         return False
 
     def faults(self):

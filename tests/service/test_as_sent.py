@@ -94,7 +94,9 @@ def test_an_empty_field_that_is_misspelt_or_required_is_still_named(api):
 
 def test_a_camel_case_twin_is_dropped_only_beside_an_equal_value(api):
     """OpenAPI Generator's TypeScript client sends each field under both names."""
-    view = api.create(auto_deal=False, autoDeal=False, options={"max_deals": 2, "maxDeals": 2}).view()
+    view = api.create(
+        auto_deal=False, autoDeal=False, options={"max_deals": 2, "maxDeals": 2}
+    ).view()
     assert (view["auto_deal"], view["options"]["max_deals"]) == (False, 2)
     for fields, pointer in (
         ({"auto_deal": False, "autoDeal": True}, "/autoDeal"),

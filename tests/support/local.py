@@ -23,10 +23,12 @@ class LocalApi:
         self.settings = Settings(**given)
         self.store = Store(self.settings)
         self.app = create_app(self.settings, self.store)
+        self.services = self.app.extensions["deathdeck"]
+        self.services.start()
         self.client = Client(None, adapter=_FlaskAdapter(self.app))
 
     def close(self):
-        self.store.pubsub.close()
+        self.services.stop()
 
 
 class _FlaskAdapter(BaseAdapter):

@@ -7,7 +7,7 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.apps import ApiKey
-from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 _REMEMBER_SECONDS = 5.0
 

@@ -12,7 +12,8 @@ from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.matches.receipts import Outcome, RetryKey
-from deathdeck_service.matches.stored import restore_or_404
+from deathdeck_service.matches.stored import load
+from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.matches.writer import Action
 from deathdeck_service.store.apps import ApiKey
 
@@ -59,7 +60,7 @@ def language() -> str:
 
 def open_match(match_id: str) -> tuple[HostedMatch, Role]:
     caller = current_caller()
-    hosted = restore_or_404(services().store.matches.load(match_id))
+    hosted = load(services().store, match_id)
     if caller.ticket and not caller.token:
         hashes, now = hosted.token_hashes(), now_ms() // 1000
         caller.token_hash = tokens.ticket_holder(caller.ticket, match_id, hashes, now) or ""
@@ -67,6 +68,12 @@ def open_match(match_id: str) -> tuple[HostedMatch, Role]:
     caller.access.check(role)
     caller.verified = True
     return hosted, role
+
+
+def wait_on(hosted: HostedMatch, *, for_changes: bool = True) -> Waiter:
+    """Takes one of the caller's places among this process's waiting requests."""
+    token_hash = hosted.token_hash_for(current_caller().credential)
+    return services().waiters.join(hosted.app, token_hash, hosted.id if for_changes else None)
 
 
 def change_match(match_id: str, action: Action, version: int | None = None) -> Outcome:

@@ -10,9 +10,9 @@ from deathdeck import IllegalMove, InvalidInput
 from deathdeck_service.api import context
 from deathdeck_service.api.services import services
 from deathdeck_service.language import translate
-from deathdeck_service.logs import logger, warn
+from deathdeck_service.logs import logger
 from deathdeck_service.problems import IN_UTF_8, PROBLEM_JSON, Invalid, Problem, problem_document
-from deathdeck_service.store.connection import REDIS_ERRORS, is_full
+from deathdeck_service.store.errors import REDIS_ERRORS, Damaged, diagnosis, is_full, warn_of
 
 
 def handle_error(error: Exception) -> Response:
@@ -50,13 +50,18 @@ def _as_problem(error: Exception) -> Problem:
         return Problem("not_found", "There is nothing at this path. /docs lists the routes.")
     if isinstance(error, HTTPException) and (error.code or 500) < 500:
         return Problem("bad_request", "The request could not be understood.")
-    facts = {"request_id": g.get("request_id")}
+    facts = {"request_id": g.get("request_id"), "match_id": g.get("match_id")}
     if isinstance(error, REDIS_ERRORS):
-        warn("Redis failed", error, **facts)
+        warn_of("Redis failed", error, **facts)
         if is_full(error):
             return Problem("unavailable", "The store is full. Nothing was changed.", retry_after=5)
         services().store.link.failed()
-        detail = "The store did not answer. Send the request again, with the same Idempotency-Key."
-        return Problem("unavailable", detail)
+        cause = diagnosis(error) or "The store did not answer."
+        return Problem(
+            "unavailable", f"{cause} Send the request again, with the same Idempotency-Key."
+        )
+    if isinstance(error, Damaged):
+        logger.error("stored data is damaged", exc_info=error, extra={"facts": facts})
+        return Problem("internal_error", "What is stored is damaged. A host can delete its match.")
     logger.error("a request failed", exc_info=error, extra={"facts": facts})
     return Problem("internal_error", "The server failed. Its log has this X-Request-ID.")

@@ -8,7 +8,7 @@ from deathdeck_service.language import N_
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.apps import ApiKey
-from deathdeck_service.store.connection import REDIS_ERRORS, is_full
+from deathdeck_service.store.errors import REDIS_ERRORS, is_full
 
 ADDRESS_TIMES = 2
 KEY_TIMES = 10
@@ -46,17 +46,18 @@ class Limits:
         if self._per_minute:
             self._spend(f"matches:{address}", PUBLIC_MATCHES)
 
-    def check_guesses(self, address: str, key: ApiKey | None, *, wrong: bool) -> None:
-        """Called before a join, and again with `wrong` if its code opened nothing."""
+    def count_guess(self, address: str, key: ApiKey | None, wrong: bool) -> None:
+        """After the code is looked up, so that guesses sent together are each counted in turn."""
         if not self._per_minute:
             return
         by_key = key is not None and not key.publishable
         subject = f"guesses:{key.id if key and by_key else address}"
-        most, minute = WRONG_CODES_BY_KEY if by_key else WRONG_CODES, int(time.time() // 60)
-        if wrong:
-            with suppress(*REDIS_ERRORS):
-                self._store.counters.add(subject, minute, 1)
-        elif self._store.counters.read(subject, minute) >= most:
+        counters, minute, before = self._store.counters, int(time.time() // 60), 0
+        with suppress(*REDIS_ERRORS):
+            before = (
+                counters.add(subject, minute, 1) - 1 if wrong else counters.read(subject, minute)
+            )
+        if before >= (WRONG_CODES_BY_KEY if by_key else WRONG_CODES):
             raise _limited(N_("Too many wrong join codes. Try again in a minute."))
 
     def _spend(self, subject: str, limit: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
@@ -15,10 +16,10 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from deathdeck.bots import LEVELS
+from deathdeck_service.clock import now_ms
 from deathdeck_service.store import Store
-from deathdeck_service.store.connection import REDIS_ERRORS
 from deathdeck_service.store.counters import THINK_BUCKETS
-from deathdeck_service.store.queues import BOT_QUEUES, WEBHOOKS
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 _OVERDUE_SECONDS = 5
 
@@ -67,30 +68,46 @@ class _Shared(Collector):
         self._store = store
 
     def collect(self) -> Iterator[Metric]:
-        try:
-            found = [*self._queues(), *self._workers()]
-        except REDIS_ERRORS:
-            found = []
-        yield GaugeMetricFamily("deathdeck_redis_up", "Whether Redis answered.", bool(found))
+        depth = GaugeMetricFamily("deathdeck_queue_depth", "Work that is due.", labels=["queue"])
+        age = GaugeMetricFamily(
+            "deathdeck_queue_age_seconds", "How long the next has waited.", labels=["queue"]
+        )
+        found: list[Metric] = [depth, age]
+        up, writable = True, False
+        # Apart, since the queues can have a Redis of their own.
+        for read in (self._of_queues, self._of_matches):
+            try:
+                found.extend(read(depth, age))
+            except REDIS_ERRORS:
+                up = False
+        with suppress(*REDIS_ERRORS):
+            for link in self._store.links if up else ():
+                link.check_room()
+            writable = up
+        yield GaugeMetricFamily("deathdeck_redis_up", "Whether all of Redis answered.", up)
+        yield GaugeMetricFamily("deathdeck_redis_writable", "Whether it takes writes.", writable)
         yield from found
 
-    def _queues(self) -> Iterator[Metric]:
-        queues, schedule = self._store.queues, self._store.schedule
-        depth = GaugeMetricFamily("deathdeck_queue_depth", "Jobs waiting.", labels=["queue"])
-        age = GaugeMetricFamily(
-            "deathdeck_queue_age_seconds", "How long the next job has waited.", labels=["queue"]
-        )
-        for name in (*BOT_QUEUES, WEBHOOKS):
-            depth.add_metric([name.removeprefix("deathdeck-")], queues.depth(name))
-            age.add_metric([name.removeprefix("deathdeck-")], queues.age_seconds(name))
-        yield from (depth, age)
+    def _of_queues(self, depth: GaugeMetricFamily, age: GaugeMetricFamily) -> Iterator[Metric]:
+        yield from self._workers()
+        for name, waiting in self._store.queues.depths().items():
+            depth.add_metric([name.removeprefix("deathdeck-")], waiting)
+            age.add_metric([name.removeprefix("deathdeck-")], self._store.queues.age_seconds(name))
+
+    def _of_matches(self, depth: GaugeMetricFamily, age: GaugeMetricFamily) -> Iterator[Metric]:
+        schedule, now = self._store.schedule, now_ms()
         yield GaugeMetricFamily(
             "deathdeck_overdue_turns",
-            f"Bot turns and deadlines that no worker has looked at for {_OVERDUE_SECONDS} seconds.",
+            f"Bot turns and deadlines that fell due over {_OVERDUE_SECONDS} seconds ago.",
             schedule.overdue_matches(_OVERDUE_SECONDS * 1000),
         )
+        (unsorted, first), pending = schedule.unsorted_webhooks(), self._store.receivers.pending()
+        depth.add_metric(["webhooks"], unsorted + pending.due)
+        age.add_metric(
+            ["webhooks"], (now - min(now, first or now, pending.first_due_at or now)) / 1000
+        )
         yield GaugeMetricFamily(
-            "deathdeck_pending_webhooks", "Webhooks not yet delivered.", schedule.pending_webhooks()
+            "deathdeck_pending_webhooks", "Webhooks not yet delivered.", unsorted + pending.total
         )
 
     def _workers(self) -> Iterator[Metric]:

@@ -1,14 +1,21 @@
 """The parts that routes work with. `create_app` makes one set for each application."""
 
+import threading
+
 from flask import current_app
 
 from deathdeck_service.api.addresses import Addresses
 from deathdeck_service.api.app_keys import AppKeys
 from deathdeck_service.api.limits import Limits
 from deathdeck_service.api.metrics import Metrics
+from deathdeck_service.matches.waiters import Waiters
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
+from deathdeck_service.store.loops import start_loop
+from deathdeck_service.store.uptime import PULSE_SECONDS
+
+_CHECK_SECONDS = 5
 
 
 class Services:
@@ -20,6 +27,21 @@ class Services:
         self.addresses = Addresses(settings.trusted_proxies)
         self.limits = Limits(store, settings.rate_limit)
         self.metrics = Metrics(store)
+        self.waiters = Waiters(store, settings)
+        self._stopped = threading.Event()
+
+    def start(self) -> None:
+        """Begins what a serving process does between requests."""
+        link, stopped = self.store.link, self._stopped
+        start_loop(
+            link, lambda _: self.store.check(), _CHECK_SECONDS, "Redis cannot serve", stopped
+        )
+        start_loop(link, self.store.uptime.pulse, PULSE_SECONDS, "turn clocks are held", stopped)
+        self.waiters.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.waiters.close()
 
 
 def services() -> Services:

@@ -10,16 +10,19 @@ import orjson
 from deathdeck import Event
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.services import Services
-from deathdeck_service.clock import now_ms
-from deathdeck_service.matches import history
-from deathdeck_service.matches.stored import restore_or_404
+from deathdeck_service.clock import let_others_run, now_ms
+from deathdeck_service.matches.feeds import Reading
+from deathdeck_service.matches.hosted import Role
 from deathdeck_service.matches.views import MatchView, show
+from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
 
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
-_LOOK_SECONDS = 10
-"""How often an idle stream asks Redis, which also finds a match that has expired."""
+"""Some clients split lines at these as well, and a name can hold them."""
+_LARGE_BYTES = 8192
+_GRID_SECONDS = 0.25
+"""Heartbeats fall due together, since waking the process costs more than writing one."""
 
 
 class Message(TypedDict):
@@ -28,14 +31,14 @@ class Message(TypedDict):
 
 
 class Stream:
-    """Holds only a cursor while it waits. Whatever it sends is read from the stored log."""
+    """Holds only a cursor while it waits. Whatever it sends comes from the stored log."""
 
-    def __init__(self, parts: Services, match_id: str, caller: Caller, after: int | None) -> None:
+    def __init__(self, parts: Services, waiter: Waiter, caller: Caller, after: int | None) -> None:
         self._parts = parts
-        self._match_id = match_id
+        self._waiter = waiter
         self._caller = caller
+        self._credential = caller.credential
         self._sent = after
-        self._waiter = parts.store.pubsub.join(match_id)
         parts.metrics.streams.inc()
 
     def close(self) -> None:
@@ -43,50 +46,54 @@ class Stream:
         self._parts.metrics.streams.dec()
 
     def __iter__(self) -> Iterator[bytes]:
-        store = self._parts.store
+        waiter, heartbeat = self._waiter, self._parts.settings.heartbeat_seconds
         yield b": connected\n\n"
-        behind, look_at = True, 0.0
-        while not store.pubsub.closing:
+        behind = afresh = True
+        while not waiter.dismissed:
             try:
-                if time.monotonic() >= look_at:
-                    behind = behind or store.matches.version(self._match_id) != self._sent
-                    look_at = time.monotonic() + _LOOK_SECONDS
                 while behind:
-                    burst, behind = self._next_burst()
+                    burst, behind = self._next_burst(afresh)
+                    afresh = False
                     yield burst
-                    yield (burst := b"")  # or we, and gunicorn, would hold it while we wait
-                pause = self._parts.settings.heartbeat_seconds
-            except Problem:
+                    if len(burst) > _LARGE_BYTES:
+                        let_others_run()
+                        yield (burst := b"")  # or we, and gunicorn, would hold it while we wait
+                pause = heartbeat - time.monotonic() % _GRID_SECONDS
+            except (Problem, Damaged):
                 return
             except REDIS_ERRORS:
-                pause, behind = 1, True
-            if self._waiter.wait(pause):
+                pause = 1
+            if waiter.wait(pause):
                 behind = True
             else:
                 yield b": heartbeat\n\n"
 
-    def _next_burst(self) -> tuple[bytes, bool]:
+    def _next_burst(self, afresh: bool) -> tuple[bytes, bool]:
         """Also says whether more is to come. The token is checked anew each time."""
-        store, caller = self._parts.store.matches, self._caller
-        hosted = restore_or_404(store.load(self._match_id))
+        reading, caller = self._waiter.read(afresh=afresh), self._caller
+        hosted = reading.hosted
         if caller.host_key and not self._parts.keys.recognise(caller.host_key):
             raise Problem("unauthorized", "That key has been revoked.")
-        role = hosted.role_of(hosted.token_hash_for(caller.credential))
-        if self._sent is None or self._sent > hosted.version:
-            # A cursor from the future means that a failover lost changes: start the reader afresh.
-            first, versions = hosted.version, [list[Event]()]
-        else:
-            first = self._sent + 1
-            versions = history.events_after(store, hosted, role, self._sent, caller.language)
-        messages: list[Message] = [{"events": events} for events in versions]
-        self._sent = first + len(messages) - 1
-        if messages and self._sent == hosted.version:
-            messages[-1]["view"] = show(hosted, role, now_ms(), [])
-        burst = b"".join(_write(version, data) for version, data in enumerate(messages, first))
+        role = hosted.role_of(hosted.token_hash_for(self._credential))
+        burst, self._sent = reading.rendered(_burst, role, self._sent, caller.language)
         return burst, self._sent < hosted.version
 
 
+def _burst(reading: Reading, role: Role, after: int | None, language: str) -> tuple[bytes, int]:
+    """The messages that follow `after`, and the version of the last."""
+    hosted = reading.hosted
+    if after is None or after > hosted.version:
+        # A cursor from the future means that a failover lost changes: start the reader afresh.
+        first, versions = hosted.version, [list[Event]()]
+    else:
+        first, versions = after + 1, reading.events_after(role, after, language)
+    messages: list[Message] = [{"events": events} for events in versions]
+    last = first + len(messages) - 1
+    if messages and last == hosted.version:
+        messages[-1]["view"] = show(hosted, role, now_ms(), [])
+    return b"".join(_write(version, data) for version, data in enumerate(messages, first)), last
+
+
 def _write(version: int, data: Message) -> bytes:
-    # Some clients split lines at these as well, and a name can hold them.
     line = _LINE_BREAKS.sub(lambda at: f"\\u{ord(at[0]):04x}", orjson.dumps(data).decode())
     return f"id: {version}\ndata: {line}\n\n".encode()

@@ -105,8 +105,10 @@ FLAGS: dict[str, tuple[Any, str]] = {
         "0 turns all limiting off.",
     ),
     "max_live_matches": (_COUNT, "Unfinished matches that one app may have."),
-    "max_waiting_jobs": (_COUNT, "Bot jobs that one app may have waiting at full priority."),
+    "max_waiting_jobs": (_COUNT, "Hints and bot moves that one app may have waiting."),
     "max_waiters": (_COUNT, "Streams and long polls in one API process."),
+    "max_waiters_per_app": (_COUNT, "Those of them for one app.  [default: 90% of them]"),
+    "max_waiters_per_token": (_COUNT, "Those of them for one token.  [default: 60% of them]"),
     "heartbeat_seconds": (click.IntRange(1, 60), "The time between a stream's heartbeats."),
     "webhook_hosts": (
         _Checked("hosts", _shaped(_HOST, "write each as host or host:port"), many=True),
@@ -116,6 +118,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
         _Checked("secret", _webhook_secret),
         "Signs the webhooks of matches that were made without a key.",
     ),
+    "webhook_timeout_seconds": (click.IntRange(1, 60), "The whole time for one try at a webhook."),
     "play": (bool, "Serve the reference table at /play."),
     "play_key": (
         _Checked("key", _shaped(r"ddp_\w+", "it must be a publishable key, since all can read it")),
@@ -127,8 +130,9 @@ _SHARED = (
     *("redis_url", "queue_url", "log_level", "idle_seconds", "finished_seconds"),
     *("max_waiting_jobs", "webhook_hosts", "webhook_secret"),
 )
-WORKER_FLAGS = (*_SHARED, "worker_processes", "think_ms")
-API_FLAGS = tuple(n for n in FLAGS if n not in ("data_dir", "worker_processes", "think_ms"))
+_WORKER_ONLY = ("worker_processes", "think_ms", "webhook_timeout_seconds")
+WORKER_FLAGS = (*_SHARED, *_WORKER_ONLY)
+API_FLAGS = tuple(name for name in FLAGS if name not in ("data_dir", *_WORKER_ONLY))
 
 
 def flags(*names: str) -> Callable[[Command], Command]:

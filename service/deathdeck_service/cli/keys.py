@@ -13,23 +13,24 @@ from deathdeck_service.clock import rfc3339
 from deathdeck_service.matches import tokens, webhooks
 from deathdeck_service.problems import CommandError
 from deathdeck_service.runtime.private_redis import private_redis, running_url
-from deathdeck_service.store.apps import Apps
-from deathdeck_service.store.connection import REDIS_ERRORS
-from deathdeck_service.store.link import Link
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
+from deathdeck_service.store.errors import REDIS_ERRORS, reason_for
 
 _which_redis = flags("redis_url", "data_dir")
 
 
 @contextmanager
-def _apps(redis_url: str | None, data_dir: Path | None) -> Iterator[Apps]:
+def _store(redis_url: str | None, data_dir: Path | None) -> Iterator[Store]:
     """Without a URL, uses the Redis of `deathdeck serve`, and starts it if it is not running."""
     with ExitStack() as stack:
         folder = data_dir or default_data_dir()
         url = redis_url or running_url(folder) or stack.enter_context(private_redis(folder))[1]
         try:
-            yield Apps(Link(url))
+            yield Store(Settings(redis_url=url))
         except REDIS_ERRORS as error:
-            raise CommandError(f"Redis did not answer ({type(error).__name__}).") from None
+            why = reason_for(error) or type(error).__name__
+            raise CommandError(f"Redis did not answer ({why.rstrip('.')}).") from None
 
 
 @click.group()
@@ -51,9 +52,9 @@ def create(app: str, publishable: bool, **where: Any) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", app):
         raise CommandError("An app's name is 1 to 40 letters, digits, dots, dashes or underscores.")
     secret = tokens.new_token(tokens.PUBLISHABLE_KEY if publishable else tokens.SECRET_KEY)
-    with _apps(**where) as apps:
-        apps.ensure_webhook_secret(app, tokens.new_webhook_secret())
-        key = apps.add_key(tokens.digest(secret), app, publishable=publishable)
+    with _store(**where) as store:
+        store.apps.ensure_webhook_secret(app, tokens.new_webhook_secret())
+        key = store.apps.add_key(tokens.digest(secret), app, publishable=publishable)
     click.echo(f"Made key {key.id} for {app}. Keep it now; only its hash is stored.", err=True)
     click.echo(secret)
 
@@ -62,8 +63,8 @@ def create(app: str, publishable: bool, **where: Any) -> None:
 @_which_redis
 def list_keys(**where: Any) -> None:
     """Print each key's id, app, kind, time of creation and state, separated by tabs."""
-    with _apps(**where) as apps:
-        for key in apps.all_keys():
+    with _store(**where) as store:
+        for key in store.apps.all_keys():
             kind = "publishable" if key.publishable else "secret"
             state = "revoked" if key.revoked else "active"
             click.echo("\t".join((key.id, key.app, kind, rfc3339(key.created_at), state)))
@@ -74,17 +75,19 @@ def list_keys(**where: Any) -> None:
 @_which_redis
 def revoke(key_id: str, **where: Any) -> None:
     """Revoke a key, given its id or the key itself. Its app's matches play on."""
-    with _apps(**where) as apps:
+    with _store(**where) as store:
         given = tokens.digest(key_id)
-        key = next((key for key in apps.all_keys() if key.id == key_id or key.hash == given), None)
+        key = next(
+            (key for key in store.apps.all_keys() if key.id == key_id or key.hash == given), None
+        )
         if key is None:
             raise CommandError("There is no such key; `deathdeck keys list` shows the ids.")
-        apps.revoke_key(key.hash)
+        store.apps.revoke_key(key.hash)
     click.echo(f"Revoked key {key.id} of {key.app}.", err=True)
 
 
-def _need_app(apps: Apps, app: str) -> None:
-    if apps.webhook_secret(app) is None:
+def _need_app(store: Store, app: str) -> None:
+    if not store.apps.webhook_secrets(app):
         raise CommandError("There is no such app; `deathdeck keys create` makes one.")
 
 
@@ -110,26 +113,36 @@ def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **whe
         raise CommandError(
             f"Give an http(s) URL with no login, of at most {webhooks.MAX_URL} characters."
         )
-    with _apps(**where) as apps:
-        _need_app(apps, app)
+    with _store(**where) as store:
+        _need_app(store, app)
         if url:
-            apps.set_webhook(app, {"url": url, "events": chosen or list(webhooks.USUAL_EVENTS)})
+            store.apps.set_webhook(
+                app, {"url": url, "events": chosen or list(webhooks.USUAL_EVENTS)}
+            )
+            store.receivers.resume(app, url)
             host = min(webhooks.hosts_of(url))
             click.echo(f"The API and the workers need {host} in --webhook-hosts.", err=True)
         elif off:
-            apps.set_webhook(app, None)
-        if hook := apps.webhook(app):
+            store.apps.set_webhook(app, None)
+        if hook := store.apps.webhook(app):
             click.echo(f"{hook['url']}\t{','.join(hook['events'])}")
+            if store.receivers.is_stopped(app, hook["url"]):
+                click.echo("It answered 410, and gets nothing until it is set again.", err=True)
 
 
 @keys.command("webhook-secret")
 @click.argument("app")
-@click.option("--rotate", is_flag=True, envvar="DEATHDECK_ROTATE", help="Replace it first.")
+@click.option(
+    "--rotate",
+    is_flag=True,
+    envvar="DEATHDECK_ROTATE",
+    help="Replace it first. The old one signs too for a day.",
+)
 @_which_redis
 def webhook_secret(app: str, rotate: bool, **where: Any) -> None:
     """Print the secret that signs APP's webhooks."""
-    with _apps(**where) as apps:
-        _need_app(apps, app)
+    with _store(**where) as store:
+        _need_app(store, app)
         if rotate:
-            apps.replace_webhook_secret(app, tokens.new_webhook_secret())
-        click.echo(apps.webhook_secret(app))
+            store.apps.replace_webhook_secret(app, tokens.new_webhook_secret())
+        click.echo(store.apps.webhook_secrets(app)[0])

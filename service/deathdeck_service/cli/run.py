@@ -32,8 +32,9 @@ def _api(settings: Settings, listener: socket.socket) -> Part:
 
 def _workers(settings: Settings) -> list[Part]:
     """Webhooks get a process of their own, so that they never delay a bot."""
-    duties = ["bots"] * settings.worker_processes + ["webhooks"] * bool(settings.webhook_hosts)
-    return [python_part(f"worker for {duty}", "worker", settings, duty) for duty in duties]
+    duties = [("bots", "worker")] * settings.worker_processes
+    duties += [("webhooks", "webhook_worker")] * bool(settings.webhook_hosts)
+    return [python_part(f"worker for {duty}", module, settings) for duty, module in duties]
 
 
 def _ready(address: str) -> bool:

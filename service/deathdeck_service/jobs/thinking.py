@@ -11,19 +11,20 @@ from deathdeck.bots.meter import DEFAULT_ITERATIONS
 from deathdeck_service.logs import logger
 from deathdeck_service.settings import MAX_THINK_MS
 from deathdeck_service.store import Store
-from deathdeck_service.store.connection import REDIS_ERRORS
 from deathdeck_service.store.counters import THINK_BUCKETS
-from deathdeck_service.store.queues import ADVICE, TURNS
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 _LEAST_SHARE = 0.1
 
 
 class Thinker:
-    """One job's thinking. Its randomness has nothing to do with the deck's."""
+    """One job's thinking, the shorter the more jobs are `waiting`.
 
-    def __init__(self, store: Store, think_ms: int, queue: str = TURNS) -> None:
+    Its randomness has nothing to do with the deck's.
+    """
+
+    def __init__(self, store: Store, think_ms: int, waiting: int) -> None:
         self._store = store
-        waiting = sum(store.queues.depth(name) for name in {TURNS, ADVICE, queue})
         self.seconds = think_ms / 1000 * max(_LEAST_SHARE, 1 / (1 + waiting / 2))
         self.tallies: Counter[str] = Counter()
 

@@ -1,99 +1,124 @@
-"""Sends webhooks, signed as the Standard Webhooks specification says."""
+"""Sorts webhooks by receiver, gives each receiver its own senders, and decides on retries."""
 
 import random
 import threading
-from datetime import UTC, datetime
+import time
+from collections import Counter, defaultdict
+from contextlib import suppress
 
-import orjson
-import urllib3
-from standardwebhooks import Webhook
-
-from deathdeck_service import VERSION
 from deathdeck_service.clock import now_ms
-from deathdeck_service.logs import warn
-from deathdeck_service.matches.webhooks import may_call
-from deathdeck_service.problems import IN_UTF_8
+from deathdeck_service.jobs.delivery import DELIVERED, Result, Sender
+from deathdeck_service.jobs.failures import contained
+from deathdeck_service.logs import time_to_say, warn
+from deathdeck_service.matches.webhooks import hosts_of, may_call
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.connection import REDIS_ERRORS
-from deathdeck_service.store.values import WEBHOOK, PendingWebhook, WebhookJob
+from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
+from deathdeck_service.store.keyspace import NO_APP
+from deathdeck_service.store.loops import start_loop, surviving
+from deathdeck_service.store.values import WEBHOOK, PendingWebhook
 
 BACK_OFF_SECONDS = (1, 5, 30, 120, 600, 1800, 3600, 7200, 14400, 28800, 43200)
-TIMEOUT_SECONDS = 5
-_AT_ONCE = 64
-_AT_ONCE_PER_APP = 16
+AT_ONCE_PER_RECEIVER = 16
+_AT_ONCE = 256
+"""Beyond this, a receiver gets a sender only if it has none."""
+_TICK_SECONDS = 0.15
+_SORTING_LEASE_MS = 5000
+_SPARE_LEASE_SECONDS = 5
+_GONE, _STOPPED = "410", "stopped by a 410"
 
 
-class WebhookJobs:
-    """A job only starts the sending, so that a slow receiver holds up no other.
-
-    The outbox keeps a webhook until its receiver has accepted it, so that loses nothing.
-    """
+class Courier:
+    """A webhook stays in Redis until its receiver has accepted it, so a crash loses none."""
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._settings = settings
-        self._http = urllib3.PoolManager(timeout=TIMEOUT_SECONDS, retries=False)
-        self._room = threading.Semaphore(_AT_ONCE)
-        self._room_of: dict[str | None, threading.Semaphore] = {}
+        self._sender = Sender(settings.webhook_timeout_seconds)
+        self._lease_ms = (settings.webhook_timeout_seconds + _SPARE_LEASE_SECONDS) * 1000
+        self._senders: Counter[str] = Counter()
 
-    def webhook(self, payload: WebhookJob) -> None:
-        bucket, stored = payload["bucket"], payload["webhook"]
-        webhook = WEBHOOK.decode(stored)
-        room = self._room_of.setdefault(webhook["app"], threading.Semaphore(_AT_ONCE_PER_APP))
-        if not room.acquire(blocking=False):
-            self._store.schedule.retry_webhook(bucket, stored, webhook, now_ms() + 500)
-            return
-        self._room.acquire()
-        threading.Thread(target=self._attempt, args=(bucket, stored, room), daemon=True).start()
+    def keep_sending(self) -> None:
+        start_loop(self._store.link, self._sort, _TICK_SECONDS, "could not sort webhooks")
+        while True:
+            with surviving("could not start webhooks"):
+                self._start_senders()
+            time.sleep(_TICK_SECONDS)
 
-    def _attempt(self, bucket: str, stored: str, room: threading.Semaphore) -> None:
-        schedule, webhook = self._store.schedule, WEBHOOK.decode(stored)
-        try:
-            outcome = self._send(webhook)
-            if outcome != "delivered":
-                warn("a webhook failed", webhook_id=webhook["id"], outcome=outcome)
-            if outcome in ("delivered", "410") or webhook["attempt"] >= len(BACK_OFF_SECONDS):
-                schedule.forget_webhook(bucket, stored)
-                tally = "delivered" if outcome == "delivered" else "dropped"
-            else:
-                pause = BACK_OFF_SECONDS[webhook["attempt"]] * random.uniform(1000, 1200)
-                webhook["attempt"] += 1
-                schedule.retry_webhook(bucket, stored, webhook, now_ms() + round(pause))
-                tally = "retried"
-            self._store.counters.tally({f"webhooks:{tally}": 1})
-        except REDIS_ERRORS as error:
-            warn("could not update the outbox", error)
-        finally:
-            room.release()
-            self._room.release()
+    def _sort(self, buckets: str) -> None:
+        while claimed := self._store.schedule.claim_outbox(buckets, _SORTING_LEASE_MS):
+            for bucket, entries in claimed.items():
+                self._sort_outbox(bucket, entries)
 
-    def _send(self, webhook: PendingWebhook) -> str:
-        """`delivered`, or what went wrong."""
-        if not may_call(webhook["url"], self._settings.webhook_hosts):
-            return "host not allowed"
-        app = webhook["app"]
-        secret = self._store.apps.webhook_secret(app) if app else self._settings.webhook_secret
-        if secret is None:
-            return "no secret"
-        body, now = orjson.dumps(webhook["body"]), datetime.now(UTC)
-        headers = {
-            "content-type": "application/json" + IN_UTF_8,
-            "user-agent": f"Deathdeck/{VERSION}",
-            "webhook-id": webhook["id"],
-            "webhook-timestamp": str(int(now.timestamp())),
-            "webhook-signature": Webhook(secret).sign(webhook["id"], now, body.decode()),
-        }
-        try:
-            reply = self._http.request(
-                "POST",
-                webhook["url"],
-                body=body,
-                headers=headers,
-                redirect=False,
-                preload_content=False,  # the reply's body could be endless
-            )
-        except urllib3.exceptions.HTTPError as error:
-            return type(error).__name__
-        reply.close()
-        return "delivered" if 200 <= reply.status < 300 else str(reply.status)
+    def _sort_outbox(self, bucket: str, entries: list[str]) -> None:
+        by_receiver: defaultdict[str, list[str]] = defaultdict(list)
+        done: list[str] = []
+        for stored in entries:
+            with contained("a webhook could not be read", None):
+                try:
+                    by_receiver[_receiver_of(WEBHOOK.decode(stored))].append(stored)
+                except (Damaged, KeyError):
+                    warn("a damaged webhook was dropped")
+                done.append(stored)
+        for receiver, webhooks in by_receiver.items():
+            if dropped := self._store.receivers.add(receiver, webhooks):
+                self._tally("dropped", dropped)
+                if time_to_say("too many", receiver):
+                    warn("a receiver has too many webhooks waiting", receiver=receiver)
+        self._store.schedule.clear_outbox(bucket, done)
+
+    def _start_senders(self) -> None:
+        for receiver in self._store.receivers.with_webhooks_due():
+            most = AT_ONCE_PER_RECEIVER if self._senders.total() < _AT_ONCE else 1
+            if (room := most - self._senders[receiver]) > 0:
+                for stored in self._store.receivers.claim(receiver, room, self._lease_ms):
+                    self._senders[receiver] += 1
+                    threading.Thread(
+                        target=self._serve, args=(receiver, stored), daemon=True
+                    ).start()
+
+    def _serve(self, receiver: str, first: str) -> None:
+        """Goes on to the receiver's next webhooks, so that the tick does not limit the rate."""
+        claimed = [first]
+        with surviving("could not send a webhook"):
+            while claimed:
+                webhook = WEBHOOK.decode(claimed[0])
+                match_id = webhook["body"]["data"]["match_id"]
+                with contained("could not send a webhook", match_id, redis_too=True):
+                    self._settle(receiver, claimed[0], webhook, self._try(webhook))
+                claimed = self._store.receivers.claim(receiver, 1, self._lease_ms)
+        self._senders[receiver] -= 1
+
+    def _try(self, webhook: PendingWebhook) -> Result:
+        app, url, own = webhook["app"], webhook["url"], self._settings.webhook_secret
+        if not may_call(url, self._settings.webhook_hosts):
+            return Result("host not allowed")
+        if self._store.receivers.is_stopped(app, url):
+            return Result(_STOPPED)
+        secrets = self._store.apps.webhook_secrets(app) if app else [own] if own else []
+        return self._sender.send(webhook, secrets) if secrets else Result("no secret")
+
+    def _settle(self, receiver: str, stored: str, webhook: PendingWebhook, result: Result) -> None:
+        receivers, outcome, attempt = self._store.receivers, result.outcome, webhook["attempt"]
+        if outcome == _GONE:
+            receivers.stop(webhook["app"], webhook["url"])
+        if outcome in (DELIVERED, _GONE, _STOPPED) or attempt >= len(BACK_OFF_SECONDS):
+            receivers.forget(receiver, stored)
+            self._tally("delivered" if outcome == DELIVERED else "dropped")
+        else:
+            asked = min(result.retry_after, BACK_OFF_SECONDS[-1])
+            pause = max(BACK_OFF_SECONDS[attempt] * random.uniform(1, 1.2), asked)
+            again = WEBHOOK.encode({**webhook, "attempt": attempt + 1})
+            receivers.retry(receiver, stored, now_ms() + round(pause * 1000), again)
+            self._tally("retried")
+        if outcome != DELIVERED and (outcome != _STOPPED or time_to_say(_STOPPED, receiver)):
+            facts = {"webhook_id": webhook["id"], "app": webhook["app"], "reason": result.reason}
+            warn("a webhook failed", None, outcome=outcome, **facts)
+
+    def _tally(self, outcome: str, count: int = 1) -> None:
+        with suppress(*REDIS_ERRORS):
+            self._store.counters.tally({f"webhooks:{outcome}": count})
+
+
+def _receiver_of(webhook: PendingWebhook) -> str:
+    return f"{webhook['app'] or NO_APP} {max(hosts_of(webhook['url']), default='')}"

@@ -1,7 +1,6 @@
 """Asks the workers for a bot's turn or for advice. Bots never think in the caller's process."""
 
 import time
-from contextlib import closing
 
 from deathdeck import Move, SeatView
 from deathdeck.refusals import refusal
@@ -9,12 +8,13 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.problems import Problem
-from deathdeck_service.store import Store
 from deathdeck_service.store.queues import (
     ADVICE,
     BACKGROUND,
     CHOOSE_MOVE,
+    CLOCKS,
     GIVE_HINT,
     PLAY_TURN,
     TURNS,
@@ -30,49 +30,50 @@ SEARCH_SECONDS = 5
 """How long a request for a hint holds off a second search, renewed when the search starts."""
 
 
+def queue_for(hosted: HostedMatch) -> str:
+    if not hosted.bot_on_turn:
+        return CLOCKS
+    return TURNS if hosted.player_waits else BACKGROUND
+
+
 def call_worker(queues: Queues, hosted: HostedMatch, *, again: bool = False) -> None:
     """Enqueue the match's turn if it is due now. `again` first looks whether it is waiting."""
     needed_at = hosted.worker_needed_at()
     if needed_at is None or needed_at > now_ms():
         return
-    job_id = f"turn-{hosted.id}-{hosted.version}"
-    if again and queues.holds(job_id, TURNS, BACKGROUND):
-        return
-    urgent = hosted.has_player and queues.take_share(hosted.app, job_id)
-    first = not hosted.bot_on_turn  # a deadline is already late
-    queues.put(
-        TURNS if urgent else BACKGROUND, PLAY_TURN, job_id, _job(hosted, job_id), 3600, first
-    )
+    queue, job_id = queue_for(hosted), f"turn-{hosted.id}-{hosted.version}"
+    if not (again and queues.holds(job_id, queue)):
+        queues.put(queue, PLAY_TURN, job_id, _job(hosted, job_id), hosted.app, 3600)
 
 
 def _job(hosted: HostedMatch, job_id: str) -> MatchJob:
     return {"match_id": hosted.id, "version": hosted.version, "app": hosted.app, "job": job_id}
 
 
-def ask_hint(store: Store, hosted: HostedMatch, seat: int) -> Move | None:
+def ask_hint(queues: Queues, waiter: Waiter, hosted: HostedMatch, seat: int) -> Move | None:
     """`None` while the bot is still thinking."""
     if not hosted.settings.hints:
         raise Problem("forbidden", N_("Hints are turned off in this match."))
     hosted.need_status("playing")
     if seat != hosted.turn:
         raise refusal("not_your_turn")
-    queues, job_id = store.queues, f"hint-{hosted.id}-{hosted.version}-{hosted.changed_at}"
+    job_id = f"hint-{hosted.id}-{hosted.version}-{hosted.changed_at}"
     if queues.advice(job_id) is None and not queues.holds(job_id, ADVICE):
         _take_share(queues, hosted.app, job_id)
         if queues.advise(job_id, None, SEARCH_SECONDS, if_new=True):
-            queues.put(ADVICE, GIVE_HINT, job_id, _job(hosted, job_id), 60)
-    return _await_move(store, job_id, HINT_SECONDS)
+            queues.put(ADVICE, GIVE_HINT, job_id, _job(hosted, job_id), hosted.app, 60)
+    return _await_move(queues, waiter, job_id, HINT_SECONDS)
 
 
 def ask_bot_move(
-    store: Store, view: SeatView, level: str, seed: str | None, app: str | None
+    queues: Queues, waiter: Waiter, view: SeatView, level: str, seed: str | None, app: str | None
 ) -> Move:
     """Only the seat's view goes on the queue, so the worker cannot see the rest."""
-    queues, job_id = store.queues, f"move-{tokens.new_match_id()}"
+    job_id = f"move-{tokens.new_match_id()}"
     _take_share(queues, app, job_id)
     job: BotMoveJob = {"view": view, "level": level, "seed": seed, "app": app, "job": job_id}
-    queues.put(ADVICE, CHOOSE_MOVE, job_id, job, BOT_MOVE_SECONDS + 1)
-    move = _await_move(store, job_id, BOT_MOVE_SECONDS)
+    queues.put(ADVICE, CHOOSE_MOVE, job_id, job, app, BOT_MOVE_SECONDS + 1)
+    move = _await_move(queues, waiter, job_id, BOT_MOVE_SECONDS)
     if move is None:
         queues.withdraw(ADVICE, job_id)
         queues.return_share(app, job_id)
@@ -82,17 +83,17 @@ def ask_bot_move(
 
 def _take_share(queues: Queues, app: str | None, job_id: str) -> None:
     if not queues.take_share(app, job_id):
-        raise Problem("rate_limited", "This app already has its share of bot work waiting.")
+        raise Problem(
+            "rate_limited", "This app already has its share of hints and bot moves waiting."
+        )
 
 
-def _await_move(store: Store, job_id: str, seconds: float) -> Move | None:
+def _await_move(queues: Queues, waiter: Waiter, job_id: str, seconds: float) -> Move | None:
     until, pause = time.monotonic() + seconds, 0.005
-    # Nobody rings for a job. Joining counts this request as a waiter, and ends it on shutdown.
-    with closing(store.pubsub.join(job_id)) as waiter:
-        while True:
-            advice = store.queues.advice(job_id)
-            move = advice["move"] if advice else None
-            if move or store.pubsub.closing or time.monotonic() >= until:
-                return move
-            waiter.wait(pause)
-            pause = min(pause * 1.5, 0.05)
+    while True:
+        advice = queues.advice(job_id)
+        move = advice["move"] if advice else None
+        if move or waiter.dismissed or time.monotonic() >= until:
+            return move
+        waiter.wait(pause)
+        pause = min(pause * 1.5, 0.05)

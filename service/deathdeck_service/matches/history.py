@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from deathdeck import Event, Result, SeatView
 from deathdeck.events import redact
+from deathdeck_service.clock import let_others_run
 from deathdeck_service.matches.events import EVENT_TYPES
 from deathdeck_service.matches.hosted import HostedMatch, Role, no_such_match
 from deathdeck_service.matches.stored import restore
@@ -24,6 +25,8 @@ class Scores(TypedDict):
 def entries(store: MatchStore, match_id: str, first: int, last: int) -> Iterator[LogEntry]:
     """In pages, so that a long log holds up neither Redis nor this process."""
     for start in range(first, last + 1, PAGE_VERSIONS):
+        if start > first:
+            let_others_run()
         end = min(last, start + PAGE_VERSIONS - 1)
         page = store.entries(match_id, start, end)
         if len(page) <= end - start:
@@ -31,14 +34,18 @@ def entries(store: MatchStore, match_id: str, first: int, last: int) -> Iterator
         yield from page
 
 
-def events_after(
-    store: MatchStore, hosted: HostedMatch, role: Role, after: int, language: str
-) -> list[list[Event]]:
-    """The events of each version after `after`, up to a page of them."""
+def page_after(store: MatchStore, hosted: HostedMatch, after: int) -> list[list[Event]]:
+    """The events of each version after `after`, up to a page of them, with every card shown."""
     read = entries(store, hosted.id, after + 1, min(hosted.version, after + PAGE_VERSIONS))
+    return [entry["events"] for entry in read]
+
+
+def show_page(
+    hosted: HostedMatch, role: Role, after: int, page: list[list[Event]], language: str
+) -> list[list[Event]]:
     return [
-        show_events(hosted, role, version, entry["events"], language)
-        for version, entry in enumerate(read, after + 1)
+        show_events(hosted, role, version, events, language)
+        for version, events in enumerate(page, after + 1)
     ]
 
 

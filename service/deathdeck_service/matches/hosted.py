@@ -1,5 +1,6 @@
 """A match together with who sits at it and who may do what."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,7 @@ from deathdeck.types import Status
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.matches import MatchIndex
-from deathdeck_service.store.values import SeatKind
+from deathdeck_service.store.values import Outage, SeatKind
 
 MatchStatus = Status | Literal["abandoned"]
 
@@ -107,6 +108,8 @@ class HostedMatch:
     rematch_id: str | None = None
     unknown: dict[str, object] = field(default_factory=dict)
     """Fields that a later release stored."""
+    outages: Sequence[Outage] = ()
+    """Not stored with the match. Whoever shows or enforces its deadline sets them."""
 
     @property
     def status(self) -> MatchStatus:
@@ -130,8 +133,8 @@ class HostedMatch:
         return turn is not None and (self.seats[turn].kind == "bot" or self.is_away(turn))
 
     @property
-    def has_player(self) -> bool:
-        return any(seat.kind == "player" for seat in self.seats)
+    def player_waits(self) -> bool:
+        return any(s.kind == "player" and not self.is_away(n) for n, s in enumerate(self.seats))
 
     def is_away(self, seat: int) -> bool:
         most = self.settings.away_after

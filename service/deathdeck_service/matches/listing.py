@@ -1,12 +1,15 @@
 """Finding an app's matches. The index proposes, and each match's own state decides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
+from deathdeck_service.clock import let_others_run
+from deathdeck_service.logs import time_to_say, warn
 from deathdeck_service.matches.hosted import LIVE, HostedMatch
 from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.views import Summary, summary
 from deathdeck_service.store import Store
+from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.listing import UNFINISHED, facet, match_id_in
 
 FILTERS = ("reference", "seat_reference", "status", "game")
@@ -48,6 +51,7 @@ def find(
                 return {"matches": found, "next_cursor": cursor}
         if len(listings) <= size:
             return {"matches": found, "next_cursor": None}
+        cursor = listings[size - 1]
     return {"matches": found, "next_cursor": cursor}
 
 
@@ -60,8 +64,20 @@ def _mend_index(store: Store, app: str) -> bool:
     return len(misfiled) < MOST_READ
 
 
-def _read(store: Store, listings: list[str]) -> list[tuple[str, HostedMatch | None]]:
-    states = store.matches.load_many([match_id_in(listing) for listing in listings])
-    return [
-        (at, restore(state) if state else None) for at, state in zip(listings, states, strict=True)
-    ]
+def _read(store: Store, listings: list[str]) -> Iterator[tuple[str, HostedMatch | None]]:
+    """Leaves out those that are damaged."""
+    for first in range(0, len(listings), _BATCH):
+        batch = listings[first : first + _BATCH]
+        states = store.matches.load_many([match_id_in(listing) for listing in batch])
+        for listing, state in zip(batch, states, strict=True):
+            try:
+                if isinstance(state, Damaged):
+                    raise state
+                hosted = None if state is None else restore(state)
+            except Damaged:
+                if time_to_say("listed", listing):
+                    warn("a damaged match was left out of a list", match_id=match_id_in(listing))
+            else:
+                yield listing, hosted
+        if len(batch) == _BATCH:
+            let_others_run()

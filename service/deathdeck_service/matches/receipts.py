@@ -66,13 +66,14 @@ class RetryKey:
         return Outcome(answer.pop("match"), answer, repeated=True)
 
     def repeat(
-        self, receipt: Receipt, store: MatchStore, match_id: str, token_hash: str
+        self, receipt: Receipt, store: MatchStore, hosted: HostedMatch, token_hash: str
     ) -> Outcome:
         if "sealed" in receipt:
             return self.unseal(receipt)
         self._check(receipt)
         checkpoint, version, language = receipt["answer"]
-        then, events = history.rewind(store, match_id, checkpoint, version)
+        then, events = history.rewind(store, hosted.id, checkpoint, version)
+        then.outages = hosted.outages
         view = show_change(then, then.role_of(token_hash), events, language)
         return Outcome(view, {}, repeated=True)
 

@@ -2,27 +2,41 @@
 
 from typing import cast
 
-from deathdeck import Match
+from deathdeck import InvalidInput, Match
 from deathdeck.errors import NewerFormat
 from deathdeck_service.matches.hosted import HostedMatch, MatchSettings, Seat, no_such_match
+from deathdeck_service.store import Store
 from deathdeck_service.store.codec import newer_release
+from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.values import MATCH, SEAT, StoredMatch, StoredSeat
 
 
-def restore_or_404(state: StoredMatch | None) -> HostedMatch:
+def load(store: Store, match_id: str) -> HostedMatch:
+    return restore_or_404(store, store.matches.load(match_id))
+
+
+def restore_or_404(store: Store, state: StoredMatch | None) -> HostedMatch:
+    """Ready to be shown."""
     if state is None:
         raise no_such_match()
-    return restore(state)
+    hosted = restore(state)
+    hosted.outages = store.uptime.known_outages(hosted.id[0])
+    return hosted
 
 
 def restore(state: StoredMatch) -> HostedMatch:
     try:
-        match = Match.restore(state["match"])
+        return _restore(state)
     except NewerFormat:
         raise newer_release() from None
+    except (InvalidInput, LookupError, TypeError, ValueError, AttributeError) as error:
+        raise Damaged from error
+
+
+def _restore(state: StoredMatch) -> HostedMatch:
     return HostedMatch(
         id=state["id"],
-        match=match,
+        match=Match.restore(state["match"]),
         seats=[_restore_seat(seat) for seat in state["seats"]],
         settings=MatchSettings(
             reference=state["reference"],

@@ -1,6 +1,7 @@
 """What one change stores: the next version's state, log entry, clock, expiry and webhooks."""
 
 from deathdeck_service.clock import now_ms
+from deathdeck_service.matches import clocks
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.dispatch import GRACE_MS
 from deathdeck_service.matches.hosted import LIVE, HostedMatch
@@ -22,7 +23,7 @@ def next_version(
     happened = {event["type"]: event for event in change.events}
     hosted.version += 1
     follows, hosted.changed_at = hosted.changed_at, now_ms()
-    _wind_clock(hosted, "turn_started" in happened)
+    clocks.wind(hosted, "turn_started" in happened)
     if "deal_started" in happened:
         hosted.dealt_at_version = hosted.version
     # Between checkpoints the log holds only moves, which `history.rewind` plays again.
@@ -64,11 +65,3 @@ def next_version(
         result=(ended["deal"], ended["result"]) if ended else None,
         webhooks=webhooks.caused_by(hosted, change.events),
     )
-
-
-def _wind_clock(hosted: HostedMatch, new_turn: bool) -> None:
-    seconds = hosted.settings.turn_seconds
-    if seconds is None or hosted.turn is None or hosted.bot_on_turn:
-        hosted.deadline, hosted.timed_out = None, False
-    elif new_turn or hosted.deadline is None:
-        hosted.deadline, hosted.timed_out = hosted.changed_at + seconds * 1000, False

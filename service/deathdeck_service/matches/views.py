@@ -7,6 +7,7 @@ from deathdeck.events import redact
 from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.language.sentences import narrate
+from deathdeck_service.matches.clocks import deadline_of
 from deathdeck_service.matches.events import EVENT_TYPES
 from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role
 from deathdeck_service.store.values import SeatKind
@@ -95,7 +96,11 @@ def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat
 def show(
     hosted: HostedMatch, role: Role, now: int, events: list[Event], through: int | None = None
 ) -> MatchView:
-    cards, settings, deadline = hosted.match.view(role.seat), hosted.settings, hosted.deadline
+    cards, settings, deadline = (
+        hosted.match.view(role.seat),
+        hosted.settings,
+        deadline_of(hosted, now),
+    )
     if hosted.abandoned and cards["you"]:
         cards["you"]["legal_moves"] = []
     view: MatchView = {

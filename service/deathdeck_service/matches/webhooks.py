@@ -1,5 +1,6 @@
 """Which webhooks a change causes, and where they may go."""
 
+import time
 from collections.abc import Collection
 
 from urllib3.exceptions import LocationParseError
@@ -10,17 +11,18 @@ from deathdeck_service.clock import rfc3339
 from deathdeck_service.logs import warn
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.store.apps import Apps
-from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.values import AppWebhook, PendingWebhook, WebhookData, WebhookFacts
 
 USUAL_EVENTS = ("your_turn", "deal_ended", "match_ended")
 EVENTS = (*USUAL_EVENTS, "seat_joined", "seat_left", "timed_out", "invited")
 MAX_URL = 1024
+_REST_SECONDS = 10
 _USUAL_PORTS = {"https": 443, "http": 80}
 
 
 def hosts_of(url: str) -> set[str]:
-    """The ways to allow it. It is read by the parser that will send it, so the two agree."""
+    """The ways to allow it. The sender reads it with the same parser, so the two agree."""
     try:
         target = parse_url(url)
     except LocationParseError:
@@ -41,6 +43,7 @@ class Webhooks:
         self._apps = apps
         self._allowed_hosts = allowed_hosts
         self._last_seen: dict[str, AppWebhook | None] = {}
+        self._resting_until = 0.0
 
     def caused_by(self, hosted: HostedMatch, events: list[Event]) -> list[PendingWebhook]:
         if hosted.settings.webhook_url is None and not (hosted.app and self._allowed_hosts):
@@ -78,12 +81,14 @@ class Webhooks:
 
     def _of_app(self, app: str) -> AppWebhook | None:
         """Read each time, so that none is missed just after it is set."""
-        try:
-            hook = self._apps.webhook(app)
-        except REDIS_ERRORS:  # in a Cluster, the match's own slot may well be up
-            if app not in self._last_seen:
-                raise
-            hook = self._last_seen[app]
+        hook = self._last_seen.get(app)
+        if app not in self._last_seen or time.monotonic() >= self._resting_until:
+            try:
+                hook = self._apps.webhook(app)
+            except REDIS_ERRORS:  # in a Cluster, the match's own slot may well be up
+                self._resting_until = time.monotonic() + _REST_SECONDS
+                if app not in self._last_seen:
+                    raise
         allowed = hook is None or may_call(hook["url"], self._allowed_hosts)
         if not allowed and hook != self._last_seen.get(app):
             warn("an app's webhook is on a host that --webhook-hosts lacks", app=app)

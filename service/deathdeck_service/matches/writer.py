@@ -1,7 +1,7 @@
 """The one write path, for players, hosts, bots and clocks."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches import joining
@@ -17,11 +17,13 @@ from deathdeck_service.matches.webhooks import Webhooks
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.errors import REDIS_ERRORS
+from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.matches import NewReceipt, Write
 from deathdeck_service.store.values import Receipt
 
 _TRIES = 20
+_NO_CAP = nullcontext()
 
 Action = Callable[[HostedMatch, Role], Change]
 Maker = Callable[[str | None], tuple[HostedMatch, Change]]
@@ -47,11 +49,11 @@ class Writer:
     ) -> Outcome:
         for _ in range(_TRIES):
             state, receipt = self._matches.load_with_receipt(match_id, key.hash if key else None)
-            hosted = restore_or_404(state)
+            hosted = restore_or_404(self._store, state)
             token_hash = hosted.token_hash_for(credential)
             role = hosted.role_of(token_hash)
             if key and receipt:
-                return key.repeat(receipt, self._matches, match_id, token_hash)
+                return key.repeat(receipt, self._matches, hosted, token_hash)
             change = action(hosted, role)
             if outcome := self._answer(hosted, change, hosted.role_of(token_hash), key, language):
                 return outcome
@@ -74,12 +76,15 @@ class Writer:
         voucher: joining.Voucher | None,
         key: RetryKey | None,
         language: str,
+        count_guess: Callable[[bool], None],
     ) -> Outcome:
+        """`count_guess` is told whether the code was wrong, and may refuse the request."""
         for _ in range(_TRIES):
             hosted = find_by_code(self._matches, code)
             # After the state, or a twin request could take the last seat between the two reads.
             if key and (receipt := self._join_receipt(key, code)):
                 return key.unseal(receipt)
+            count_guess(hosted is None)
             if hosted is None:
                 raise WrongCode
             change, role = joining.join(hosted, name, voucher)
@@ -113,8 +118,7 @@ class Writer:
         write = self._next(hosted, change)
         shown, told = change.rematch or (hosted, change)
         also = self._next(shown, told) if change.rematch else None
-        if shown.version == 1 and shown.app:
-            self._make_room(shown.app, shown.id[0])
+        write.pulse = shown.settings.turn_seconds is not None and shown.turn is not None
         outcome = Outcome(show_change(shown, role, told.events, language), change.secrets)
 
         receipt = None
@@ -122,8 +126,9 @@ class Writer:
             sealed = change.secrets or change.rematch
             value = key.sealed_receipt(outcome) if sealed else key.receipt(hosted, language)
             receipt = NewReceipt(key.hash, value, apart)
-        if not self._matches.commit(write, receipt, also):
-            return None
+        with self._admitted(shown) if shown.version == 1 else _NO_CAP:
+            if not self._matches.commit(write, receipt, also):
+                return None
 
         # The change is stored. Nothing after this may turn it into an error.
         with suppress(*REDIS_ERRORS):
@@ -133,12 +138,16 @@ class Writer:
             call_worker(self._store.queues, shown)
         return outcome
 
-    def _make_room(self, app: str, bucket: str) -> None:
+    @contextmanager
+    def _admitted(self, new: HostedMatch) -> Iterator[None]:
         most = self._settings.max_live_matches
-        if self._store.listings.count_live(app) >= most:
-            detail = f"This app has {most} unfinished matches. Finish, abandon or delete some."
-            raise Problem("rate_limited", detail, retry_after=30)
-        self._store.listings.tidy(app, bucket)
+        with self._store.admission.counted(new.app or NO_APP, new.id) as others:
+            if others >= most:
+                detail = f"This app has {most} unfinished matches. Finish, abandon or delete some."
+                raise Problem("rate_limited", detail, retry_after=30)
+            if new.app:
+                self._store.listings.tidy(new.app, new.id[0])
+            yield
 
 
 def _contended() -> Problem:

@@ -7,6 +7,7 @@ import dataclasses
 import gc
 import os
 import resource
+import socket
 import sys
 import tempfile
 import time
@@ -95,8 +96,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
         for _ in range(20):
             gevent.sleep(0.3)
             for sock in list(self._idle):
-                with suppress(OSError):
-                    sock.shutdown(0)
+                # Through a copy, or gevent would raise an error in the reader, not end its input.
+                with suppress(OSError), sock.dup() as copy:
+                    copy.shutdown(socket.SHUT_RD)
 
 
 def _discard_the_rest(body: Any) -> None:
@@ -145,9 +147,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
         from deathdeck_service.api.app import create_app
         from deathdeck_service.store import Store
 
-        store = Store(self.settings)
-        self.end_waiters = store.pubsub.close
-        app = create_app(self.settings, store)
+        app = create_app(self.settings, Store(self.settings))
+        app.extensions["deathdeck"].start()
+        self.end_waiters = app.extensions["deathdeck"].stop
         gc.freeze()  # what is loaded by now lives for good, so the collector need not visit it
         gc.set_threshold(10_000)  # at the usual 700, the requests in flight alone set it off
         return app

@@ -13,8 +13,9 @@ from typing import IO
 from urllib.parse import quote
 
 from deathdeck_service.problems import CommandError
-from deathdeck_service.runtime.supervisor import Part, Supervisor
-from deathdeck_service.store.connection import REDIS_ERRORS, connect
+from deathdeck_service.runtime.supervisor import Part, Supervisor, disk_is_full
+from deathdeck_service.store.connection import connect
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 _LOCK = "deathdeck.lock"
 """Locked while the folder is in use, and then holds the URL of its Redis."""
@@ -79,6 +80,8 @@ def private_redis(folder: Path) -> Iterator[tuple[Supervisor, str]]:
     program = _find_program()
     with ExitStack() as stack:
         lock = stack.enter_context(_lock(folder))
+        if disk_is_full(folder):
+            raise CommandError(f"The disk that holds {folder} is full.")
         near = None if len(tempfile.gettempdir().encode()) < _SHORT_PATH else "/tmp"
         sockets = stack.enter_context(tempfile.TemporaryDirectory(prefix="deathdeck-", dir=near))
         socket = f"{sockets}/redis.sock"

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -81,6 +82,12 @@ def inherited_settings() -> Settings:
     return Settings.from_json(os.environ.pop(SETTINGS_VARIABLE))
 
 
+def disk_is_full(folder: Path) -> bool:
+    with suppress(OSError):
+        return shutil.disk_usage(folder).free < 1 << 20
+    return False
+
+
 def _die_with_parent() -> None:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
@@ -127,6 +134,8 @@ class Supervisor:
         age = time.monotonic() - part.started_at
         if part.process:
             warn("a part stopped", part=part.name, exit_code=part.process.returncode)
+            if part.folder and disk_is_full(part.folder):
+                warn("the disk is full", part=part.name, folder=str(part.folder))
             part.failures = part.failures + 1 if age < 5 else 0
             part.finish(0)
         if age >= min(part.failures, 5):  # a part that cannot start must not spin

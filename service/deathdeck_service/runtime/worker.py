@@ -1,38 +1,31 @@
 """One RQ worker and its sweeper. When RQ gives up on Redis, a new worker takes its place."""
 
 import signal
-import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
-import redis
 from rq import SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from deathdeck_service import logs
+from deathdeck_service.jobs import sweeper
 from deathdeck_service.jobs.bots import BotJobs
-from deathdeck_service.jobs.sweeper import keep_sweeping, sweep_matches, sweep_webhooks
-from deathdeck_service.jobs.webhooks import WebhookJobs
+from deathdeck_service.jobs.failures import contained
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.connection import REDIS_ERRORS, connect
-from deathdeck_service.store.queues import (
-    BOT_QUEUES,
-    CHOOSE_MOVE,
-    GIVE_HINT,
-    PLAY_TURN,
-    SEND_WEBHOOK,
-    WEBHOOKS,
-)
+from deathdeck_service.store.connection import connect
+from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
+from deathdeck_service.store.loops import start_loop
+from deathdeck_service.store.queues import BOT_QUEUES, CHOOSE_MOVE, GIVE_HINT, PLAY_TURN, Task
 
-Tasks = dict[str, Callable[[str], None]]
+Duties = dict[Task[Any], Callable[[Any], None]]
 _PAUSE_SECONDS = 0.25
-_COMPLAINT_SECONDS = 10
 
 
 class _Worker(SimpleWorker):
@@ -49,40 +42,41 @@ class _Worker(SimpleWorker):
         """Nothing sends RQ's remote commands, and their thread dies noisily with Redis."""
 
 
-def _job_class(tasks: Tasks) -> type[Job]:
-    class Task(Job):
+def _job_class(duties: Duties) -> type[Job]:
+    tasks = {task.name: task for task in duties}
+
+    class OwnJob(Job):
         """Names one of our tasks. RQ's own job would import whatever Redis told it to."""
 
         def perform(self) -> None:
-            try:
-                tasks[str(self.func_name)](self.args[0])
-            except REDIS_ERRORS as error:
-                logs.warn("Redis failed during a job", error, task=self.func_name)
-            except Exception:
-                # The sweeper is the retry, so RQ need not keep the job, or its traceback.
-                logs.logger.exception("a job failed", extra={"facts": {"task": self.func_name}})
+            # The sweeper is the retry, so RQ need not keep the job, or its traceback.
+            with contained("a job could not be read", None):
+                task = tasks[str(self.func_name)]
+                payload = task.codec.decode(self.args[0])
+                with contained("a job failed", payload.get("match_id"), redis_too=True):
+                    duties[task](payload)
 
-    return Task
+    return OwnJob
 
 
 def _check_eviction(store: Store) -> None:
     """Every match has an expiry, so even the `volatile-*` policies would evict parts of it."""
-    with suppress(redis.ResponseError):  # INFO can be forbidden
+    with suppress(*REDIS_ERRORS):  # INFO can be forbidden
         memory = store.link.client.info("memory")
         if memory.get("maxmemory") and memory.get("maxmemory_policy") != "noeviction":
             logs.warn("Redis will lose matches when it is full; set maxmemory-policy noeviction")
 
 
-def _work(store: Store, queues: list[str], tasks: Tasks) -> None:
+def _work(store: Store, duties: Duties) -> None:
     """RQ quits when Redis is full, or fails outside the wait for a job."""
     # A connection of its own, since RQ lengthens the time-out for its blocking reads.
-    connection, job_class = connect(store.queue_link.url), _job_class(tasks)
-    worker, quiet_until = None, 0.0
+    connection, job_class, worker = connect(store.queue_link.url), _job_class(duties), None
     while True:
         try:
+            store.check()
             _check_eviction(store)
             worker = _Worker(
-                queues,
+                BOT_QUEUES,
                 connection=connection,
                 serializer=JSONSerializer,
                 job_class=job_class,
@@ -93,9 +87,8 @@ def _work(store: Store, queues: list[str], tasks: Tasks) -> None:
         except StopRequested:
             return
         except REDIS_ERRORS as error:
-            if time.monotonic() >= quiet_until:
-                logs.warn("waiting for Redis", error)
-                quiet_until = time.monotonic() + _COMPLAINT_SECONDS
+            if logs.time_to_say("waiting", type(error)):
+                warn_of("waiting for Redis", error)
         for number in (signal.SIGINT, signal.SIGTERM):  # RQ leaves its handlers behind
             signal.signal(number, signal.SIG_DFL)
         if worker and worker.asked_to_stop:
@@ -103,23 +96,13 @@ def _work(store: Store, queues: list[str], tasks: Tasks) -> None:
         time.sleep(_PAUSE_SECONDS)
 
 
-def run(settings: Settings, duty: str) -> None:
+def run(settings: Settings) -> None:
     logs.configure(settings.log_level)
     store = Store(settings)
-    if duty == "webhooks":
-        tasks = [SEND_WEBHOOK.done_by(WebhookJobs(store, settings).webhook)]
-        sweep, queues = sweep_webhooks, [WEBHOOKS]
-    else:
-        bots = BotJobs(store, settings)
-        tasks = [
-            PLAY_TURN.done_by(bots.turn),
-            GIVE_HINT.done_by(bots.hint),
-            CHOOSE_MOVE.done_by(bots.bot_move),
-        ]
-        sweep, queues = sweep_matches, list(BOT_QUEUES)
-    threading.Thread(target=keep_sweeping, args=(sweep, store), daemon=True).start()
-    _work(store, queues, dict(tasks))
+    bots, sweep = BotJobs(store, settings), partial(sweeper.sweep, store)
+    start_loop(store.link, sweep, sweeper.TICK_SECONDS, "could not sweep")
+    _work(store, {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move})
 
 
 if __name__ == "__main__":
-    run(inherited_settings(), sys.argv[1])
+    run(inherited_settings())

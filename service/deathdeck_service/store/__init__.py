@@ -1,14 +1,16 @@
 """Everything that speaks to Redis. Nothing here knows the rules of a game."""
 
 from deathdeck_service.settings import Settings
+from deathdeck_service.store.admission import Admission
 from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.counters import Counters
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.listing import Listings
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.pubsub import PubSub
 from deathdeck_service.store.queues import Queues
+from deathdeck_service.store.receivers import Receivers
 from deathdeck_service.store.schedule import Schedule
+from deathdeck_service.store.uptime import Uptime
 
 
 class Store:
@@ -17,14 +19,17 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         self.link = Link(settings.redis_url)
         self.queue_link = Link(settings.queue_url) if settings.queue_url else self.link
+        self.links = list(dict.fromkeys((self.link, self.queue_link)))
         self.matches = MatchStore(self.link)
         self.schedule = Schedule(self.link)
+        self.uptime = Uptime(self.link)
         self.apps = Apps(self.link)
         self.listings = Listings(self.link)
-        self.counters = Counters(self.link)
-        self.pubsub = PubSub(self.link, settings.max_waiters)
+        self.admission = Admission(self.link)
+        self.receivers = Receivers(self.link)
+        self.counters = Counters(self.link, self.queue_link)
         self.queues = Queues(self.queue_link, settings.max_waiting_jobs)
 
-    def ping(self) -> None:
-        for link in {self.link, self.queue_link}:
-            link.client.ping()
+    def check(self) -> None:
+        for link in self.links:
+            link.check()

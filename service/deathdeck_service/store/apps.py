@@ -13,6 +13,8 @@ from deathdeck_service.store.values import (
     StoredKey,
 )
 
+_ROTATION_MS = 24 * 3600 * 1000
+
 
 class ApiKey(NamedTuple):
     hash: str
@@ -68,16 +70,21 @@ class Apps:
         found = map(API_KEY.decode, self._link.client.hvals(keyspace.API_KEYS))
         return sorted(map(_api_key, found), key=lambda key: (key.app, key.created_at))
 
-    def webhook_secret(self, app: str) -> str | None:
-        stored = self._link.client.hget(keyspace.WEBHOOK_SECRETS, app)
-        return None if stored is None else WEBHOOK_SECRET.decode(stored)["secret"]
+    def webhook_secrets(self, app: str) -> list[str]:
+        """Those that sign now, the newest first."""
+        kept = WEBHOOK_SECRET.decode_if_any(self._link.client.hget(keyspace.WEBHOOK_SECRETS, app))
+        if kept is None:
+            return []
+        previous = kept["previous"] if now_ms() < kept["previous_until"] else None
+        return [kept["secret"], previous] if previous else [kept["secret"]]
 
     def ensure_webhook_secret(self, app: str, secret: str) -> None:
-        stored = WEBHOOK_SECRET.encode({"secret": secret})
+        stored = WEBHOOK_SECRET.encode({"secret": secret, "previous": None, "previous_until": 0})
         self._link.client.hsetnx(keyspace.WEBHOOK_SECRETS, app, stored)
 
     def replace_webhook_secret(self, app: str, secret: str) -> None:
         kept = WEBHOOK_SECRET.decode(self._link.client.hget(keyspace.WEBHOOK_SECRETS, app))
+        kept["previous"], kept["previous_until"] = kept["secret"], now_ms() + _ROTATION_MS
         kept["secret"] = secret
         self._link.client.hset(keyspace.WEBHOOK_SECRETS, app, WEBHOOK_SECRET.encode(kept))
 

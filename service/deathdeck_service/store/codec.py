@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 import orjson
 
 from deathdeck_service.problems import Problem
+from deathdeck_service.store.errors import Damaged
 
 Value = TypeVar("Value", bound=Mapping[str, object])
 
@@ -48,10 +49,13 @@ class Codec(Generic[Value]):
         return orjson.dumps({"format": needs, **stored}).decode()
 
     def decode(self, stored: bytes | str) -> Value:
-        value = orjson.loads(stored)
-        if value.pop("format") > self.newest:
-            raise newer_release()
-        return self.unpack(value)
+        try:
+            value = orjson.loads(stored)
+            if value.pop("format") > self.newest:
+                raise newer_release()
+            return self.unpack(value)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise Damaged from error
 
     def decode_if_any(self, stored: bytes | None) -> Value | None:
         return None if stored is None else self.decode(stored)

@@ -9,22 +9,15 @@ from typing import Any
 import redis
 from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode
-from redis.exceptions import OutOfMemoryError, RedisClusterException
 from redis.retry import Retry
 from redis.sentinel import SentinelConnectionPool
 
 from deathdeck_service.redis_urls import parse_redis_url
-
-REDIS_ERRORS = (redis.RedisError, RedisClusterException)
-"""All that a Redis which is down, frozen, full, loading or failing over can raise."""
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 TIMEOUT_SECONDS = 1.5
 _CONNECTIONS = 32
 _ASK_SENTINEL_SECONDS = 0.5
-
-
-def is_full(error: Exception) -> bool:
-    return isinstance(error, OutOfMemoryError) or "OOM command not allowed" in str(error)
 
 
 class _SentinelPool(SentinelConnectionPool, redis.BlockingConnectionPool):
@@ -47,7 +40,40 @@ def connect(url: str) -> Any:
         return _cluster(hosts, options | pool)
     if layout == "sentinel":
         return _sentinel(hosts, group, options, pool)
+    options["connection_class"] = _leaving_replicas(
+        options.get("connection_class", redis.Connection)
+    )
     return redis.Redis.from_pool(redis.BlockingConnectionPool(**options, **pool))  # type: ignore[no-untyped-call]
+
+
+def _leaving_replicas(kind: Any) -> Any:
+    """After a failover behind one address, open connections still lead to the demoted server.
+
+    Once any of them is refused a write, all that are as old connect again before their next use.
+    """
+
+    class Connection(kind):  # type: ignore[misc]
+        failovers = 0
+        _opened_after = 0
+
+        @property
+        def outdated(self) -> bool:
+            return self._opened_after != Connection.failovers
+
+        def connect(self) -> None:
+            if self.outdated:
+                self.disconnect()
+                self._opened_after = Connection.failovers
+            super().connect()
+
+        def read_response(self, *arguments: Any, **options: Any) -> Any:
+            try:
+                return super().read_response(*arguments, **options)
+            except redis.ReadOnlyError:
+                Connection.failovers += not self.outdated
+                raise
+
+    return Connection
 
 
 def _cluster(hosts: list[tuple[str, int]], options: dict[str, Any]) -> Any:

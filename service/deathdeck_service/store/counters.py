@@ -16,8 +16,10 @@ return count
 
 
 class Counters:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, queue_link: Link) -> None:
         self._link = link
+        self._queue_link = queue_link
+        """Has the tallies, so that a job needs no part of a Cluster but its own match's."""
 
     def add(self, subject: str, minute: int, amount: int) -> int:
         return int(self._link.run(_ADD, [keyspace.counter(subject, minute)], amount))
@@ -26,11 +28,11 @@ class Counters:
         return int(self._link.client.get(keyspace.counter(subject, minute)) or 0)
 
     def tally(self, amounts: Mapping[str, int]) -> None:
-        pipeline = self._link.pipeline()
+        pipeline = self._queue_link.pipeline()
         for name, amount in amounts.items():
             pipeline.hincrby(keyspace.WORKER_TALLIES, name, amount)
         pipeline.execute()
 
     def tallies(self) -> dict[str, int]:
-        stored = self._link.client.hgetall(keyspace.WORKER_TALLIES)
+        stored = self._queue_link.client.hgetall(keyspace.WORKER_TALLIES)
         return {name.decode(): int(amount) for name, amount in stored.items()}

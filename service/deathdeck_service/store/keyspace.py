@@ -6,11 +6,18 @@ The first character of a match id or a join code is its bucket, so neither needs
 BUCKETS = "23456789abcdefghjkmnpqrstuvwxyz"
 """Also the alphabet of ids and join codes: it has no 0, 1, i, l or o."""
 
-NEWS_CHANNEL = "dd:news"
+NO_APP = "-"
+"""Stands for all callers without a key, where caps and turns go by app. No app has this name."""
+
+ALL_NEWS = "dd:news"
+"""Where the release of format 1 tells of, and listens for, every change."""
+NO_NEWS = "dd:no-news"
+"""Later releases listen here too, so that a count shows whether anyone needs `ALL_NEWS`."""
 API_KEYS = "dd:{apps}:keys"
 WEBHOOK_SECRETS = "dd:{apps}:webhook-secrets"
 APP_WEBHOOKS = "dd:{apps}:webhooks"
-WORKER_TALLIES = "dd:tallies"
+RECEIVERS = "dd:{webhooks}:receivers"
+"""The names of receivers, scored by when their next webhook is due."""
 
 
 def match(match_id: str) -> str:
@@ -21,6 +28,11 @@ def match(match_id: str) -> str:
 def log(match_id: str) -> str:
     """A list with one entry a version."""
     return f"dd:{{{match_id[0]}}}:log:{match_id}"
+
+
+def news(match_id: str) -> str:
+    """A sharded channel, which tells of each change to the match."""
+    return f"dd:{{{match_id[0]}}}:news:{match_id}"
 
 
 def join_code(bucket: str, code_hash: str) -> str:
@@ -37,9 +49,34 @@ def due(bucket: str) -> str:
     return f"dd:{{{bucket}}}:due"
 
 
+def late(bucket: str) -> str:
+    """Those of them that a sweeper has put off, scored by when they first fell due."""
+    return f"dd:{{{bucket}}}:late"
+
+
+def uptime(bucket: str) -> str:
+    """When moves could not be taken. It is kept while a turn clock may be running."""
+    return f"dd:{{{bucket}}}:uptime"
+
+
 def outbox(bucket: str) -> str:
-    """Webhooks, scored by their next attempt."""
+    """Webhooks that commits have caused, until a worker has sorted them by receiver."""
     return f"dd:{{{bucket}}}:outbox"
+
+
+def webhooks_for(receiver: str) -> str:
+    """One receiver's webhooks, scored by their next attempt."""
+    return f"dd:{{webhooks}}:for:{receiver}"
+
+
+def gone(url_hash: str) -> str:
+    """It exists while an endpoint is stopped for having answered 410."""
+    return f"dd:{{webhooks}}:gone:{url_hash}"
+
+
+def admitting(app: str) -> str:
+    """The matches that an app is creating just now, scored by when they began."""
+    return f"dd:{{apps}}:admitting:{app}"
 
 
 def live(bucket: str, app: str) -> str:
@@ -64,6 +101,23 @@ def facets(bucket: str, app: str) -> str:
 
 def counter(subject: str, minute: int) -> str:
     return f"dd:rate:{minute}:{subject}"
+
+
+# In the queues' Redis, which is never a Cluster
+
+WORKER_TALLIES = "dd:tallies"
+PASSED_OVER = "dd:passed-over"
+"""A hash of how many jobs have started ahead of each queue's next one."""
+
+
+def backlog(queue: str) -> str:
+    """The ids of jobs that wait for a place in an RQ queue, scored by their round."""
+    return f"dd:backlog:{queue}"
+
+
+def rounds(queue: str) -> str:
+    """A hash of the last round in which each app has a job."""
+    return f"dd:rounds:{queue}"
 
 
 def waiting_jobs(app: str) -> str:

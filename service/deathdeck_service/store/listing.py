@@ -55,12 +55,6 @@ class Listings:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    def count_live(self, app: str) -> int:
-        pipeline, now = self._link.pipeline(), now_ms()
-        for bucket in keyspace.BUCKETS:
-            pipeline.zcount(keyspace.live(bucket, app), now, "+inf")
-        return sum(pipeline.execute())
-
     def newest(self, app: str, having: str | None, before: str | None, count: int) -> list[str]:
         """Those below `before`, with a facet or with any. Some may name matches that are gone."""
         pipeline, prefix = self._link.pipeline(), f"{having} " if having else ""
@@ -69,6 +63,11 @@ class Listings:
             pipeline.zrevrangebylex(key, f"({prefix}{before or '~'}", f"[{prefix}", 0, count)
         found = [entry.decode() for entries in pipeline.execute() for entry in entries]
         return sorted((entry.removeprefix(prefix) for entry in found), reverse=True)[:count]
+
+    def find(self, app: str, match_id: str) -> str | None:
+        """A match's listing, without reading the match."""
+        found = self._link.client.zscan_iter(keyspace.listed(match_id[0], app), f"*-{match_id}")
+        return next((str(listing.decode()) for listing, _ in found), None)
 
     def mend(self, app: str, listing: str, version: int | None, facets: Iterable[str]) -> None:
         """Files a match as it is at `version`. With `None`, it is gone."""

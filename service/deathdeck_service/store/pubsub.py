@@ -1,113 +1,130 @@
-"""Wakes the requests that wait for a match, from this process's one subscription.
+"""Hears of changes to the matches that this process has readers for, and to no others.
 
 A message only says "look again". The stored log is the truth, so a lost message delays a reader
 until the subscription is back, and loses nothing.
 """
 
 import threading
-import time
-from contextlib import suppress
+from collections.abc import Callable
 from typing import Any
 
-from deathdeck_service.logs import warn
-from deathdeck_service.problems import Problem
+import redis
+
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.connection import REDIS_ERRORS
+from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.link import Link
+from deathdeck_service.store.loops import surviving
 
-_QUIET_SECONDS = 3.0
-
-
-class Waiter:
-    __slots__ = ("_bell", "_pubsub", "match_id")
-
-    def __init__(self, pubsub: "PubSub", match_id: str) -> None:
-        self._pubsub = pubsub
-        # Held until it is rung. Far smaller than an Event, and there is one for each stream.
-        self._bell = threading.Lock()
-        self._bell.acquire()
-        self.match_id = match_id
-
-    def ring(self) -> None:
-        with suppress(RuntimeError):  # rung already
-            self._bell.release()
-
-    def wait(self, seconds: float) -> bool:
-        """True if the match may have changed since the last wait."""
-        return self._pubsub.closing or self._bell.acquire(timeout=seconds)
-
-    def close(self) -> None:
-        self._pubsub.leave(self)
+_QUIET_SECONDS = 2.0
 
 
 class PubSub:
-    def __init__(self, link: Link, max_waiters: int) -> None:
+    """`heard` gets the id of a match that may have changed, also when listening to it begins."""
+
+    def __init__(self, link: Link, heard: Callable[[str], None]) -> None:
         self._link = link
-        self._max_waiters = max_waiters
-        self._waiters: dict[str, set[Waiter]] = {}
-        self._listening = False
-        self.waiting = 0
-        self.closing = False
+        self._heard = heard
+        self._lock = threading.Lock()
+        self._subscriptions: dict[str, _Subscription] = {}
+        """By the buckets of its server."""
 
-    def join(self, match_id: str) -> Waiter:
-        """Join before reading the match, or a change between the two would be missed."""
-        if self.waiting >= self._max_waiters:
-            raise Problem("unavailable", "Too many requests are waiting on this server.")
-        if not self._listening:
-            self._listening = True
-            threading.Thread(target=self._listen, daemon=True).start()
-        waiter = Waiter(self, match_id)
-        self._waiters.setdefault(match_id, set()).add(waiter)
-        self.waiting += 1
-        return waiter
+    def listen(self, match_id: str) -> None:
+        if not self._subscriptions:
+            self.follow_slots()
+        with self._lock:
+            self._of(match_id).add(match_id)
 
-    def leave(self, waiter: Waiter) -> None:
-        others = self._waiters.get(waiter.match_id, set())
-        if waiter in others:
-            others.remove(waiter)
-            self.waiting -= 1
-            if not others:
-                del self._waiters[waiter.match_id]
+    def stop_listening(self, match_id: str) -> None:
+        with self._lock:
+            self._of(match_id).remove(match_id)
+
+    def follow_slots(self) -> None:
+        """Subscribes anew if a Cluster's slots have moved, or one of its primaries has changed."""
+        servers = {buckets: name for name, buckets in self._link.servers().items()}
+        with self._lock:
+            old = self._subscriptions
+            if servers != {buckets: each.server for buckets, each in old.items()}:
+                self._subscriptions = {
+                    buckets: _Subscription(self._link, name, buckets[0], self._heard)
+                    for buckets, name in servers.items()
+                }
+                for subscription in old.values():
+                    subscription.closed = True
+                    for match_id in subscription.match_ids:
+                        self._of(match_id).add(match_id)
 
     def close(self) -> None:
-        """Tell every waiter to finish, because the process is stopping."""
-        self.closing = True
-        self._ring_all()
+        for subscription in self._subscriptions.values():
+            subscription.closed = True
 
-    def _ring(self, match_id: str) -> None:
-        for waiter in list(self._waiters.get(match_id, ())):
-            waiter.ring()
+    def _of(self, match_id: str) -> "_Subscription":
+        return next(each for held, each in self._subscriptions.items() if match_id[0] in held)
 
-    def _ring_all(self) -> None:
-        for match_id in list(self._waiters):
-            self._ring(match_id)
 
-    def _listen(self) -> None:
-        while not self.closing:
-            subscription = None
+class _Subscription:
+    """One connection to one server.
+
+    redis-py's own PubSub would subscribe again with all channels in one command, which a Cluster
+    refuses, and would make a request wait while it connects.
+    """
+
+    def __init__(self, link: Link, server: str, bucket: str, heard: Callable[[str], None]) -> None:
+        self.server, self.closed = server, False
+        self.match_ids: set[str] = set()
+        self._link, self._bucket, self._heard = link, bucket, heard
+        self._connection: Any = None
+        self._sending = threading.RLock()
+        self._started = False
+
+    def add(self, match_id: str) -> None:
+        self.match_ids.add(match_id)
+        self._send("SSUBSCRIBE", keyspace.news(match_id))
+        if not self._started:
+            self._started = True
+            threading.Thread(target=self._keep_listening, daemon=True).start()
+
+    def remove(self, match_id: str) -> None:
+        self.match_ids.discard(match_id)
+        self._send("SUNSUBSCRIBE", keyspace.news(match_id))
+
+    def _send(self, *command: str) -> None:
+        with self._sending:
             try:
-                subscription = self._link.client.pubsub()
-                subscription.subscribe(keyspace.NEWS_CHANNEL)
-                self._relay(subscription)
-            except Exception as error:  # whatever it was, waiters depend on this loop
-                warn("lost the subscription to Redis", error)
-                time.sleep(0.5)
-            finally:
-                if subscription is not None:
-                    with suppress(*REDIS_ERRORS):
-                        subscription.close()
+                if self._connection is not None:
+                    self._connection.send_command(*command)
+            except REDIS_ERRORS:
+                self._connection = None  # the listener starts afresh
 
-    def _relay(self, subscription: Any) -> None:
-        """Returns if the connection has gone silent."""
-        pinged = False
-        while not self.closing:
-            message = subscription.get_message(timeout=_QUIET_SECONDS)
-            if message is None:
-                if pinged:
-                    return
-                subscription.ping()
-            elif message["type"] == "message":
-                self._ring(message["data"].decode())
-            elif message["type"] == "subscribe":
-                self._ring_all()
-            pinged = message is None
+    def _keep_listening(self) -> None:
+        while not self.closed:
+            with surviving("lost the subscription to Redis"):
+                pool = self._link.server_of(self._bucket).connection_pool
+                connection = pool.get_connection()
+                try:
+                    self._relay(connection)
+                finally:
+                    with self._sending:
+                        self._connection = None
+                    connection.disconnect()
+                    pool.release(connection)
+
+    def _relay(self, connection: Any) -> None:
+        self._connection, pinged = connection, False
+        self._send("SUBSCRIBE", keyspace.ALL_NEWS, keyspace.NO_NEWS)
+        for match_id in list(self.match_ids):
+            self._send("SSUBSCRIBE", keyspace.news(match_id))
+        while self._connection and not self.closed and not getattr(connection, "outdated", False):
+            if connection.can_read(_QUIET_SECONDS):
+                pinged = False
+                self._hear(connection.read_response())
+            elif pinged:
+                raise redis.TimeoutError("The subscription has gone silent.")
+            else:
+                pinged = True
+                self._send("PING")
+
+    def _hear(self, message: list[Any]) -> None:
+        if message[0] in (b"smessage", b"ssubscribe"):
+            self._heard(message[1].decode().rpartition(":")[2])
+        elif message[0] == b"message":
+            self._heard(message[2].decode(errors="replace"))

@@ -1,11 +1,16 @@
-"""The RQ queues, and the answers that workers leave for waiting requests."""
+"""The RQ queues, the order in which jobs reach them, and the answers that workers leave.
 
-from collections.abc import Callable
+RQ takes its queues in a strict order, and each queue's jobs as they came. So only the next job of
+each kind is on its queue. The rest wait in a backlog, in rounds of one job for each app.
+"""
+
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Generic
 
 from rq import Queue
+from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from deathdeck import Move
@@ -14,23 +19,63 @@ from deathdeck_service.store import keyspace, values
 from deathdeck_service.store.codec import Codec, Value
 from deathdeck_service.store.link import Link
 
+CLOCKS = "deathdeck-clocks"
+"""Turns of players who have run out of time."""
 TURNS = "deathdeck-turns"
 """Bot turns that a person is waiting for."""
 ADVICE = "deathdeck-advice"
 """Hints and bot moves on request."""
 BACKGROUND = "deathdeck-background"
-"""All-bot matches, and the turns of an app that is over its share."""
-WEBHOOKS = "deathdeck-webhooks"
-BOT_QUEUES = (TURNS, ADVICE, BACKGROUND)
+"""Matches in which only bots are playing."""
+BOT_QUEUES = (CLOCKS, TURNS, ADVICE, BACKGROUND)
 """In order of priority."""
+PATIENCE = 10
+"""A queue's next job goes first once this many have started ahead of it."""
 
 _JOB_SECONDS = 30
 _SHARE_MS = 30_000
+
+# The keys are each queue's RQ list, backlog and rounds, and last the counts of being passed over.
+_TOP_UP = f"""
+local depths, JOB = {{}}, '{Job.redis_job_namespace_prefix}'
+for n = 1, #KEYS - 1, 3 do
+  local queue, backlog, rounds = KEYS[n], KEYS[n + 1], KEYS[n + 2]
+  local queued, waiting = redis.call('LLEN', queue), redis.call('ZCARD', backlog)
+  table.insert(depths, queued + waiting)
+  while queued == 0 and waiting > 0 do
+    local id = redis.call('ZPOPMIN', backlog)[1]
+    if redis.call('EXISTS', JOB .. id) == 1 then queued = redis.call('RPUSH', queue, id) end
+    waiting = waiting - 1
+    if waiting == 0 then redis.call('DEL', rounds) end
+  end
+end
+return depths
+"""
+_LOOK = f"#!lua flags=allow-oom\n{_TOP_UP}"
+_PUT = f"""#!lua
+local backlog, rounds = KEYS[ARGV[1] * 3 + 2], KEYS[ARGV[1] * 3 + 3]
+local current = redis.call('ZRANGE', backlog, 0, 0, 'WITHSCORES')[2] or 0
+local round = math.max(current, (redis.call('HGET', rounds, ARGV[3]) or -1) + 1)
+round = string.format('%d', round)
+if redis.call('ZADD', backlog, 'NX', round, ARGV[2]) == 1 then
+  redis.call('HSET', rounds, ARGV[3], round)
+end
+{_TOP_UP}"""
+_BEGIN = f"""#!lua flags=allow-oom
+local passed = KEYS[#KEYS]
+for n = 4, #KEYS - 1, 3 do
+  if redis.call('LLEN', KEYS[n]) == 0 then redis.call('HDEL', passed, KEYS[n])
+  elseif redis.call('HINCRBY', passed, KEYS[n], 1) >= {PATIENCE} then
+    redis.call('LMOVE', KEYS[n], KEYS[1], 'LEFT', 'RIGHT')
+    redis.call('HDEL', passed, KEYS[n])
+  end
+end
+{_TOP_UP}"""
 _TAKE_SHARE = """#!lua
-redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2] - ARGV[3])
-if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[4]) then return 0 end
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[3])
+if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[5]) then return 0 end
 redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
-redis.call('PEXPIRE', KEYS[1], ARGV[3])
+redis.call('PEXPIRE', KEYS[1], ARGV[4])
 return 1
 """
 
@@ -42,39 +87,37 @@ class Task(Generic[Value]):
     name: str
     codec: Codec[Value]
 
-    def done_by(self, work: Callable[[Value], None]) -> tuple[str, Callable[[str], None]]:
-        return self.name, lambda payload: work(self.codec.decode(payload))
-
 
 PLAY_TURN = Task("turn", values.MATCH_JOB)
 GIVE_HINT = Task("hint", values.MATCH_JOB)
 CHOOSE_MOVE = Task("bot_move", values.BOT_MOVE_JOB)
-SEND_WEBHOOK = Task("webhook", values.WEBHOOK_JOB)
 
 
 class Queues:
     def __init__(self, link: Link, max_waiting_jobs: int) -> None:
         self._link = link
         self._max_waiting_jobs = max_waiting_jobs
-        self._queues: dict[str, Queue] = {}
 
-    def _queue(self, name: str) -> Queue:
-        if name not in self._queues:
-            self._queues[name] = Queue(name, self._link.client, serializer=JSONSerializer)
-        return self._queues[name]
+    @cached_property
+    def _queues(self) -> dict[str, Queue]:
+        return {
+            name: Queue(name, self._link.client, serializer=JSONSerializer) for name in BOT_QUEUES
+        }
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        each = [
+            (q.key, keyspace.backlog(q.name), keyspace.rounds(q.name))
+            for q in self._queues.values()
+        ]
+        return [*(key for keys in each for key in keys), keyspace.PASSED_OVER]
 
     def put(
-        self,
-        queue: str,
-        task: Task[Value],
-        job_id: str,
-        payload: Value,
-        ttl: int | None,
-        first: bool = False,
+        self, queue: str, task: Task[Value], job_id: str, payload: Value, app: str | None, ttl: int
     ) -> None:
         """`ttl` drops a job that has waited for that many seconds."""
-        pipeline = self._link.client.pipeline()
-        self._queue(queue).enqueue_call(
+        rq_queue, pipeline = self._queues[queue], self._link.client.pipeline()
+        job = rq_queue.create_job(
             task.name,
             (task.codec.encode(payload),),
             job_id=job_id,
@@ -83,37 +126,45 @@ class Queues:
             ttl=ttl,
             result_ttl=0,
             failure_ttl=60,
-            at_front=first,
-            pipeline=pipeline,
         )
+        job.enqueued_at = job.created_at
+        job.save(pipeline)
+        job.cleanup(ttl, pipeline)
+        pipeline.sadd(rq_queue.redis_queues_keys, rq_queue.key)  # for `rq info`
         pipeline.execute()
+        self._link.run(_PUT, self._keys, BOT_QUEUES.index(queue), job_id, app or keyspace.NO_APP)
 
-    def holds(self, job_id: str, *queues: str) -> bool:
+    def begin_job(self) -> dict[str, int]:
+        """A worker has taken a job, so another takes its place. Returns each queue's depth."""
+        return dict(zip(BOT_QUEUES, self._link.run(_BEGIN, self._keys), strict=True))
+
+    def depths(self) -> dict[str, int]:
+        """Also fills the place of a job that expired, or whose worker died."""
+        return dict(zip(BOT_QUEUES, self._link.run(_LOOK, self._keys), strict=True))
+
+    def holds(self, job_id: str, queue: str) -> bool:
         pipeline = self._link.pipeline()
-        for name in queues:
-            pipeline.lpos(self._queue(name).key, job_id)
+        pipeline.zscore(keyspace.backlog(queue), job_id)
+        for name in {queue, CLOCKS}:
+            pipeline.lpos(self._queues[name].key, job_id)
         return any(place is not None for place in pipeline.execute())
 
     def withdraw(self, queue: str, job_id: str) -> None:
-        self._queue(queue).remove(job_id)
+        self._link.client.zrem(keyspace.backlog(queue), job_id)
+        self._queues[queue].remove(job_id)
 
     def take_share(self, app: str | None, job_id: str) -> bool:
-        """Count a job against its app's share of the queues, if there is room."""
-        if app is None:
-            return True
-        arguments = (job_id, now_ms(), _SHARE_MS, self._max_waiting_jobs)
-        return bool(self._link.run(_TAKE_SHARE, [keyspace.waiting_jobs(app)], *arguments))
+        """Count a request for advice against its app's share, if there is room."""
+        now, key = now_ms(), keyspace.waiting_jobs(app or keyspace.NO_APP)
+        arguments = (job_id, now, now - _SHARE_MS, _SHARE_MS, self._max_waiting_jobs)
+        return bool(self._link.run(_TAKE_SHARE, [key], *arguments))
 
     def return_share(self, app: str | None, job_id: str) -> None:
-        if app is not None:
-            self._link.client.zrem(keyspace.waiting_jobs(app), job_id)
-
-    def depth(self, queue: str) -> int:
-        return self._queue(queue).count
+        self._link.client.zrem(keyspace.waiting_jobs(app or keyspace.NO_APP), job_id)
 
     def age_seconds(self, queue: str) -> float:
         """How long the job at the head of a queue has waited."""
-        rq_queue = self._queue(queue)
+        rq_queue = self._queues[queue]
         for job_id in rq_queue.get_job_ids(0, 1):
             job = rq_queue.fetch_job(job_id)
             if job and job.enqueued_at:

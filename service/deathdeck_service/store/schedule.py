@@ -1,4 +1,4 @@
-"""Work that must happen even if a job is lost: bot turns, deadlines and webhooks.
+"""Work that must happen even if a job is lost: bot turns, deadlines and the outbox.
 
 An entry is never removed by whoever claims it, only put off. So a claim that comes to nothing
 is simply made again.
@@ -9,18 +9,31 @@ from collections.abc import Callable
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.values import WEBHOOK, PendingWebhook
 
 _CLAIM = """#!lua flags=allow-oom
-local members = redis.call('ZRANGE', KEYS[1], 0, ARGV[1], 'BYSCORE', 'LIMIT', 0, 50)
-for _, member in ipairs(members) do redis.call('ZADD', KEYS[1], 'XX', ARGV[2], member) end
+local found = redis.call('ZRANGE', KEYS[1], 0, ARGV[1], 'BYSCORE', 'LIMIT', 0, 50, 'WITHSCORES')
+local members = {}
+for n = 1, #found, 2 do
+  redis.call('ZADD', KEYS[1], 'XX', ARGV[2], found[n])
+  if KEYS[2] then redis.call('ZADD', KEYS[2], 'NX', found[n + 1], found[n]) end
+  table.insert(members, found[n])
+end
 return members
 """
-# Adds before it removes: while a Cluster moves the slot, an emptied key cannot be made again.
-_REPLACE = """#!lua flags=allow-oom
-if not redis.call('ZSCORE', KEYS[1], ARGV[1]) then return end
-redis.call('ZADD', KEYS[1], ARGV[2], ARGV[3])
-if ARGV[3] ~= ARGV[1] then redis.call('ZREM', KEYS[1], ARGV[1]) end
+_PUT_OFF = """#!lua flags=allow-oom
+if redis.call('HGET', KEYS[1], 'version') ~= ARGV[2] then return end
+redis.call('ZADD', KEYS[2], 'XX', ARGV[3], ARGV[1])
+if ARGV[4] == 'excused' then redis.call('ZREM', KEYS[3], ARGV[1]) end
+"""
+_OVERDUE = """#!lua flags=allow-oom
+local count = redis.call('ZCOUNT', KEYS[1], 0, ARGV[1])
+for _, id in ipairs(redis.call('ZRANGE', KEYS[2], 0, ARGV[1], 'BYSCORE', 'LIMIT', 0, 1000)) do
+  local due = redis.call('ZSCORE', KEYS[1], id)
+  -- The release of format 1 leaves its matches in this set.
+  if not due then redis.call('ZREM', KEYS[2], id)
+  elseif tonumber(due) > tonumber(ARGV[1]) then count = count + 1 end
+end
+return count
 """
 
 
@@ -28,39 +41,61 @@ class Schedule:
     def __init__(self, link: Link) -> None:
         self._link = link
 
-    def claim_matches(self, lease_ms: int) -> list[str]:
-        return [match_id for _, match_id in self._claim(keyspace.due, lease_ms)]
+    def claim_matches(self, buckets: str, lease_ms: int) -> list[str]:
+        claimed = self._claim(buckets, lease_ms, keyspace.due, keyspace.late)
+        return [match_id for ids in claimed.values() for match_id in ids]
 
-    def claim_webhooks(self, lease_ms: int) -> list[tuple[str, str]]:
-        """Each webhook's bucket, and the webhook as it is stored."""
-        return self._claim(keyspace.outbox, lease_ms)
+    def claim_outbox(self, buckets: str, lease_ms: int) -> dict[str, list[str]]:
+        """By bucket, the entries as they are stored."""
+        return self._claim(buckets, lease_ms, keyspace.outbox)
 
-    def _claim(self, key: Callable[[str], str], lease_ms: int) -> list[tuple[str, str]]:
-        now = now_ms()
-        return [
-            (bucket, member.decode())
-            for bucket, count in zip(keyspace.BUCKETS, self._counts(key, now), strict=True)
-            if count
-            for member in self._link.run(_CLAIM, [key(bucket)], now, now + lease_ms)
-        ]
+    def _claim(
+        self, buckets: str, lease_ms: int, *keys: Callable[[str], str]
+    ) -> dict[str, list[str]]:
+        now, claimed = now_ms(), {}
+        for bucket, count in zip(buckets, self._counts(buckets, keys[0], now), strict=True):
+            if count:
+                found = self._link.run(_CLAIM, [key(bucket) for key in keys], now, now + lease_ms)
+                claimed[bucket] = [member.decode(errors="replace") for member in found]
+        return claimed
 
-    def _counts(self, key: Callable[[str], str], until: int | str) -> list[int]:
+    def _counts(self, buckets: str, key: Callable[[str], str], until: int | str) -> list[int]:
         pipeline = self._link.pipeline()
-        for bucket in keyspace.BUCKETS:
+        for bucket in buckets:
             pipeline.zcount(key(bucket), 0, until)
         return list(pipeline.execute())
 
+    def put_off(self, match_id: str, version: int, until: int, *, excused: bool) -> None:
+        """Unless the match has changed. An `excused` one is not overdue until then."""
+        keys = [keyspace.match(match_id), keyspace.due(match_id[0]), keyspace.late(match_id[0])]
+        self._link.run(_PUT_OFF, keys, match_id, version, until, "excused" if excused else "")
+
+    def excuse(self, match_id: str) -> None:
+        """It is where it should be, and so is not overdue."""
+        self._link.client.zrem(keyspace.late(match_id[0]), match_id)
+
     def forget_match(self, match_id: str) -> None:
         self._link.client.zrem(keyspace.due(match_id[0]), match_id)
+        self.excuse(match_id)
 
-    def forget_webhook(self, bucket: str, stored: str) -> None:
-        self._link.client.zrem(keyspace.outbox(bucket), stored)
-
-    def retry_webhook(self, bucket: str, stored: str, webhook: PendingWebhook, at: int) -> None:
-        self._link.run(_REPLACE, [keyspace.outbox(bucket)], stored, at, WEBHOOK.encode(webhook))
+    def clear_outbox(self, bucket: str, entries: list[str]) -> None:
+        if entries:
+            self._link.client.zrem(keyspace.outbox(bucket), *entries)
 
     def overdue_matches(self, by_ms: int) -> int:
-        return sum(self._counts(keyspace.due, now_ms() - by_ms))
+        """Counted from when each fell due, however often it has been claimed since."""
+        before = now_ms() - by_ms
+        return sum(
+            self._link.run(_OVERDUE, [keyspace.due(bucket), keyspace.late(bucket)], before)
+            for bucket in keyspace.BUCKETS
+        )
 
-    def pending_webhooks(self) -> int:
-        return sum(self._counts(keyspace.outbox, "+inf"))
+    def unsorted_webhooks(self) -> tuple[int, int | None]:
+        """How many the outboxes hold, and when the first fell due."""
+        pipeline = self._link.pipeline()
+        for bucket in keyspace.BUCKETS:
+            pipeline.zcard(keyspace.outbox(bucket))
+            pipeline.zrange(keyspace.outbox(bucket), 0, 0, withscores=True)
+        answers = pipeline.execute()
+        times = [int(at) for first in answers[1::2] for _, at in first]
+        return sum(answers[::2]), min(times, default=None)

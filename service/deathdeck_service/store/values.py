@@ -142,6 +142,17 @@ class JoinCode(TypedDict):
 
 JOIN_CODE = Codec(JoinCode)
 
+Outage = tuple[int, int]
+"""The last pulse before it, and the first after it."""
+
+
+class StoredUptime(TypedDict):
+    pulse: int
+    outages: list[Outage]
+
+
+UPTIME = Codec(StoredUptime, added={"outages": Added(1, [])})
+
 
 # Apps and their webhooks
 
@@ -159,9 +170,14 @@ API_KEY = Codec(StoredKey, defaults={"revoked": False})
 
 class WebhookSecret(TypedDict):
     secret: str
+    previous: str | None
+    previous_until: int
+    """Until then, the secret before a rotation signs too."""
 
 
-WEBHOOK_SECRET = Codec(WebhookSecret)
+WEBHOOK_SECRET = Codec(
+    WebhookSecret, 2, added={"previous": Added(2), "previous_until": Added(2, 0)}
+)
 
 
 class AppWebhook(TypedDict):
@@ -214,6 +230,13 @@ class PendingWebhook(TypedDict):
 WEBHOOK = Codec(PendingWebhook)
 
 
+class GoneEndpoint(TypedDict):
+    since: int
+
+
+GONE_ENDPOINT = Codec(GoneEndpoint)
+
+
 # Jobs
 
 
@@ -238,15 +261,6 @@ class BotMoveJob(TypedDict):
 
 
 BOT_MOVE_JOB = Codec(BotMoveJob)
-
-
-class WebhookJob(TypedDict):
-    bucket: str
-    webhook: str
-    """As it is in the outbox."""
-
-
-WEBHOOK_JOB = Codec(WebhookJob)
 
 
 class Advice(TypedDict):

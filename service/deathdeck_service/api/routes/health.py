@@ -29,12 +29,12 @@ def check_health() -> dict[str, str]:
 def check_readiness() -> dict[str, str]:
     """See whether matches can be played
 
-    The answer is 503 while Redis is out of reach or the server is stopping.
+    The answer is 503 while the server is stopping, and while Redis is out of reach, too old,
+    read-only or not of the kind that its URL says. `detail` names the cause.
     """
-    store = services().store
-    if store.pubsub.closing:
+    if services().waiters.closing:
         raise Problem("unavailable", "This server is stopping.")
-    store.ping()
+    services().store.check()
     return {"status": "ok"}
 
 

@@ -1,8 +1,5 @@
 """Creating, listing, joining and managing matches."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from flask import g, request, url_for
 
 from deathdeck.validation import require
@@ -15,7 +12,7 @@ from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.schemas import lobby as schemas
 from deathdeck_service.api.schemas.matches import View
 from deathdeck_service.api.services import services
-from deathdeck_service.matches import lifetime, listing, lobby
+from deathdeck_service.matches import damage, lifetime, listing, lobby
 from deathdeck_service.matches.change import Change, Secrets
 from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.join_codes import WrongCode, find_by_code, read_join_code
@@ -24,6 +21,7 @@ from deathdeck_service.matches.receipts import Outcome
 from deathdeck_service.matches.views import MatchView, Preview, preview
 from deathdeck_service.matches.webhooks import may_call
 from deathdeck_service.problems import Problem
+from deathdeck_service.store.errors import Damaged
 
 blp = Blueprint(
     "lobby", __name__, url_prefix="/v1", description="Setting matches up, and who sits where."
@@ -62,6 +60,8 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
                 raise Problem("forbidden", "A publishable key cannot set a webhook or its events.")
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
+            with parts.store.link.dispensable():
+                parts.store.receivers.resume(caller.app, body["webhook_url"])
         return lifetime.create(body, caller.app, bucket)
 
     created = caller.told(parts.writer.create(make, caller.retry_key, caller.language))
@@ -89,16 +89,9 @@ def list_matches(limit: int, cursor: str | None = None, **filters: str) -> listi
     return listing.find(services().store, str(current_caller().app), filters, cursor, limit)
 
 
-@contextmanager
-def _guessing(pasted: str) -> Iterator[str]:
-    """Gives the code, and counts it against the caller if it opens nothing."""
-    code, limits, caller = read_join_code(pasted), services().limits, current_caller()
-    limits.check_guesses(caller.address, caller.key, wrong=False)
-    try:
-        yield code
-    except WrongCode:
-        limits.check_guesses(caller.address, caller.key, wrong=True)
-        raise
+def _count_guess(wrong: bool) -> None:
+    caller = current_caller()
+    services().limits.count_guess(caller.address, caller.key, wrong)
 
 
 def _vouch_for(reference: str) -> Voucher:
@@ -118,8 +111,9 @@ def join_match(join_code: str, name: str | None, reference: str | None) -> dict[
     The match starts when the last open seat is taken. Wrong codes are throttled.
     """
     caller, voucher = current_caller(), _vouch_for(reference) if reference else None
-    with _guessing(join_code) as code:
-        joined = services().writer.join(code, name, voucher, caller.retry_key, caller.language)
+    code, key = read_join_code(join_code), caller.retry_key
+    joined = services().writer.join(code, name, voucher, key, caller.language, _count_guess)
+    g.match_id = joined.view["id"]
     return _with_secrets(caller.told(joined))
 
 
@@ -133,10 +127,11 @@ def preview_join(join_code: str) -> Preview:
 
     This takes no seat. A wrong code is throttled as it is in a join.
     """
-    with _guessing(join_code) as code:
-        hosted = find_by_code(services().store.matches, code)
-        if hosted is None:
-            raise WrongCode
+    hosted = find_by_code(services().store.matches, read_join_code(join_code))
+    _count_guess(hosted is None)
+    if hosted is None:
+        raise WrongCode
+    g.match_id = hosted.id
     return preview(hosted)
 
 
@@ -284,5 +279,10 @@ def delete_match(match_id: str) -> None:
 
     For the host. Its cards, log and record are gone for good, and its streams end.
     """
-    hosted, _ = open_match(match_id)
-    services().store.matches.delete(hosted.index)
+    store, caller = services().store, current_caller()
+    try:
+        index = open_match(match_id)[0].index
+    except Damaged:
+        index = damage.index_for_its_host(store, match_id, caller.credential)
+        caller.verified = True
+    store.matches.delete(index)

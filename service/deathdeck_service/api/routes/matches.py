@@ -6,16 +6,16 @@ the rest of such a request, and each is built by naming what is visible.
 
 import time
 from collections.abc import Callable
-from contextlib import closing
 from itertools import chain
 
+import orjson
 from flask import Response, g, jsonify
 
 from deathdeck import IllegalMove, Move
 from deathdeck.refusals import refusal
 from deathdeck_service.api.access import Access, requires
 from deathdeck_service.api.blueprint import Blueprint, problems
-from deathdeck_service.api.context import change_match, current_caller, open_match
+from deathdeck_service.api.context import change_match, current_caller, open_match, wait_on
 from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.schemas import matches as schemas
 from deathdeck_service.api.schemas.records import MatchRecord
@@ -24,8 +24,10 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.language import catalogue
 from deathdeck_service.matches import history, play, records
 from deathdeck_service.matches.dispatch import ask_hint
+from deathdeck_service.matches.feeds import Feed, Reading
 from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.views import MatchView, show
+from deathdeck_service.problems import IN_UTF_8
 
 blp = Blueprint(
     "matches", __name__, url_prefix="/v1/matches", description="Reading and playing a match."
@@ -53,28 +55,37 @@ def get_match(
             return hosted.version > seen
         return role.need_seat() == hosted.turn or hosted.status not in ("waiting", "playing")
 
-    if not worth_telling(hosted, role) and wait:
-        hosted, role = _hold(match_id, wait, worth_telling)
+    language = current_caller().language
+    if worth_telling(hosted, role) or not wait:
+        view = _view(Reading(Feed(services().store, match_id), hosted), role, after, language)
+    else:
+        reading, role = _hold(hosted, wait, worth_telling)
+        view = reading.rendered(_view, role, after, language)
+    return Response(view, content_type="application/json" + IN_UTF_8)
+
+
+def _view(reading: Reading, role: Role, after: int | None, language: str) -> bytes:
+    hosted = reading.hosted
     if after is None:
-        return jsonify(show(hosted, role, now_ms(), []))
-    store, language = services().store.matches, current_caller().language
-    versions = history.events_after(store, hosted, role, after, language)
+        return orjson.dumps(show(hosted, role, now_ms(), []))
+    versions = reading.events_after(role, after, language)
     through = min(hosted.version, after + len(versions))
-    return jsonify(show(hosted, role, now_ms(), list(chain.from_iterable(versions)), through))
+    return orjson.dumps(show(hosted, role, now_ms(), list(chain.from_iterable(versions)), through))
 
 
 def _hold(
-    match_id: str, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
-) -> tuple[HostedMatch, Role]:
+    hosted: HostedMatch, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
+) -> tuple[Reading, Role]:
     g.held = True
-    pubsub, until = services().store.pubsub, time.monotonic() + seconds
-    with closing(pubsub.join(match_id)) as waiter:
+    until, credential, rung = time.monotonic() + seconds, current_caller().credential, False
+    with wait_on(hosted) as waiter:
         while True:
-            hosted, role = open_match(match_id)
+            reading = waiter.read(afresh=not rung)
+            role = reading.hosted.role_of(hosted.token_hash_for(credential))
             left = until - time.monotonic()
-            if left <= 0 or pubsub.closing or worth_telling(hosted, role):
-                return hosted, role
-            waiter.wait(left)
+            if left <= 0 or waiter.dismissed or worth_telling(reading.hosted, role):
+                return reading, role
+            rung = waiter.wait(left)
 
 
 @blp.post("/<match_id>/moves")
@@ -170,7 +181,8 @@ def get_hint(match_id: str) -> dict[str, object]:
     a worker. Asking again starts no second search.
     """
     hosted, role = open_match(match_id)
-    move = ask_hint(services().store, hosted, role.need_seat())
+    with wait_on(hosted, for_changes=False) as waiter:
+        move = ask_hint(services().store.queues, waiter, hosted, role.need_seat())
     return {"status": "ready" if move else "thinking", "version": hosted.version, "move": move}
 
 

@@ -172,5 +172,6 @@ def choose_bot_move(game: str, position: Position, level: str, seed: str | None)
     A worker computes it, so this route alone among the referee's needs Redis. If no worker is free
     within four seconds, the answer is 503.
     """
-    view = referee.view(game, position)
-    return {"move": ask_bot_move(services().store, view, level, seed, current_caller().app)}
+    view, parts, app = referee.view(game, position), services(), current_caller().app
+    with parts.waiters.join(app, None) as waiter:
+        return {"move": ask_bot_move(parts.store.queues, waiter, view, level, seed, app)}

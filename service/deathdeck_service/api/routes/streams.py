@@ -4,7 +4,7 @@ from flask import Response
 
 from deathdeck_service.api.access import Access, requires
 from deathdeck_service.api.blueprint import Blueprint
-from deathdeck_service.api.context import current_caller, open_match
+from deathdeck_service.api.context import current_caller, open_match, wait_on
 from deathdeck_service.api.contract.components import EVENT_STREAM
 from deathdeck_service.api.schemas import matches as schemas
 from deathdeck_service.api.services import services
@@ -50,10 +50,10 @@ def stream_match(
     heartbeats. The stream ends when the server stops, the match is deleted or the token is
     replaced; connect again with the last `id`.
     """
-    open_match(match_id)
+    hosted, _ = open_match(match_id)
     caller = current_caller()
     if language is not None:
         caller.language = choose_language(language)
-    stream = Stream(services(), match_id, caller, int(resume) if resume else after)
+    stream = Stream(services(), wait_on(hosted), caller, int(resume) if resume else after)
     headers = {"X-Accel-Buffering": "no"}
     return Response(stream, headers=headers, mimetype="text/event-stream", direct_passthrough=True)

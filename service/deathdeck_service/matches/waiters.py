@@ -1,0 +1,198 @@
+"""The requests that wait in one process: streams, long polls and requests for advice."""
+
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from typing import Self
+
+from deathdeck_service.clock import let_others_run
+from deathdeck_service.matches.feeds import Feed, Reading
+from deathdeck_service.problems import Problem
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
+from deathdeck_service.store.keyspace import NO_APP
+from deathdeck_service.store.loops import start_loop
+from deathdeck_service.store.pubsub import PubSub
+
+_LEAST_CAP = 8
+_FEW = 8
+_AT_A_TIME = 100
+"""Waiters are woken in groups of this many, and other requests run in between."""
+_LOOK_SECONDS = 10
+"""How often Redis is asked about a quiet match, which finds one that has expired."""
+_LINGER_SECONDS = 2
+"""How long a match is listened to after its last waiter, who may be about to poll again."""
+
+
+class Waiter:
+    __slots__ = ("_bell", "_waiters", "audience", "dismissed", "owners")
+
+    def __init__(self, waiters: "Waiters", audience: "_Audience", owners: tuple[str, ...]) -> None:
+        self._waiters, self.audience, self.owners = waiters, audience, owners
+        self.dismissed = waiters.closing
+        # Held until it is rung. Far smaller than an Event, and there is one for each stream.
+        self._bell = threading.Lock()
+        self._bell.acquire()
+
+    def ring(self) -> None:
+        if self._bell.locked():
+            with suppress(RuntimeError):
+                self._bell.release()
+
+    def wait(self, seconds: float) -> bool:
+        """True if the match may have changed since the last wait."""
+        return self.dismissed or self._bell.acquire(timeout=seconds)
+
+    def read(self, *, afresh: bool = False) -> Reading:
+        self.audience.feed.doubts += afresh
+        return self.audience.feed.read()
+
+    def close(self) -> None:
+        self._waiters.leave(self)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class _Audience:
+    """The waiters of one match."""
+
+    def __init__(self, feed: Feed) -> None:
+        self.feed = feed
+        self.waiters: set[Waiter] = set()
+        self.stirred_at = self.looked_at = time.monotonic()
+        self._telling = threading.Lock()
+        self._untold = False
+
+    def tell(self) -> None:
+        self.feed.doubts += 1
+        self.stirred_at = time.monotonic()
+        if len(self.waiters) <= _FEW:
+            for waiter in list(self.waiters):
+                waiter.ring()
+        else:
+            self._untold = True
+            if not self._telling.locked():
+                threading.Thread(target=self._tell_a_crowd, daemon=True).start()
+
+    def _tell_a_crowd(self) -> None:
+        """Changes that come meanwhile are told together, so a crowd cannot fall ever further."""
+        while self._untold and self._telling.acquire(blocking=False):
+            self._untold = False
+            with suppress(Exception):  # each waiter meets the fault by itself
+                self.feed.read()
+            waiters = list(self.waiters)
+            for first in range(0, len(waiters), _AT_A_TIME):
+                for waiter in waiters[first : first + _AT_A_TIME]:
+                    waiter.ring()
+                self.stirred_at = time.monotonic()
+                let_others_run()
+            self._telling.release()
+
+
+class Waiters:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        most = self._most = settings.max_waiters
+        self._caps = (
+            ("app", settings.max_waiters_per_app or max(_LEAST_CAP, most * 9 // 10)),
+            ("token", settings.max_waiters_per_token or max(_LEAST_CAP, most * 6 // 10)),
+        )
+        self._store = store
+        self._pubsub = PubSub(store.link, self._heard)
+        self._lock = threading.Lock()
+        self._audiences: dict[str, _Audience] = {}
+        self._of_no_match = _Audience(Feed(store, ""))
+        self._held: Counter[str] = Counter()
+        """By app, and by token."""
+        self._count = 0
+        self._stopped = threading.Event()
+
+    @property
+    def closing(self) -> bool:
+        return self._stopped.is_set()
+
+    def start(self) -> None:
+        start_loop(self._store.link, self._tend, 1, "could not look after streams", self._stopped)
+
+    def join(self, app: str | None, token_hash: str | None, match_id: str | None = None) -> Waiter:
+        """Its first read must be `afresh`, since a change may be stored and not yet heard of."""
+        owners = (app or NO_APP, token_hash) if token_hash else (app or NO_APP,)
+        with self._lock:
+            self._check_room(owners)
+            audience = self._audience_of(match_id) if match_id else self._of_no_match
+            waiter = Waiter(self, audience, owners)
+            audience.waiters.add(waiter)
+            self._held.update(owners)
+            self._count += 1
+        return waiter
+
+    def _check_room(self, owners: tuple[str, ...]) -> None:
+        if self._count >= self._most:
+            raise Problem("unavailable", "Too many requests are waiting on this server.")
+        for owner, (kind, cap) in zip(owners, self._caps, strict=False):
+            if self._held[owner] >= cap:
+                detail = f"This {kind} already has {cap} streams and waiting requests here."
+                raise Problem("rate_limited", detail, retry_after=5)
+
+    def _audience_of(self, match_id: str) -> _Audience:
+        if match_id not in self._audiences:
+            self._pubsub.listen(match_id)
+            self._audiences[match_id] = _Audience(Feed(self._store, match_id))
+        return self._audiences[match_id]
+
+    def leave(self, waiter: Waiter) -> None:
+        with self._lock:
+            if waiter in waiter.audience.waiters:
+                waiter.audience.waiters.remove(waiter)
+                waiter.audience.stirred_at = time.monotonic()
+                self._count -= 1
+                self._held.subtract(waiter.owners)
+                for owner in waiter.owners:
+                    if not self._held[owner]:
+                        del self._held[owner]
+
+    def close(self) -> None:
+        """Tells every waiter to finish, because the process is stopping."""
+        self._stopped.set()
+        self._pubsub.close()
+        for audience in [self._of_no_match, *self._audiences.values()]:
+            for waiter in list(audience.waiters):
+                waiter.dismissed = True
+                waiter.ring()
+
+    def _heard(self, match_id: str) -> None:
+        if audience := self._audiences.get(match_id):
+            audience.tell()
+
+    def _tend(self, buckets: str) -> None:
+        if self._audiences:
+            self._pubsub.follow_slots()
+        now, quiet = time.monotonic(), []
+        for match_id, audience in list(self._audiences.items()):
+            if match_id[0] in buckets and now - audience.stirred_at >= _LINGER_SECONDS:
+                audience.feed.forget()
+                if not audience.waiters:
+                    self._drop(audience)
+                elif now - audience.looked_at >= _LOOK_SECONDS:
+                    audience.looked_at = now
+                    quiet.append(audience)
+        for first in range(0, len(quiet), 500):
+            self._look_at(quiet[first : first + 500])
+            let_others_run()
+
+    def _drop(self, audience: _Audience) -> None:
+        with self._lock:
+            match_id = audience.feed.match_id
+            if not audience.waiters and self._audiences.get(match_id) is audience:
+                del self._audiences[match_id]
+                self._pubsub.stop_listening(match_id)
+
+    def _look_at(self, audiences: list[_Audience]) -> None:
+        times = self._store.matches.times_of_change([each.feed.match_id for each in audiences])
+        for audience, changed_at in zip(audiences, times, strict=True):
+            if changed_at != b"%d" % audience.feed.changed_at:
+                audience.tell()

@@ -1,0 +1,50 @@
+"""How Redis and its data can fail, and what may be said of it in a log."""
+
+import redis
+from redis import exceptions
+
+from deathdeck_service.logs import warn
+
+REDIS_ERRORS = (redis.RedisError, exceptions.RedisClusterException)
+"""All that a Redis which is down, frozen, full, loading or failing over can raise."""
+
+NEEDS_CLUSTER_URL = "Redis is a Cluster, so its URL must start with redis+cluster://."
+
+
+class Unfit(redis.RedisError):
+    """A Redis that answers, but cannot serve. The message is a sentence that says why."""
+
+
+class Damaged(Exception):
+    """What is stored for one match cannot be read, by this release or by any."""
+
+
+def is_full(error: Exception) -> bool:
+    return isinstance(error, exceptions.OutOfMemoryError) or "OOM command not allowed" in str(error)
+
+
+def is_wrong_type(error: Exception) -> bool:
+    return isinstance(error, redis.ResponseError) and "WRONGTYPE" in str(error)
+
+
+def diagnosis(error: Exception) -> str | None:
+    """A sentence that anyone may be shown, where the cause is a known one."""
+    if isinstance(error, Unfit):
+        return str(error)
+    if isinstance(error, redis.ReadOnlyError):
+        return "Redis is a read-only replica."
+    if is_full(error):
+        return "Redis is full."
+    if isinstance(error, redis.ResponseError) and "MISCONF" in str(error):
+        return "Redis cannot save its data. See whether its disk is full."
+    return None
+
+
+def reason_for(error: Exception) -> str | None:
+    """A refusal by Redis can quote the command, cards and all. A failed connection cannot."""
+    unreached = (redis.ConnectionError, redis.TimeoutError, exceptions.RedisClusterException)
+    return diagnosis(error) or (str(error)[:300] if isinstance(error, unreached) else None)
+
+
+def warn_of(message: str, error: Exception, **facts: object) -> None:
+    warn(message, error, reason=reason_for(error), **facts)
