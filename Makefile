@@ -45,6 +45,8 @@ table-types:
 bench: .venv/has-dev .venv/has-bench redis
 	$(BIN)/python -m tests.bench.engine
 	$(BIN)/python -m tests.bench.service
+	$(BIN)/python -m tests.bench.streams
+	$(BIN)/python -m tests.bench.neighbours
 
 chaos: .venv/has-dev redis
 	$(BIN)/python -m tests.faults.chaos $(ARGS)

@@ -15,7 +15,14 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach Redis."
+          summary: "{{ $labels.instance }} cannot reach Redis, or a part of its Cluster."
+
+      - alert: DeathdeckRedisRefusesWrites
+        expr: deathdeck_redis_writable == 0 and deathdeck_redis_up == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Redis is full, read-only or cannot save. The API's log says which.
 
       - alert: DeathdeckRequestsFailing
         expr: >
@@ -24,21 +31,52 @@ groups:
         for: 3m
         labels: {severity: critical}
         annotations:
-          summary: Over 2% of requests fail. If Redis is up, see whether it is full.
+          summary: Over 2% of requests fail. The API's log says why.
+
+      - alert: DeathdeckInternalErrors
+        # A series is born at its first error, and increase() does not count that one.
+        expr: >
+          sum(increase(deathdeck_requests_total{status="500"}[15m]) > 0
+            or deathdeck_requests_total{status="500"}
+              unless deathdeck_requests_total{status="500"} offset 15m)
+        labels: {severity: warning}
+        annotations:
+          summary: A request met a bug or a damaged match. The API's log names the match.
+
+      - alert: DeathdeckStreamsRefused
+        expr: sum(rate(deathdeck_requests_total{operation="streamMatch",status=~"429|503"}[5m])) > 0
+        for: 6m
+        labels: {severity: warning}
+        annotations:
+          summary: Streams are being refused. Add API processes, or raise --max-waiters.
 
       - alert: DeathdeckTurnsOverdue
         expr: max(deathdeck_overdue_turns) > 0
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Bots and turn clocks have stopped. See whether any worker is running.
+          summary: Bots or turn clocks are late. See whether workers run, and what they log.
 
       - alert: DeathdeckBotsBehind
-        expr: max(deathdeck_queue_age_seconds{queue="turns"}) > 2
+        expr: max(deathdeck_queue_age_seconds{queue=~"clocks|turns"}) > 2
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: Players wait over 2 seconds for a bot. Add workers.
+          summary: Players wait over 2 seconds for a bot or a clock. Add workers.
+
+      - alert: DeathdeckSpareWorkBehind
+        expr: max(deathdeck_queue_age_seconds{queue=~"advice|background"}) > 30
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Hints, or matches of bots alone, wait over 30 seconds. Add workers.
+
+      - alert: DeathdeckWebhooksLate
+        expr: max(deathdeck_queue_age_seconds{queue="webhooks"}) > 30
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: Webhooks wait over 30 seconds. A receiver hangs, or no worker sends them.
 
       - alert: DeathdeckMovesSlow
         expr: >

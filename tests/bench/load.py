@@ -4,10 +4,13 @@ import http.client
 import itertools
 import json
 import random
+import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 from deathdeck import Match
 from tests.support.client import PLAYER, some_move
@@ -42,6 +45,44 @@ def run(port, scripts):
 
     with ThreadPoolExecutor(len(scripts)) as pool:
         return list(itertools.chain.from_iterable(pool.map(follow, scripts)))
+
+
+@contextmanager
+def looping(*chores):
+    """Does each chore again and again, on a thread of its own."""
+    done = threading.Event()
+
+    def loop(chore):
+        while not done.is_set():
+            chore()
+
+    with ThreadPoolExecutor(len(chores) or 1) as pool:
+        loops = [pool.submit(loop, chore) for chore in chores]
+        try:
+            yield
+        finally:
+            done.set()
+        for one in loops:
+            one.result()
+
+
+@contextmanager
+def meanwhile(port, next_request):
+    """Sends a request every 20 ms, and gives the list of their latencies."""
+    connection, seconds = connect(port), []
+
+    def probe():
+        request, started = next_request(), time.perf_counter()
+        send(connection, request)
+        seconds.append(time.perf_counter() - started)
+        time.sleep(0.02)
+
+    with looping(probe):
+        yield seconds
+
+
+def spread(seconds):
+    return f"median {median(seconds) * 1000:.0f} ms, most {max(seconds) * 1000:.0f} ms"
 
 
 def cpu_seconds(server):

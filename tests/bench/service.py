@@ -1,15 +1,7 @@
-"""What the service costs. Name parts to run only those: `python -m tests.bench.service cpu`.
-
-Tokens, keys, limits, metrics, logs and `appendfsync always` are all on. Linux only.
-"""
+"""What the service costs. Name parts to run only those: `python -m tests.bench.service cpu`."""
 
 import json
-import resource
-import sys
-import tempfile
 import time
-from datetime import datetime
-from pathlib import Path
 from statistics import mean, median, quantiles
 
 from rq import Queue
@@ -19,52 +11,28 @@ from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from tests.bench import load
-from tests.bench.load import Table, cpu_seconds
+from tests.bench.load import Table
+from tests.bench.rig import (
+    CLIENTS,
+    ROUNDS,
+    bare_route,
+    compare,
+    cost,
+    report,
+    run_parts,
+    start_api,
+    start_yardstick,
+)
 from tests.support.client import PLAYER, bot, some_move
 from tests.support.matches import maker
-from tests.support.servers import ROOT, Process, Site, eventually, free_port
-
-CLIENTS = 8
-ROUNDS = 9
-
-
-def report(name, figure, bar=""):
-    print(f"{name:<58}{figure:>28}   {bar}", flush=True)
-
-
-def start_api(site):
-    redis = site.start_redis(durable=True)
-    api = site.api(redis_url=redis.url, rate_limit=None)
-    api.client = api.client.with_key(site.make_key("bench", "--redis-url", redis.url))
-    return api, redis
-
-
-def start_yardstick(site, *arguments):
-    command = [sys.executable, "-m", "tests.bench.yardsticks", *arguments]
-    return site.run(Process(command, site.folder / "yardstick.out", cwd=ROOT))
-
-
-def cost(port, scripts, *servers):
-    """Each server's CPU seconds a request."""
-    before = [cpu_seconds(server) for server in servers]
-    requests = len(load.run(port, scripts))
-    return [(cpu_seconds(s) - then) / requests for s, then in zip(servers, before, strict=True)]
-
-
-def compare(name, costs, usual, bar):
-    """Rounds alternate, so the median of their ratios is little moved by other load."""
-    ratio = median(this / that for this, that in zip(costs, usual, strict=True))
-    report(name, f"{median(costs) * 1e6:.0f} µs, {ratio:.2f} times", f"bar {bar}")
 
 
 def cpu(site):
-    (api, redis), port = start_api(site), free_port()
-    bare = start_yardstick(site, "flask", port)
-    eventually(lambda: len(bare.family()) > 1)
+    (api, redis), bare = start_api(site), bare_route(site)
     plain, moves, views, stored = [], [], [], []
     for _ in range(ROUNDS):
         tables = [Table(api.client) for _ in range(CLIENTS)]
-        plain += cost(port, [[("GET", "/")] * 400] * CLIENTS, bare)
+        plain.append(bare())
         in_api, in_redis = cost(api.port, [table.deals() for table in tables], api, redis)
         moves.append(in_api)
         stored.append(in_redis)
@@ -143,22 +111,7 @@ def reply(site):
     move, job, replied = (median(column) * 1000 for column in zip(*samples, strict=True))
     report("A move's round trip, and an empty RQ job's", f"{move:.1f} ms, {job:.1f} ms")
     figure = f"{replied:.1f} ms, {replied / (move + job):.2f} times"
-    report("From a move to a medium bot's first reply", figure, "bar 2")
-
-
-def clocks(site):
-    api, redis = start_api(site)
-    site.worker(redis_url=redis.url, think_ms=None)
-    api.client.create(seats=[bot("hard")] * 4, options={"target_score": 1_000_000})
-    late = []
-    for _ in range(20):
-        match = api.client.create(turn_seconds=1)
-        match.view(after=1, wait=30)
-        deadline = datetime.fromisoformat(match.created["match"]["deadline"])
-        late.append((time.time() - deadline.timestamp()) * 1000)
-        match.send("DELETE", "host")
-    figure = f"median {median(late):.0f} ms, most {max(late):.0f} ms"
-    report("A deadline's lateness while hard bots play, 20 turns", figure, "bar about 500")
+    report("From a move to a medium bot's first reply", figure, "target 2")
 
 
 def memory(site):
@@ -170,28 +123,7 @@ def memory(site):
         keys = redis.client.keys(f"*{table.stored.id}")
         sizes.append(sum(redis.client.memory_usage(key, samples=0) for key in keys) / 1000)
     figure = f"mean {mean(sizes):.0f} KB, most {max(sizes):.0f} KB"
-    report("Redis memory for a deal with receipts, 60 deals", figure, "bar 100")
-
-
-def streams(site):
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    api, _ = start_api(site)
-    matches = [api.client.create(seats=[PLAYER] * 4) for _ in range(1250)]
-    before, held = api.family()[-1].memory_info().rss, []
-    for match in matches:
-        for seat in range(4):
-            connection = load.connect(api.port)
-            token = {"Authorization": f"Bearer {match.tokens[seat]}"}
-            connection.request("GET", f"/v1/matches/{match.id}/stream", headers=token)
-            held.append(connection.getresponse())
-            while not held[-1].readline().startswith(b"data:"):
-                pass
-    spent = cpu_seconds(api)
-    time.sleep(20)  # two heartbeats
-    each = (api.family()[-1].memory_info().rss - before) / len(held) / 1000
-    assert api.answers()
-    report("Memory for each of 5,000 idle streams in one process", f"{each:.1f} KB", "bar 25")
-    report("  their CPU", f"{(cpu_seconds(api) - spent) / 20:.1%} of a core")
+    report("Redis memory for a deal with receipts, 60 deals", figure, "target 100")
 
 
 def latency(site):
@@ -206,7 +138,4 @@ def latency(site):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cpu, growth, reply, clocks, memory, streams, latency)}
-    for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
-            parts[name](site)
+    run_parts(cpu, growth, reply, memory, latency)

@@ -106,7 +106,7 @@ def only_leaves_things_unset(case):
     if "" in [*(case.query or {}).values(), *(case.headers or {}).values()]:
         return True
     body = case.operation.definition.raw.get("requestBody")
-    if body is None or isinstance(case.body, bytes):
+    if body is None or not isinstance(case.body, dict | list):
         return False
     name = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
     meant = as_meant(class_registry.get_class(name)(), case.body)

@@ -6,12 +6,16 @@ tests:
     input_series:
       - {series: 'up{job="deathdeck"}', values: 1x19 0}
       - {series: deathdeck_redis_up, values: 1x19 0}
+      - {series: deathdeck_redis_writable, values: 1x9 0 1x9}
+      - {series: 'deathdeck_requests_total{status="500"}', values: 3x20}
+      - {series: 'deathdeck_requests_total{operation="streamMatch",status="429"}', values: 0x15 9x4}
+      - {series: 'deathdeck_queue_age_seconds{queue="webhooks"}', values: 15x20}
       - {series: 'deathdeck_requests_total{status="200"}', values: 0+1000x20}
       - {series: 'deathdeck_requests_total{status="409"}', values: 0+500x20}
       - {series: 'deathdeck_requests_total{status="503"}', values: 0+1x20}
       - {series: deathdeck_overdue_turns, values: 0x19 3}
       - {series: 'deathdeck_queue_age_seconds{queue="turns"}', values: 0.1x20}
-      - {series: 'deathdeck_queue_age_seconds{queue="background"}', values: 60x20}
+      - {series: 'deathdeck_queue_age_seconds{queue="background"}', values: 20x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="0.5"}', values: 0+999x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="2.5"}', values: 0+1000x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="+Inf"}', values: 0+1000x20}
@@ -26,7 +30,13 @@ tests:
     interval: 1m
     input_series:
       - {series: 'up{job="deathdeck"}', values: 0x20}
-      - {series: deathdeck_redis_up, values: 0x20}
+      - {series: 'deathdeck_redis_up{instance="a"}', values: 0x20}
+      - {series: 'deathdeck_redis_up{instance="b"}', values: 1x20}
+      - {series: 'deathdeck_redis_writable{instance="b"}', values: 0x20}
+      - {series: 'deathdeck_requests_total{status="500"}', values: _x18 1x2}
+      - {series: 'deathdeck_requests_total{operation="streamMatch",status="429"}', values: 0+1x20}
+      - {series: 'deathdeck_queue_age_seconds{queue="background"}', values: 60x20}
+      - {series: 'deathdeck_queue_age_seconds{queue="webhooks"}', values: 60x20}
       - {series: 'deathdeck_requests_total{status="200"}', values: 0+1000x20}
       - {series: 'deathdeck_requests_total{status="503"}', values: 0+30x20}
       - {series: deathdeck_overdue_turns, values: 1x20}
@@ -39,4 +49,4 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 20m
-        exp_samples: [{labels: "{}", value: 8}]
+        exp_samples: [{labels: "{}", value: 13}]

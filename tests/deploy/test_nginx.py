@@ -47,7 +47,7 @@ def start_nginx(site, apis):
     eventually(lambda: (folder / "nginx.pid").exists() or nginx.popen.poll())
     assert nginx.popen.poll() is None, nginx.output()
     client = Client(f"https://127.0.0.1:{port}", site.make_key("app"))
-    client.send = partial(client.send, verify=str(tls.certificate))
+    client.send = partial(client.send, verify=str(tls.authority))
     return client
 
 

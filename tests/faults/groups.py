@@ -17,34 +17,45 @@ SENTINEL_PASSWORD = "another&one"
 SLOTS = 16384
 
 
-class Tls:
-    """One self-signed certificate for 127.0.0.1, which serves servers and clients alike."""
+def _certificate(name, key, signer, extensions):
+    names = (x509.Name.from_rfc4514_string(f"CN=Test {one}") for one in ("authority", name))
+    now, serial = datetime.now(UTC), x509.random_serial_number()
+    lasting = (now - timedelta(days=1), now + timedelta(days=1))
+    builder = x509.CertificateBuilder(*names, key.public_key(), serial, *lasting)
+    for extension in extensions:
+        builder = builder.add_extension(extension, isinstance(extension, x509.BasicConstraints))
+    return builder.sign(signer, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
 
-    def __init__(self, folder):
+
+class Tls:
+    """A private authority, and one certificate for 127.0.0.1 that serves servers and clients."""
+
+    def __init__(self, folder, *, strict=True):
+        """Unless it is `strict`, it lacks a field that Python 3.13 asks for."""
         folder.mkdir()
-        self.certificate, self.key = folder / "certificate.pem", folder / "key.pem"
-        key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-        name = x509.Name.from_rfc4514_string("CN=Deathdeck test")
-        address = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
-        lasting = (now - timedelta(days=1), now + timedelta(days=1))
-        made = (
-            x509.CertificateBuilder(name, name, key.public_key(), 1, *lasting)
-            .add_extension(x509.SubjectAlternativeName([address]), critical=False)
-            .sign(key, hashes.SHA256())
-        )
+        self.authority, self.certificate = folder / "authority.pem", folder / "certificate.pem"
+        self.key = folder / "key.pem"
+        signer, key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
+        signer_id = x509.SubjectKeyIdentifier.from_public_key(signer.public_key())
+        signs_certificates = x509.KeyUsage(*[False] * 5, True, *[False] * 3)
+        of_the_signer = [x509.BasicConstraints(True, None), signs_certificates, signer_id]
+        own = [x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])]
+        if strict:
+            own.append(x509.AuthorityKeyIdentifier.from_issuer_subject_key_identifier(signer_id))
+        self.authority.write_bytes(_certificate("authority", signer, signer, of_the_signer))
+        self.certificate.write_bytes(_certificate("server", key, signer, own))
         pem = serialization.Encoding.PEM
-        self.certificate.write_bytes(made.public_bytes(pem))
         plain = (serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
         self.key.write_bytes(key.private_bytes(pem, *plain))
         self.options = {
-            "ssl_ca_certs": self.certificate,
+            "ssl_ca_certs": self.authority,
             "ssl_certfile": self.certificate,
             "ssl_keyfile": self.key,
         }
 
     def protect(self, server, password):
         """For a server that has not started yet."""
-        files = ("--tls-cert-file", self.certificate, "--tls-ca-cert-file", self.certificate)
+        files = ("--tls-cert-file", self.certificate, "--tls-ca-cert-file", self.authority)
         server.command += map(str, [*files, "--tls-key-file", self.key, "--requirepass", password])
         server.command += ["--port", "0", "--tls-port", str(server.port)]
         server.command += ["--tls-replication", "yes", "--masterauth", password]
@@ -98,6 +109,7 @@ class Cluster:
         node = start_server(
             self._site,
             *("--cluster-enabled", "yes", "--cluster-port", bus, "--cluster-node-timeout", 2000),
+            *("--cluster-require-full-coverage", "no"),
             *("--cluster-allow-replica-migration", "no", "--repl-diskless-sync-delay", 0),
             *(("--tls-cluster", "yes") if self._tls else ()),
             tls=self._tls,

@@ -45,7 +45,6 @@ class Stage:
             proxy = Proxy(self.redis, network.HUB if api_host else "127.0.0.1")
             self.proxy = stack.enter_context(closing(proxy))
             self._receiver = stack.enter_context(webhook_receiver())
-            self._receiver.handle_error = lambda *request: None  # its callers give up on it
             for number, processes in enumerate(self._api_processes):
                 self._start_api(processes, api_host if number == 1 else None)
                 self._start_worker(worker_host if number == 1 else None)

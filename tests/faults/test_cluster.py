@@ -7,12 +7,13 @@ import pytest
 
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.schedule import Schedule
-from deathdeck_service.store.values import WEBHOOK
+from deathdeck_service.store.receivers import Receivers
 from tests.faults.audit import audit
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.crowd import Crowd
 from tests.faults.groups import Cluster, Tls, in_step
+from tests.support.client import PLAYER, bot, metric
+from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, eventually
 
 
@@ -35,15 +36,13 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     errors = {name for node in cluster.nodes for name in node.client.info("errorstats")}
     assert {"errorstat_MOVED", "errorstat_ASK", "errorstat_TRYAGAIN"} <= errors
 
-    # The primary that fails is the one that carries the API's subscription.
-    primary = next(node for node in cluster.nodes if node.client.pubsub_channels("dd:*"))
-    replica = cluster.add_replica(primary)
     match = client.create()
-    while cluster.owner_of(cluster.slot_of(keyspace.match(match.id))) is not primary:
-        match.send("DELETE", "host")
-        match = client.create()
-    stream = match.stream(timeout=60)
+    primary = cluster.owner_of(cluster.slot_of(keyspace.match(match.id)))
+    replica = cluster.add_replica(primary)
+    stream, channel = match.stream(timeout=60), keyspace.news(match.id)
     next(stream)
+    eventually(lambda: primary.client.pubsub_shardchannels(channel))
+    assert sum(len(node.client.pubsub_shardchannels(channel)) for node in cluster.nodes) == 1
     in_step(primary, replica)
     primary.kill()
     eventually(lambda: match.get().ok and client.get("/v1/matches").ok, 90, "a failover")
@@ -51,6 +50,26 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     assert match.send("DELETE", "host").status_code == 204
     check_the_extras(client)
     assert audit(crowd).findings == []
+
+
+@pytest.mark.parametrize("harm", ["kill", "freeze"])
+def test_while_one_primary_is_down_only_its_own_matches_wait(site, harm):
+    cluster = Cluster(site)
+    api, client = start_deathdeck(site, cluster.url, site.start_redis().url)
+    lost = cluster.nodes[0]
+    order = {"seats": [PLAYER, bot()], "position": LAST_CARD, "options": {"max_deals": 2}}
+    matches = [client.create(**order) for _ in range(30)]
+    theirs = [m for m in matches if cluster.owner_of(cluster.slot_of(keyspace.log(m.id))) is lost]
+    first, *_ = (match.through(api.client) for match in matches if match not in theirs)
+    for _ in range(10):  # so that jobs for the lost slots are waiting
+        client.create(seats=[bot()] * 4, options={"target_score": 999_999})
+    getattr(lost, harm)()
+
+    eventually(lambda: first.move(0, GO_OUT, key="out").ok)
+    assert first.play_out()["status"] == "finished"
+    assert theirs[0].through(api.client).get(0).status_code == 503
+    assert api.answers()
+    assert metric(api.client, "redis_up") == 0
 
 
 @pytest.fixture(scope="module")
@@ -66,9 +85,8 @@ def test_a_burst_waits_for_connections(cluster):
 
 
 def test_a_webhook_put_off_while_its_slot_moves_is_kept(cluster):
-    link, outbox, stored = Link(cluster.url), keyspace.outbox("a"), WEBHOOK.encode({"attempt": 0})
-    link.client.zadd(outbox, {stored: 1})
-    with cluster.moving(cluster.slot_of(outbox)):
-        Schedule(link).retry_webhook("a", stored, {"attempt": 0}, 2)
-        Schedule(link).retry_webhook("a", stored, {"attempt": 1}, 3)
-    assert Schedule(link).claim_webhooks(1000) == [("a", WEBHOOK.encode({"attempt": 1}))]
+    receivers = Receivers(Link(cluster.url))
+    receivers.add("app host", ["first try"])
+    with cluster.moving(cluster.slot_of(keyspace.RECEIVERS)):
+        receivers.retry("app host", "first try", 2, "second try")
+    assert receivers.claim("app host", 9, 1000) == ["second try"]

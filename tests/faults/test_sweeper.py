@@ -3,7 +3,7 @@
 import pytest
 
 from deathdeck_service.clock import now_ms
-from deathdeck_service.jobs.sweeper import sweep_matches
+from deathdeck_service.jobs.sweeper import sweep
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
@@ -32,8 +32,8 @@ def test_lost_jobs_are_made_again_whatever_else_is_due(store):
     redis = store.link.client
     redis.hset(keyspace.match(damaged), "state", "{")
     redis.hset(keyspace.match(newer), "state", '{"format": 1000}')
-    redis.delete(keyspace.match(expired), f"rq:queue:{BACKGROUND}")
-    sweep_matches(store)
+    redis.delete(keyspace.match(expired), f"rq:queue:{BACKGROUND}", keyspace.backlog(BACKGROUND))
+    sweep(store, keyspace.BUCKETS)
     assert redis.lrange(f"rq:queue:{BACKGROUND}", 0, -1) == [f"turn-{sound}-1".encode()]
     assert redis.zscore(keyspace.due(expired[0]), expired) is None
     assert redis.zscore(keyspace.due(newer[0]), newer) is not None
@@ -41,6 +41,6 @@ def test_lost_jobs_are_made_again_whatever_else_is_due(store):
 
 def test_a_backlog_is_not_doubled_and_is_looked_at_less_often(store):
     ids, started = overdue_matches(store, 200), now_ms()
-    sweep_matches(store)
-    assert store.queues.depth(BACKGROUND) == 200
+    sweep(store, keyspace.BUCKETS)
+    assert store.queues.depths()[BACKGROUND] == 200
     assert store.link.client.zscore(keyspace.due(ids[0][0]), ids[0]) >= started + 3000

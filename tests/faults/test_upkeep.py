@@ -78,7 +78,7 @@ def test_the_backup_command_takes_each_form_of_url(site, scheme, user):
     grant_the_documented_rights(server, user or "default")
     if tls:
         flags = re.search("`TLS_FLAGS` to .*?`(.*?)`", MANUAL)[1]
-        files = {"ca.pem": tls.certificate, "client.pem": tls.certificate, "client.key": tls.key}
+        files = {"ca.pem": tls.authority, "client.pem": tls.certificate, "client.key": tls.key}
         for name, file in files.items():
             (site.folder / name).symlink_to(file)
         url = url_of("", [server], tls).replace("://", f"://{user}")

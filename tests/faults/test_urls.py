@@ -76,7 +76,7 @@ def test_the_certificate_of_redis_is_checked(site):
     server = start_server(site, tls=tls)
     url = url_of("", [server], tls)
     assert connect(url).ping()
-    unknown_signer = url_of("", [server], tls, ssl_ca_certs=other.certificate)
+    unknown_signer = url_of("", [server], tls, ssl_ca_certs=other.authority)
     for wrong in (unknown_signer, url.replace("127.0.0.1", "localhost")):
         with pytest.raises(redis.ConnectionError, match="CERTIFICATE_VERIFY_FAILED"):
             connect(wrong).ping()

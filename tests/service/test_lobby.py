@@ -7,6 +7,7 @@ import pytest
 from deathdeck import verify_record
 from tests.support.client import OPEN, PLAYER, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD, piles
+from tests.support.servers import eventually
 
 
 def kinds(view):
@@ -106,7 +107,7 @@ def test_deleting_leaves_nothing_in_redis(site):
     match.step(key="move")
     assert match.send("DELETE", "host").status_code == 204
     refused(match.get(0), 404, "not_found")
-    assert set(site.redis.client.keys()) == before
+    eventually(lambda: set(site.redis.client.keys()) == before)
 
 
 def test_every_seat_can_follow_a_rematch(api):

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from deathdeck_service.matches.webhooks import may_call
-from tests.support.client import OPEN, PLAYER, bot, ok, refused
+from tests.support.client import OPEN, PLAYER, bot, metric, ok, refused
 from tests.support.contract import check_shape
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.receiver import webhook_receiver
@@ -35,7 +35,7 @@ def signed_with(secret, call):
     _, headers, body = call
     content = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
     signature = hmac.digest(base64.b64decode(secret.removeprefix("whsec_")), content, "sha256")
-    return headers["webhook-signature"] == "v1," + base64.b64encode(signature).decode()
+    return "v1," + base64.b64encode(signature).decode() in headers["webhook-signature"].split(" ")
 
 
 def test_an_app_hears_of_each_turn_and_end_and_of_no_card(hooked, receiver):
@@ -69,14 +69,14 @@ def test_a_failure_is_retried_across_a_restart_and_no_redirect_is_followed(hooke
     assert first[0] == "/hook"
 
 
-def test_a_receiver_that_hangs_delays_no_move_and_no_bot(site, hooked, receiver):
+def test_a_receiver_that_hangs_delays_no_move_and_no_bot(hooked, receiver):
     receiver.open.clear()
     match = hooked[0].create(seats=[PLAYER, bot()], options=ONE_DEAL, webhook_url=receiver.url)
     assert match.play_out()["status"] == "finished"
     eventually(lambda: receiver.calls)
-    assert site.redis.client.keys("*:outbox")
+    assert metric(hooked[0], "pending_webhooks")
     receiver.open.set()
-    eventually(lambda: not site.redis.client.keys("*:outbox"))
+    eventually(lambda: metric(hooked[0], "pending_webhooks") == 0)
 
 
 def test_each_app_has_a_secret_of_its_own(site, hooked, receiver):
@@ -93,6 +93,7 @@ def test_each_app_has_a_secret_of_its_own(site, hooked, receiver):
     ok(match.move(0, GO_OUT))
     eventually(lambda: len(receiver.calls) == 3)
     assert signed_with(rotated, receiver.calls[2])
+    assert signed_with(secrets[0], receiver.calls[2]), "the old one signs too, for a day"
     assert rotated != secrets[0]
 
 
@@ -136,7 +137,7 @@ def test_an_app_s_own_webhook_hears_what_it_chose_of_all_its_matches(site, hooke
     ok(narrowed.move(0, GO_OUT))
     site.keys("webhook", "shop", "--off")
     ok(both.move(0, GO_OUT))
-    eventually(lambda: not site.redis.client.keys("*:outbox"))
+    eventually(lambda: metric(back_end, "pending_webhooks") == 0)
     assert heard(receiver, both) == {("/hook", "your_turn", 0), ("/hook/own", "deal_ended", None)}
     assert heard(receiver, narrowed) == {("/hook", "deal_ended", None)}
     assert heard(receiver, others) == set()

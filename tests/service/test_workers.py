@@ -7,16 +7,12 @@ from deathdeck.bots import LEVELS
 from deathdeck_service.jobs.thinking import Thinker
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.queues import ADVICE, BACKGROUND, PLAY_TURN, TURNS
-from tests.support.client import GAMES, PLAYER, at_once, bot, bot_move, ok, refused
+from deathdeck_service.store.queues import TURNS
+from tests.support.client import GAMES, PLAYER, at_once, bot, bot_move, metric, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually
 
 ONE_DEAL = {"max_deals": 1}
-
-
-def waiting(site, queue):
-    return site.redis.client.llen(f"rq:queue:{queue}")
 
 
 def test_a_lost_job_is_made_again(site):
@@ -56,16 +52,17 @@ def store(site):
 @pytest.mark.parametrize("broken", [lambda *given: 1 / 0, lambda *given: {"type": "fly"}])
 def test_a_bot_that_raises_or_errs_is_stood_in_for(store, monkeypatch, broken):
     monkeypatch.setitem(LEVELS, "hard", broken)
-    view, thinker = referee.view("death-joker", referee.deal("death-joker", "a")), Thinker(store, 5)
+    view, thinker = (
+        referee.view("death-joker", referee.deal("death-joker", "a")),
+        Thinker(store, 5, 0),
+    )
     assert thinker.choose("hard", view, []) in view["you"]["legal_moves"]
     assert thinker.tallies["bot_failures"] == 1
 
 
 def test_a_long_queue_shortens_thought(store):
-    unhurried = Thinker(store, 100).seconds
-    for job in range(30):
-        store.queues.put(TURNS, PLAY_TURN, f"job-{job}", {}, 60)
-    assert (unhurried, Thinker(store, 100).seconds) == pytest.approx((0.1, 0.01))
+    seconds = [Thinker(store, 100, waiting).seconds for waiting in (0, 2, 30)]
+    assert seconds == pytest.approx([0.1, 0.05, 0.01])
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -93,7 +90,7 @@ def test_with_no_worker_a_hint_waits_once_and_a_bot_move_is_refused(site):
     no_move, *hints = at_once(lambda door, *request: door.post(*request), asks)
     refused(no_move, 503, "unavailable")
     assert [ok(hint) for hint in hints] == [{"status": "thinking", "version": 1, "move": None}] * 3
-    assert waiting(site, ADVICE) == 1
+    assert metric(api, "queue_depth", queue="advice") == 1
     site.worker()
     assert eventually(lambda: ok(match.post(0, "/hint"))["move"]) == GO_OUT
 
@@ -111,15 +108,3 @@ def test_a_bot_move_depends_on_its_seed_and_not_on_hidden_cards(site, game):
         first, second = (bot_move(api, game, p, level=level, seed="s") for p in (position, twin))
         assert first == second
         assert first in referee.legal_moves(game, position)
-
-
-def test_an_app_over_its_share_waits_behind_the_others(site):
-    server = site.local(max_waiting_jobs=2)
-    greedy, modest = (server.client.with_key(site.make_key(app)) for app in ("greedy", "modest"))
-    order = {"seats": [bot(), PLAYER], "position": LAST_CARD, "options": ONE_DEAL}
-    matches = [app.create(**order) for app in (*[greedy] * 5, modest)]
-    assert (waiting(site, TURNS), waiting(site, BACKGROUND)) == (3, 3)
-    advice = greedy.post("/v1/games/death-joker/bot-move", {"position": LAST_CARD})
-    refused(advice, 429, "rate_limited")
-    site.worker()
-    assert [match.play_out()["status"] for match in matches] == ["finished"] * 6

@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import requests
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.contract import check_response, check_shape
 
@@ -46,7 +47,8 @@ class Client:
         return Client(self.url, api_key, self._adapter)
 
     def send(self, method, path, body=None, *, token=None, key=None, headers=(), **options):
-        """`key` is the Idempotency-Key. Other options go to `requests`."""
+        """`key` is the Idempotency-Key, and `may_fail` allows a 500. The rest go to `requests`."""
+        may_fail = options.pop("may_fail", False)
         if not hasattr(self._local, "session"):
             self._local.session = requests.Session()
             self._local.session.trust_env = False
@@ -58,7 +60,8 @@ class Client:
         response = self._local.session.request(
             method, (self.url or "http://localhost") + path, json=body, headers=sent, **options
         )
-        check_response(response)
+        if not (may_fail and response.status_code == 500):
+            check_response(response)
         return response
 
     def get(self, path, **options):
@@ -198,3 +201,12 @@ class Stream:
 
     def close(self):
         self.response.close()
+
+
+def metric(client, name, **labels):
+    """The sample's value, or None if it is not served."""
+    for family in text_string_to_metric_families(client.get("/metrics").text):
+        for sample in family.samples:
+            if (sample.name, sample.labels) == (f"deathdeck_{name}", labels):
+                return sample.value
+    return None

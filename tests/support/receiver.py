@@ -7,7 +7,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class _Receiver(ThreadingHTTPServer):
-    """Answers with `statuses` in turn and then with 204, once `open` is set."""
+    """Answers with `statuses` in turn and then with 204, once `open` is set.
+
+    In place of a status, a function can write the answer.
+    """
+
+    request_queue_size = 128
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Reception)
@@ -15,6 +20,9 @@ class _Receiver(ThreadingHTTPServer):
         self.url = f"http://{self.host}/hook"
         self.calls, self.statuses, self.open = [], [], threading.Event()
         self.open.set()
+
+    def handle_error(self, *request):
+        """Its callers may give up on it."""
 
     def bodies(self):
         return [json.loads(body) for _, _, body in self.calls]
@@ -25,7 +33,11 @@ class _Reception(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.calls.append((self.path, self.headers, body))
         self.server.open.wait()
-        self.send_response(self.server.statuses.pop(0) if self.server.statuses else 204)
+        status = self.server.statuses.pop(0) if self.server.statuses else 204
+        if callable(status):
+            status(self.wfile)
+            return
+        self.send_response(status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
 

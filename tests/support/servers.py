@@ -8,7 +8,8 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from collections import Counter
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -171,6 +172,15 @@ class RedisServer(Process):
         super().start()
         eventually(self.answers, what="Redis")
         return self
+
+    @contextmanager
+    def counting(self):
+        """Gives a Counter, which afterwards has the calls of each command, by scripts too."""
+        calls = Counter()
+        self.client.config_resetstat()
+        yield calls
+        for name, counted in self.client.info("commandstats").items():
+            calls[name.removeprefix("cmdstat_")] = counted["calls"]
 
     def answers(self):
         assert self.popen.poll() is None, self.output()
