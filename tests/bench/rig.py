@@ -47,7 +47,7 @@ def cost(port, scripts, *servers):
 def compare(name, costs, usual, target):
     """Rounds alternate, so the median of their ratios is little moved by other load."""
     ratio = median(this / that for this, that in zip(costs, usual, strict=True))
-    report(name, f"{median(costs) * 1e6:.0f} µs, {ratio:.2f} times", f"target {target}")
+    report(name, f"{median(costs) * 1e6:.0f} µs, {ratio:.3g} times", f"target {target}")
 
 
 def bare_route(site):

@@ -1,14 +1,16 @@
 """What streams cost. Name parts to run only those: `python -m tests.bench.streams idle`."""
 
+import multiprocessing
 import resource
 import selectors
 import socket
 import time
+from contextlib import ExitStack, contextmanager
 from statistics import median
 
 from tests.bench import load
 from tests.bench.load import Table, cpu_seconds
-from tests.bench.rig import CLIENTS, ROUNDS, bare_route, compare, report, run_parts, start_api
+from tests.bench.rig import CLIENTS, ROUNDS, bare_route, compare, cost, report, run_parts, start_api
 from tests.support.client import PLAYER
 
 _MOST_FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -59,46 +61,76 @@ def telling(site):
     reader, table, readers = site.api(redis_url=redis.url), Table(writer.client), Readers()
     for _ in range(200):
         readers.follow(reader.port, table.stored)
+    bystander, others = site.api(redis_url=redis.url), Readers()
+    others.follow(bystander.port, writer.client.create())
     plain, watched, unwatched = [], [], []
     for _ in range(ROUNDS):
         plain.append(bare())
         watched.append(_tell(writer, reader, table, readers, 40) / len(readers))
         scripts = [Table(writer.client).deals() for _ in range(CLIENTS)]
-        before = cpu_seconds(reader)
-        moves = len(load.run(writer.port, scripts))
-        unwatched.append((cpu_seconds(reader) - before) / moves)
+        unwatched += cost(writer.port, scripts, bystander)
     readers.close()
     report("CPU for a bare Flask JSON route", f"{median(plain) * 1e6:.0f} µs")
     compare("Telling one of 200 watchers of a move", watched, plain, 0.25)
     compare("A move, in a process with no reader of its match", unwatched, plain, 0.03)
 
 
-def _fill(api, readers, count):
+def _hold(api, count, filled):
+    readers = Readers()
     while len(readers) < count:
         match = api.client.create(seats=[PLAYER] * 4)
         for seat in range(4):
             readers.follow(api.port, match, seat)
+    filled.set()
+    time.sleep(600)
+
+
+@contextmanager
+def _idle_streams(api, count):
+    """Four to a match, held by a process of their own, since one may have few open files."""
+    forks = multiprocessing.get_context("fork")
+    filled = forks.Event()
+    holder = forks.Process(target=_hold, args=(api, count, filled))
+    holder.start()
+    try:
+        assert filled.wait(300)
+        yield
+    finally:
+        holder.kill()
+
+
+def _report_idle(site, processes, each, target):
+    room = {"max_waiters_per_app": each}
+    first, redis = start_api(site, **room)
+    apis = [first, *(site.api(redis_url=redis.url, **room) for _ in range(processes - 1))]
+    for api in apis:
+        api.client = api.client.with_key(first.client.api_key)
+
+    def memory():
+        return sum(api.family()[-1].memory_info().rss for api in apis)
+
+    before, count = memory(), processes * each
+    with ExitStack() as held:
+        for api in apis:
+            held.enter_context(_idle_streams(api, each))
+        time.sleep(3)
+        spent, started = sum(map(cpu_seconds, apis)), time.monotonic()
+        time.sleep(20)
+        share = (sum(map(cpu_seconds, apis)) - spent) / (time.monotonic() - started)
+        name = f"CPU for {count:,} idle streams, {each:,} to a process"
+        report(name, f"{share:.1%} of a core", target)
+        report("  memory for each", f"{(memory() - before) / count / 1000:.1f} KB", "target 25")
+        with load.meanwhile(first.port, Table(first.client).next_move) as waits:
+            time.sleep(10)
+        report("  a move among them", load.spread(waits))
 
 
 def idle(site):
-    most = min(20_000, _MOST_FILES - 1500)
-    (api, _), readers = (
-        start_api(site, max_waiters=most + 100, max_waiters_per_app=most + 100),
-        Readers(),
-    )
-    before = api.family()[-1].memory_info().rss
-    for count, target in ((5000, "target 5%"), (most, "")):
-        _fill(api, readers, count)
-        time.sleep(3)
-        spent, started = cpu_seconds(api), time.monotonic()
-        time.sleep(20)
-        share = (cpu_seconds(api) - spent) / (time.monotonic() - started)
-        each = (api.family()[-1].memory_info().rss - before) / len(readers) / 1000
-        report(f"CPU for {len(readers):,} idle streams", f"{share:.1%} of a core", target)
-        report("  memory for each", f"{each:.1f} KB", "target 25")
-    seconds = load.run(api.port, [Table(api.client).deals(3)])
-    report("  a move among them", load.spread(seconds))
-    readers.close()
+    _report_idle(site, 1, 5000, "target 5%")
+
+
+def many(site):
+    _report_idle(site, 2, 10_000, "")
 
 
 def popular(site):
@@ -115,4 +147,4 @@ def popular(site):
 
 if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_NOFILE, (_MOST_FILES, _MOST_FILES))
-    run_parts(telling, idle, popular)
+    run_parts(telling, idle, many, popular)

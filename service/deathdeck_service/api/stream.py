@@ -1,7 +1,6 @@
 """One reader's server-sent events. It outlives its request, so it uses none of Flask's globals."""
 
 import re
-import time
 from collections.abc import Iterator
 from typing import NotRequired, TypedDict
 
@@ -21,8 +20,6 @@ from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 """Some clients split lines at these as well, and a name can hold them."""
 _LARGE_BYTES = 8192
-_GRID_SECONDS = 0.25
-"""Heartbeats fall due together, since waking the process costs more than writing one."""
 
 
 class Message(TypedDict):
@@ -46,7 +43,8 @@ class Stream:
         self._parts.metrics.streams.dec()
 
     def __iter__(self) -> Iterator[bytes]:
-        waiter, heartbeat = self._waiter, self._parts.settings.heartbeat_seconds
+        waiter = self._waiter
+        waiter.take_heartbeats()
         yield b": connected\n\n"
         behind = afresh = True
         while not waiter.dismissed:
@@ -58,12 +56,11 @@ class Stream:
                     if len(burst) > _LARGE_BYTES:
                         let_others_run()
                         yield (burst := b"")  # or we, and gunicorn, would hold it while we wait
-                pause = heartbeat - time.monotonic() % _GRID_SECONDS
             except (Problem, Damaged):
                 return
             except REDIS_ERRORS:
-                pause = 1
-            if waiter.wait(pause):
+                pass  # it is still behind, so it tries again in a second
+            if waiter.wait(1) if behind else waiter.wait():
                 behind = True
             else:
                 yield b": heartbeat\n\n"

@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Self
 
@@ -26,7 +27,7 @@ _LINGER_SECONDS = 2
 
 
 class Waiter:
-    __slots__ = ("_bell", "_waiters", "audience", "dismissed", "owners")
+    __slots__ = ("_bell", "_seen", "_told", "_waiters", "audience", "dismissed", "owners")
 
     def __init__(self, waiters: "Waiters", audience: "_Audience", owners: tuple[str, ...]) -> None:
         self._waiters, self.audience, self.owners = waiters, audience, owners
@@ -34,15 +35,24 @@ class Waiter:
         # Held until it is rung. Far smaller than an Event, and there is one for each stream.
         self._bell = threading.Lock()
         self._bell.acquire()
+        self._told = self._seen = 0
 
-    def ring(self) -> None:
+    def ring(self, *, of_a_change: bool = True) -> None:
+        self._told += of_a_change
         if self._bell.locked():
             with suppress(RuntimeError):
                 self._bell.release()
 
-    def wait(self, seconds: float) -> bool:
+    def wait(self, seconds: float = -1) -> bool:
         """True if the match may have changed since the last wait."""
-        return self.dismissed or self._bell.acquire(timeout=seconds)
+        if not self.dismissed:
+            self._bell.acquire(timeout=seconds)
+        before, self._seen = self._seen, self._told
+        return self.dismissed or self._seen != before
+
+    def take_heartbeats(self) -> None:
+        """From now on, a wait also ends when a heartbeat is due."""
+        self._waiters.heart.add(self)
 
     def read(self, *, afresh: bool = False) -> Reading:
         self.audience.feed.doubts += afresh
@@ -56,6 +66,32 @@ class Waiter:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+def _ring_in_groups(waiters: Iterable[Waiter], *, of_a_change: bool) -> None:
+    for number, waiter in enumerate(list(waiters), 1):
+        waiter.ring(of_a_change=of_a_change)
+        if number % _AT_A_TIME == 0:
+            let_others_run()
+
+
+class _Heart:
+    """Wakes a share of the streams each second. A timer for each would cost a third more."""
+
+    def __init__(self, seconds: int) -> None:
+        self._shares = deque(set[Waiter]() for _ in range(seconds))
+
+    def add(self, waiter: Waiter) -> None:
+        self._shares[-1].add(waiter)
+
+    def discard(self, waiter: Waiter) -> None:
+        for share in list(self._shares):
+            share.discard(waiter)
+
+    def keep_beating(self, stopped: threading.Event) -> None:
+        while not stopped.wait(1 - time.monotonic() % 1):
+            self._shares.rotate(-1)
+            _ring_in_groups(self._shares[-1], of_a_change=False)
 
 
 class _Audience:
@@ -85,12 +121,9 @@ class _Audience:
             self._untold = False
             with suppress(Exception):  # each waiter meets the fault by itself
                 self.feed.read()
-            waiters = list(self.waiters)
-            for first in range(0, len(waiters), _AT_A_TIME):
-                for waiter in waiters[first : first + _AT_A_TIME]:
-                    waiter.ring()
-                self.stirred_at = time.monotonic()
-                let_others_run()
+            _ring_in_groups(self.waiters, of_a_change=True)
+            self.stirred_at = time.monotonic()
+            let_others_run()
             self._telling.release()
 
 
@@ -102,6 +135,7 @@ class Waiters:
             ("token", settings.max_waiters_per_token or max(_LEAST_CAP, most * 6 // 10)),
         )
         self._store = store
+        self.heart = _Heart(settings.heartbeat_seconds)
         self._pubsub = PubSub(store.link, self._heard)
         self._lock = threading.Lock()
         self._audiences: dict[str, _Audience] = {}
@@ -117,6 +151,7 @@ class Waiters:
 
     def start(self) -> None:
         start_loop(self._store.link, self._tend, 1, "could not look after streams", self._stopped)
+        threading.Thread(target=self.heart.keep_beating, args=(self._stopped,), daemon=True).start()
 
     def join(self, app: str | None, token_hash: str | None, match_id: str | None = None) -> Waiter:
         """Its first read must be `afresh`, since a change may be stored and not yet heard of."""
@@ -145,6 +180,7 @@ class Waiters:
         return self._audiences[match_id]
 
     def leave(self, waiter: Waiter) -> None:
+        self.heart.discard(waiter)
         with self._lock:
             if waiter in waiter.audience.waiters:
                 waiter.audience.waiters.remove(waiter)
