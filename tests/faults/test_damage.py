@@ -50,7 +50,8 @@ def test_a_commit_that_meets_a_key_of_the_wrong_type_changes_nothing(site, caplo
     site.redis.client.set(key(match.id), "text")
     refused(match.move(0, GO_OUT, may_fail=True), 500, "internal_error")
     assert match.view()["version"] == 1
-    assert [record.facts["match_id"] for record in caplog.records] == [match.id]
+    errors = [record for record in caplog.records if record.levelname == "ERROR"]
+    assert [record.facts["match_id"] for record in errors] == [match.id]
 
 
 def test_a_commit_is_given_its_numbers_as_text(site, monkeypatch):
