@@ -1,6 +1,7 @@
 """Real Redis Clusters and Sentinel groups. With `Tls` they ask for a certificate and a password."""
 
 import ipaddress
+import ssl
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote, urlencode
@@ -60,6 +61,7 @@ class Tls:
         server.command += ["--port", "0", "--tls-port", str(server.port)]
         server.command += ["--tls-replication", "yes", "--masterauth", password]
         login = {"password": password, "ssl": True, **self.options}
+        login["ssl_exclude_verify_flags"] = [ssl.VERIFY_X509_STRICT]
         server.client = redis.Redis("127.0.0.1", server.port, retry=None, **login)
 
 
