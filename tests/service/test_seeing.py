@@ -77,6 +77,7 @@ def test_the_logs_of_a_whole_match_hold_no_secret_and_no_card(site):
     site.redis.kill()
     assert match.get(0).status_code == 503
 
+    server.kill()  # or its log would grow between the readings
     logs = server.output() + worker.output()
     secrets = [api_key, ticket, match.join_code, ok(record)["secret"], *match.tokens.values()]
     assert [secret for secret in secrets if secret in logs] == []
