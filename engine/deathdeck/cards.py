@@ -84,6 +84,8 @@ def read_card(value: object, pointer: str = "") -> int:
 
 
 def read_suit(value: object, pointer: str = "") -> int:
+    if isinstance(value, str) and value.lower() in _SUIT_SPELLINGS:
+        return _SUIT_SPELLINGS[value.lower()]
     sign = visible_letters(value) if isinstance(value, str) else ""
     if sign not in _SUIT_SPELLINGS:
         raise InvalidInput(pointer, phrase("Not a suit. Write C, D, H or S, in Latin letters."))

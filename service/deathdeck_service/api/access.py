@@ -52,11 +52,8 @@ def requires(access: Access) -> Callable[[Route], Route]:
         codes.append("forbidden")
 
     def decorate(route: Route) -> Route:
-        declared = Blueprint.doc(security=_SECURITY[access], responses=problem_responses(codes))(
-            route
-        )
-        vars(declared)["access"] = access
-        return declared
+        vars(route)["access"] = access
+        return Blueprint.doc(security=_SECURITY[access], responses=problem_responses(codes))(route)
 
     return decorate
 

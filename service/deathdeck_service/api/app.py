@@ -23,6 +23,7 @@ from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 
 BLUEPRINTS = (referee.blp, lobby.blp, matches.blp, streams.blp, health.blp)
+_JSON = "application/json" + IN_UTF_8
 
 
 class _Orjson(JSONProvider):
@@ -34,7 +35,7 @@ class _Orjson(JSONProvider):
 
     def response(self, *args: Any, **kwargs: Any) -> Response:
         (value,) = args or [kwargs]
-        return Response(orjson.dumps(value), content_type="application/json" + IN_UTF_8)
+        return Response(orjson.dumps(value), content_type=_JSON, direct_passthrough=True)
 
 
 class _WholeNumber(IntegerConverter):

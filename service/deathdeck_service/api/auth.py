@@ -1,11 +1,12 @@
 """Lets a request in, or refuses it, as its route's access says."""
 
-from flask import Response, current_app, g, request
+from flask import Request, Response, current_app, g
 
 from deathdeck_service.api.access import BY_KEY, BY_TOKEN, Access, access_to
 from deathdeck_service.api.blueprint import refuse_undeclared_input
 from deathdeck_service.api.context import Caller, language
 from deathdeck_service.api.services import services
+from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.hosted import no_such_match
 from deathdeck_service.problems import Problem
@@ -14,6 +15,7 @@ from deathdeck_service.store.apps import ApiKey
 
 def authenticate() -> None:
     """Runs before every route. A token is only read here; `context.py` tries it on the match."""
+    request = this_request()
     rule, headers = request.url_rule, request.headers
     if rule is None or (request.method == "OPTIONS" and rule.provide_automatic_options):  # type: ignore[attr-defined]
         return  # Flask answers these itself
@@ -24,7 +26,7 @@ def authenticate() -> None:
     parts, presented = services(), headers.get("X-API-Key")
     caller = g.caller = Caller(access, parts.addresses.of(request), language())
     if access in BY_TOKEN:
-        _read_token(caller, headers.get("Authorization", ""))
+        _read_token(caller, request)
     try:
         if access in BY_KEY:
             caller.key = parts.keys.admit(presented)
@@ -38,12 +40,12 @@ def authenticate() -> None:
     if access is Access.SECRET_KEY:
         need_secret_key(caller.key)
     elif access in BY_TOKEN:
-        _need_token(caller)
-    refuse_undeclared_input(route)
+        _need_token(caller, request)
+    refuse_undeclared_input(route, request)
 
 
-def _read_token(caller: Caller, authorization: str) -> None:
-    scheme, _, token = authorization.partition(" ")
+def _read_token(caller: Caller, request: Request) -> None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer" and token.strip():
         caller.token = token.strip()
         caller.token_hash = tokens.digest(caller.token)
@@ -59,7 +61,7 @@ def need_secret_key(key: ApiKey | None) -> ApiKey:
     return key
 
 
-def _need_token(caller: Caller) -> None:
+def _need_token(caller: Caller, request: Request) -> None:
     if not caller.token and not caller.ticket:
         if caller.key is None or caller.key.publishable:
             detail = "Send one of the match's tokens as a Bearer token, or the app's secret key."
@@ -75,5 +77,5 @@ def withhold_unverified(response: Response) -> Response:
     """A route that asks for a token must not succeed without having tried it on the match."""
     caller: Caller | None = g.get("caller")
     if caller and caller.access in BY_TOKEN and not caller.verified and response.status_code < 400:
-        raise RuntimeError(f"The route {request.endpoint} never checked its token.")
+        raise RuntimeError(f"The route {this_request().endpoint} never checked its token.")
     return response

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import flask
 import flask_smorest  # type: ignore[import-untyped]
-from flask import request
 from marshmallow import Schema
 
 from deathdeck_service.api.parser import Parser
@@ -42,8 +42,17 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         def get(self, rule: str, **options: Any) -> Callable[[Route], Route]: ...
         def post(self, rule: str, **options: Any) -> Callable[[Route], Route]: ...
         def delete(self, rule: str, **options: Any) -> Callable[[Route], Route]: ...
-        @staticmethod
-        def doc(**fields: Any) -> Callable[[Route], Route]: ...
+
+    @staticmethod
+    def doc(**fields: Any) -> Callable[[Route], Route]:
+        """Notes them on the route itself, and spares each request a wrapper that does nothing."""
+
+        def decorate(route: Route) -> Route:
+            noted = vars(flask_smorest.Blueprint.doc(**fields)(route))
+            vars(route).update({name: noted[name] for name in noted.keys() - {"__wrapped__"}})
+            return route
+
+        return decorate
 
 
 def problem_responses(codes: Iterable[str]) -> dict[str, Any]:
@@ -61,7 +70,7 @@ def problems(*codes: str) -> Callable[[Route], Route]:
     return Blueprint.doc(responses=problem_responses(codes))
 
 
-def refuse_undeclared_input(route: Callable[..., object]) -> None:
+def refuse_undeclared_input(route: Callable[..., object], request: flask.Request) -> None:
     """A query or a body that the route has no schema for must be empty, and is not ignored."""
     reads = getattr(route, "reads", ())
     if "query" not in reads and request.query_string:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from flask import g, request
+from flask import g
 
 from deathdeck_service.api.access import Access
 from deathdeck_service.api.services import services
+from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import choose_language
 from deathdeck_service.matches import tokens
@@ -55,7 +56,7 @@ def current_caller() -> Caller:
 
 
 def language() -> str:
-    return choose_language(request.headers.get("Accept-Language", "")[:200])
+    return choose_language(this_request().headers.get("Accept-Language", "")[:200])
 
 
 def open_match(match_id: str) -> tuple[HostedMatch, Role]:

@@ -1,14 +1,14 @@
 """The `Idempotency-Key` header."""
 
-import re
 from functools import wraps
 from typing import Any, cast
 
-from flask import g, request
+from flask import g
 
 from deathdeck import InvalidInput
 from deathdeck_service.api.blueprint import Route, problems
 from deathdeck_service.api.context import current_caller
+from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.matches.receipts import RetryKey
 from deathdeck_service.matches.tokens import digest
 
@@ -23,7 +23,7 @@ def idempotent(route: Route) -> Route:
 
     @wraps(route)
     def with_key(*args: Any, **kwargs: Any) -> Any:
-        if key := request.headers.get("Idempotency-Key"):
+        if key := this_request().headers.get("Idempotency-Key"):
             caller = current_caller()
             caller.retry_key = _retry_key(key, caller.token or caller.host_key)
         return route(*args, **kwargs)
@@ -33,13 +33,14 @@ def idempotent(route: Route) -> Route:
 
 def _retry_key(key: str, token: str) -> RetryKey:
     least = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
-    if not (least <= len(key) <= MAX_LENGTH and re.fullmatch(PATTERN, key)):
+    if not (least <= len(key) <= MAX_LENGTH and key.isascii() and key.isprintable()):
         detail = f"Must be {least} to {MAX_LENGTH} ASCII characters, such as a UUID."
         raise InvalidInput("/Idempotency-Key", detail)
+    request, noted = this_request(), vars(g)
     # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
     api_key = None if token else request.headers.get("X-API-Key")
     scope = token or (digest(api_key) if api_key else "")
-    asked = request.path.rstrip("/"), _without_defaults(g.body, g.sent_body)
+    asked = request.path.rstrip("/"), _without_defaults(noted["body"], noted["sent_body"])
     return RetryKey(scope, key, asked)
 
 

@@ -5,11 +5,12 @@ import re
 import time
 from http import HTTPStatus
 
-from flask import Flask, Response, g, request
+from flask import Flask, Response, g
 from flask_cors import CORS
 
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.metrics import Metrics
+from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.logs import log_request
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
@@ -45,12 +46,13 @@ class Middleware:
         self._vary = "Accept-Language, Origin" if cors else "Accept-Language"
 
     def begin(self) -> None:
-        g.started = time.perf_counter()
-        sent = request.headers.get("X-Request-ID", "")
-        g.request_id = sent if _REQUEST_ID.fullmatch(sent) else os.urandom(8).hex()
+        sent = this_request().headers.get("X-Request-ID", "")
+        request_id = sent if _REQUEST_ID.fullmatch(sent) else os.urandom(8).hex()
+        vars(g).update(started=time.perf_counter(), request_id=request_id)
 
     def finish(self, response: Response) -> Response:
         """Paths and queries are never logged: a caller can put anything in them."""
+        request = this_request()
         method, status, headers = request.method, response.status_code, response.headers
         noted = vars(g)  # each use of the proxy costs a look-up
         operation = self._operations.get(str(request.endpoint)) if method != "OPTIONS" else None

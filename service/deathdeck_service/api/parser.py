@@ -16,6 +16,7 @@ from webargs.flaskparser import FlaskParser
 from deathdeck import InvalidInput
 from deathdeck.validation import below
 from deathdeck_service.api.schemas.base import NOT_AN_OBJECT
+from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.api.unset import as_meant
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Invalid, Problem
@@ -29,6 +30,9 @@ class Parser(FlaskParser):
 
     # A misspelt parameter is named, as a misspelt field is.
     DEFAULT_UNKNOWN_BY_LOCATION = {**FlaskParser.DEFAULT_UNKNOWN_BY_LOCATION, "query": RAISE}  # noqa: RUF012
+
+    def get_default_request(self) -> Request:
+        return this_request()
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         raw = _read_bytes(req).removeprefix(codecs.BOM_UTF8)

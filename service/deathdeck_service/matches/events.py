@@ -1,71 +1,67 @@
 """What happens around the cards: to seats, tokens, clocks and the match as a whole."""
 
-from collections import ChainMap
-
 from deathdeck import events as of_games
 from deathdeck.events import EventType, by_name
 
-EVENT_TYPES = ChainMap(
-    of_games.EVENT_TYPES,
-    by_name(
-        EventType("match_created", "The match exists.", "The match is set up."),
-        EventType(
-            "seat_joined",
-            "A player called `name` took the seat.",
-            "{name} joins the match.",
-            public=["name"],
-        ),
-        EventType(
-            "seat_left",
-            "The player called `name` left the seat.",
-            "{name} leaves the match.",
-            public=["name"],
-        ),
-        EventType(
-            "bot_seated",
-            "A bot of this `level` took the seat.",
-            "A bot takes seat {seat}.",
-            public=["level"],
-        ),
-        EventType(
-            "token_replaced",
-            "The host issued a new token for the seat, and so could see its hand.",
-            "The host issues a new token for this seat, and so could see its hand: {name}.",
-        ),
-        EventType(
-            "timed_out",
-            "The seat ran out of time, and a bot plays the rest of its turn.",
-            "{name} runs out of time, and a bot plays the turn.",
-        ),
-        EventType(
-            "seat_away",
-            "The seat ran out of time too often, so a bot now plays its turns at once.",
-            "{name} is away, and a bot plays for now.",
-        ),
-        EventType("seat_returned", "The seat's player is no longer away.", "{name} is back."),
-        EventType(
-            "seat_restored",
-            "The seat went back from a bot to its player.",
-            "{name} takes the seat back from the bot.",
-        ),
-        EventType("seat_opened", "The host opened the seat again.", "Seat {seat} is open again."),
-        EventType(
-            "seat_dropped",
-            "The match starts without this open seat, and each later seat's number goes down by 1.",
-            "The match starts without seat {seat}.",
-        ),
-        EventType(
-            "join_code_replaced",
-            "The host replaced the join code.",
-            "The host replaces the join code.",
-        ),
-        EventType("match_abandoned", "The host ended the match.", "The host ends the match early."),
-        EventType(
-            "rematch_started",
-            "The host started the match `rematch_id`, which the same tokens open.",
-            "A rematch begins.",
-            public=["rematch_id"],
-        ),
+_OWN = by_name(
+    EventType("match_created", "The match exists.", "The match is set up."),
+    EventType(
+        "seat_joined",
+        "A player called `name` took the seat.",
+        "{name} joins the match.",
+        public=["name"],
+    ),
+    EventType(
+        "seat_left",
+        "The player called `name` left the seat.",
+        "{name} leaves the match.",
+        public=["name"],
+    ),
+    EventType(
+        "bot_seated",
+        "A bot of this `level` took the seat.",
+        "A bot takes seat {seat}.",
+        public=["level"],
+    ),
+    EventType(
+        "token_replaced",
+        "The host issued a new token for the seat, and so could see its hand.",
+        "The host issues a new token for this seat, and so could see its hand: {name}.",
+    ),
+    EventType(
+        "timed_out",
+        "The seat ran out of time, and a bot plays the rest of its turn.",
+        "{name} runs out of time, and a bot plays the turn.",
+    ),
+    EventType(
+        "seat_away",
+        "The seat ran out of time too often, so a bot now plays its turns at once.",
+        "{name} is away, and a bot plays for now.",
+    ),
+    EventType("seat_returned", "The seat's player is no longer away.", "{name} is back."),
+    EventType(
+        "seat_restored",
+        "The seat went back from a bot to its player.",
+        "{name} takes the seat back from the bot.",
+    ),
+    EventType("seat_opened", "The host opened the seat again.", "Seat {seat} is open again."),
+    EventType(
+        "seat_dropped",
+        "The match starts without this open seat, and each later seat's number goes down by 1.",
+        "The match starts without seat {seat}.",
+    ),
+    EventType(
+        "join_code_replaced",
+        "The host replaced the join code.",
+        "The host replaces the join code.",
+    ),
+    EventType("match_abandoned", "The host ended the match.", "The host ends the match early."),
+    EventType(
+        "rematch_started",
+        "The host started the match `rematch_id`, which the same tokens open.",
+        "A rematch begins.",
+        public=["rematch_id"],
     ),
 )
+EVENT_TYPES = _OWN | of_games.EVENT_TYPES
 """These and the games' own."""

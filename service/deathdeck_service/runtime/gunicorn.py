@@ -6,6 +6,7 @@ The application is imported only inside a worker, after gevent has patched the s
 import dataclasses
 import gc
 import os
+import re
 import resource
 import socket
 import sys
@@ -38,6 +39,7 @@ _DISCARD_BYTES = 32 << 20
 _DISCARD_SECONDS = 10
 _SLOW_CLIENT_SECONDS = 75
 """For an idle connection, a stalled body or a stalled reader; longer than proxies keep theirs."""
+_HAS_JSON = re.compile(rb"(?s)HTTP/1.1 20[01] .*?\nContent-Type: application/json")
 _UNREADABLE = (
     (errors.LimitRequestLine, (HTTPStatus.REQUEST_URI_TOO_LONG, "too_large")),
     (errors.LimitRequestHeaders, (HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "too_large")),
@@ -46,6 +48,24 @@ _UNREADABLE = (
     (errors.ParseException, (HTTPStatus.BAD_REQUEST, "bad_request")),
     (BaseException, (HTTPStatus.INTERNAL_SERVER_ERROR, "internal_error")),
 )
+
+
+class _HeadWithBody:
+    """A socket for one answer. gunicorn would send its head and its body in a packet each."""
+
+    def __init__(self, sock: socket.socket) -> None:
+        self._sock = sock
+        self._head: bytes | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._sock, name)
+
+    def sendall(self, data: bytes) -> None:
+        if self._head is None and _HAS_JSON.match(data):
+            self._head = data
+        else:
+            head, self._head = self._head or b"", b""
+            self._sock.sendall(head + data)
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -66,7 +86,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._idle.discard(sock)
         sock.settimeout(_SLOW_CLIENT_SECONDS + 1)
         try:
-            super().handle_request(listener_name, req, sock, addr)
+            sender = sock if req.method == "HEAD" else _HeadWithBody(sock)
+            super().handle_request(listener_name, req, sender, addr)
         except TimeoutError:
             raise StopIteration from None
         finally:
@@ -173,6 +194,7 @@ def gunicorn_options(listener_fd: int, processes: int, connections: int) -> dict
         "worker_connections": connections,
         "keepalive": _SLOW_CLIENT_SECONDS,
         "graceful_timeout": 5,
+        "sendfile": False,  # it would go round `_HeadWithBody`
         "logger_class": _Log,
         "control_socket_disable": True,
         # Otherwise any local caller could steer routing with headers such as SCRIPT_NAME.

@@ -7,7 +7,7 @@ from typing import Any
 
 import redis
 from redis.commands.core import Script
-from redis.exceptions import SlotNotCoveredError
+from redis.exceptions import NoScriptError, SlotNotCoveredError
 
 from deathdeck_service.redis_urls import parse_redis_url
 from deathdeck_service.store import keyspace
@@ -40,7 +40,11 @@ class Link:
     def run(self, lua: str, keys: Sequence[str], *arguments: str | bytes | int) -> Any:
         if lua not in self._scripts:
             self._scripts[lua] = self.client.register_script(lua)
-        return self._scripts[lua](keys, arguments)
+        script = self._scripts[lua]
+        try:  # calling the script itself would run two imports for each move
+            return self.client.evalsha(script.sha, len(keys), *keys, *arguments)
+        except NoScriptError:
+            return script(keys, arguments)
 
     def failed(self) -> None:
         self._resting_until = time.monotonic() + _REST_SECONDS
