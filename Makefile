@@ -47,6 +47,7 @@ bench: .venv/has-dev .venv/has-bench redis
 	$(BIN)/python -m tests.bench.service
 	$(BIN)/python -m tests.bench.streams
 	$(BIN)/python -m tests.bench.neighbours
+	$(BIN)/python -m tests.bench.sizing
 
 chaos: .venv/has-dev redis
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
