@@ -13,6 +13,7 @@ import deathdeck_service.api.contract
 from deathdeck_service.store import keyspace
 from tests.support.client import OPEN, PLAYER, Client, bot, ok
 from tests.support.contract import contract, operation_at
+from tests.support.players import RemotePlayer, new_player, paired
 from tests.support.positions import ENDGAME, SEVEN
 from tests.support.receiver import webhook_receiver
 from tests.support.servers import Site, eventually
@@ -116,11 +117,7 @@ def play(api, webhook_url):
     match.move(0, SEVEN, 1)
     match.post(0, "/tickets")
     stream = match.get(1, "/stream", params={"after": 1}, stream=True)
-    chunks, text = stream.iter_content(None), ""
-    while "data:" not in text or not text.endswith("\n\n"):
-        text += next(chunks).decode()
-    stream.close()
-    api.operations["streamMatch"]["answer"] = text
+    api.operations["streamMatch"]["answer"] = _first_message(stream)
     match.play_out()
     match.get(0, "/scores")
     match.get(0, "/record")
@@ -130,6 +127,42 @@ def play(api, webhook_url):
     slow.play_out()
     slow.post("host", "/deals")
     slow.post(1, "/resign")
+
+
+def players(api):
+    ana, boris = (
+        RemotePlayer(api, ok(api.post("/v1/players", {"name": name} | more), 201))
+        for name, more in (("Ana", {}), ("Boris", {"reference": "user-4"}))
+    )
+    api.get("/v1/players?reference=user-4")
+    ana.send("PATCH", "/v1/me", {"name": "Ana B."})
+    lost = ana.second_device().device_id()
+    ana.send("DELETE", f"/v1/me/devices/{lost}")
+    ana.post("/v1/me/tickets")
+    boris.post(f"{ana.create(ana.seat, boris.invited)}/decline")
+    boris.post(f"{ana.create(ana.seat, boris.invited, position=ENDGAME)}/accept")
+    boris.post(f"{paired(ana, boris)}/resign")
+    ana.send("DELETE", f"/v1/seeks/{ana.seek()['id']}")
+    ana.get("/v1/me")
+    ana.matches(limit=2)
+    ana.events()
+    ana.get("/v1/me/events", after=99)
+    stream = ana.send("GET", "/v1/me/stream?after=0", stream=True)
+    api.operations["streamMyEvents"]["answer"] = _first_message(stream)
+    api.get(f"/v1/players/{ana.id}")
+    api.get("/v1/leaderboards/death-joker")
+    new_player(api, "Counter", kind="program").events()
+    api.get("/v1/programs")
+    boris.get("/v1/me/export")
+    boris.send("DELETE", "/v1/me")
+
+
+def _first_message(stream):
+    chunks, text = stream.iter_content(None), ""
+    while "data:" not in text or not text.endswith("\n\n"):
+        text += next(chunks).decode()
+    stream.close()
+    return text
 
 
 def health(api):
@@ -179,6 +212,7 @@ def capture(site):
         first_move(api)
         lobby(api)
         play(api, receiver.url)
+        players(api)
         referee(api)
         health(api)
         eventually(lambda: len({body["type"] for body in receiver.bodies()}) == 3)

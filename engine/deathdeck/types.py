@@ -119,6 +119,7 @@ class EventFacts(TypedDict, total=False):
     name: str | None
     level: str
     rematch_id: str
+    player_id: str
     version: int
     text: str
 

@@ -13,7 +13,7 @@ import orjson
 
 from deathdeck_service.clock import now_ms, rfc3339
 
-_SECRETS = re.compile(r"\bdd[shwtkp]_[\w.-]+|(?<=\?)\S+|(?<=://)[^/\s]*(?=@)")
+_SECRETS = re.compile(r"\bdd[shwtkpu]_[\w.-]+|(?<=\?)\S+|(?<=://)[^/\s]*(?=@)")
 """Tokens, tickets and keys by their prefixes; query strings; passwords in URLs."""
 
 _SELDOM_SECONDS = 30

@@ -17,6 +17,7 @@ STATUSES = {
     "wrong_status": 409,
     "idempotency_conflict": 409,
     "match_full": 409,
+    "cursor_expired": 410,
     "too_large": 413,
     "unsupported_media_type": 415,
     "invalid_request": 422,

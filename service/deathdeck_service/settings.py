@@ -21,6 +21,7 @@ class Settings:
 
     idle_seconds: int = 30 * DAY
     finished_seconds: int = 7 * DAY
+    player_seconds: int = 400 * DAY
     think_ms: int = 100
 
     allow_keyless: bool = False

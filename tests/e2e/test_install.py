@@ -32,7 +32,7 @@ def clone(tmp_path):
     """A repository with the files as they are now, committed or not."""
     folder, git = tmp_path / "a clone", need("git")
     ignored = [Path(line).name for line in (ROOT / ".gitignore").read_text().split()]
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", *ignored))
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", "generated", *ignored))
     author = ("-c", "user.name=Test", "-c", "user.email=test@localhost")
     for command in (("init",), ("add", "."), (*author, "commit", "--no-gpg-sign", "-m", "All")):
         run(git, *command, cwd=folder)

@@ -164,16 +164,15 @@ class RemoteMatch:
                 return events
 
     def stream(self, who="watch", **options):
-        response = self.get(who, "/stream", stream=True, **options)
-        assert response.status_code == 200, response.text
-        return Stream(response)
+        return Stream(self.get(who, "/stream", stream=True, **options))
 
 
 class Stream:
     """Iterates over (id, data) until the server ends the stream."""
 
-    def __init__(self, response):
-        self.response, self.comments = response, []
+    def __init__(self, response, shape="StreamMessage"):
+        assert response.status_code == 200, response.text
+        self.response, self.comments, self._shape = response, [], shape
         self._lines = response.iter_lines(chunk_size=None)
 
     def __iter__(self):
@@ -190,7 +189,7 @@ class Stream:
                 fields[name] = value
             elif fields:
                 data = json.loads(fields["data"])
-                check_shape("StreamMessage", data)
+                check_shape(self._shape, data)
                 return int(fields["id"]), data
 
     def through(self, version):

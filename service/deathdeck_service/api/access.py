@@ -14,11 +14,16 @@ class Access(StrEnum):
     PUBLIC = auto()
     """Probes and pages, which no rate limit counts."""
     ANYONE = auto()
+    ANYONE_OR_PLAYER = auto()
+    """Wherever a player may call, the app's secret key with `X-Player-Id` stands for one."""
     KEY = auto()
     """An app's key, where the server asks for one."""
+    KEY_OR_PLAYER = auto()
     SECRET_KEY = auto()
+    PLAYER = auto()
+    PLAYER_OR_TICKET = auto()
     TOKEN = auto()
-    """Any of the match's tokens. Here and below, its app's secret key stands for the host's."""
+    """Any of the match's tokens or players. Here and below, the secret key stands for the host."""
     TOKEN_OR_TICKET = auto()
     SEAT = auto()
     HOST = auto()
@@ -33,21 +38,29 @@ class Access(StrEnum):
 
 BY_ROLE = frozenset((Access.SEAT, Access.HOST, Access.SEAT_OR_HOST))
 BY_TOKEN = BY_ROLE | {Access.TOKEN, Access.TOKEN_OR_TICKET}
-BY_KEY = frozenset((Access.KEY, Access.SECRET_KEY))
+BY_KEY = frozenset((Access.KEY, Access.KEY_OR_PLAYER, Access.SECRET_KEY))
+BY_PLAYER = frozenset((Access.PLAYER, Access.PLAYER_OR_TICKET))
+TAKES_PLAYER = BY_TOKEN | BY_PLAYER | {Access.ANYONE_OR_PLAYER, Access.KEY_OR_PLAYER}
+TAKES_TICKET = frozenset((Access.TOKEN_OR_TICKET, Access.PLAYER_OR_TICKET))
 
+_VOUCHED: dict[str, list[str]] = {"appKey": [], "playerId": []}
 _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
     Access.PUBLIC: [],
     Access.ANYONE: [{}, {"appKey": []}],
     **{access: [{"appKey": []}, {}] for access in BY_KEY},
-    **{access: [{"token": []}, {"appKey": []}] for access in BY_TOKEN},
-    Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}],
-    Access.SEAT: [{"token": []}],
+    **{access: [{"token": []}, {"appKey": []}, _VOUCHED] for access in BY_TOKEN},
+    Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}, _VOUCHED],
+    Access.SEAT: [{"token": []}, _VOUCHED],
+    Access.ANYONE_OR_PLAYER: [{}, {"appKey": []}, {"token": []}, _VOUCHED],
+    Access.KEY_OR_PLAYER: [{"appKey": []}, {}, {"token": []}, _VOUCHED],
+    Access.PLAYER: [{"token": []}, _VOUCHED],
+    Access.PLAYER_OR_TICKET: [{"token": []}, {"ticket": []}, _VOUCHED],
 }
 
 
 def requires(access: Access) -> Callable[[Route], Route]:
     """Declares and documents it. `auth.authenticate` enforces it before the route runs."""
-    codes = ["unauthorized"] if access in BY_KEY | BY_TOKEN else []
+    codes = ["unauthorized"] if access in BY_KEY | TAKES_PLAYER else []
     if access in BY_ROLE or access is Access.SECRET_KEY:
         codes.append("forbidden")
 

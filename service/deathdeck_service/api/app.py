@@ -16,13 +16,32 @@ from deathdeck_service.api.access import check_every_route
 from deathdeck_service.api.contract import Api
 from deathdeck_service.api.errors import handle_error
 from deathdeck_service.api.middleware import Middleware, allow_origins
-from deathdeck_service.api.routes import health, lobby, matches, pages, referee, streams
+from deathdeck_service.api.routes import (
+    health,
+    lobby,
+    matches,
+    me,
+    pages,
+    players,
+    referee,
+    seeks,
+    streams,
+)
 from deathdeck_service.api.services import Services
 from deathdeck_service.problems import IN_UTF_8
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 
-BLUEPRINTS = (referee.blp, lobby.blp, matches.blp, streams.blp, health.blp)
+BLUEPRINTS = (
+    referee.blp,
+    lobby.blp,
+    matches.blp,
+    streams.blp,
+    players.blp,
+    me.blp,
+    seeks.blp,
+    health.blp,
+)
 _JSON = "application/json" + IN_UTF_8
 
 

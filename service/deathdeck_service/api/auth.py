@@ -2,7 +2,15 @@
 
 from flask import Request, Response, current_app, g
 
-from deathdeck_service.api.access import BY_KEY, BY_TOKEN, Access, access_to
+from deathdeck_service.api.access import (
+    BY_KEY,
+    BY_PLAYER,
+    BY_TOKEN,
+    TAKES_PLAYER,
+    TAKES_TICKET,
+    Access,
+    access_to,
+)
 from deathdeck_service.api.blueprint import refuse_undeclared_input
 from deathdeck_service.api.context import Caller, language
 from deathdeck_service.api.services import services
@@ -14,7 +22,7 @@ from deathdeck_service.store.apps import ApiKey
 
 
 def authenticate() -> None:
-    """Runs before every route. A token is only read here; `context.py` tries it on the match."""
+    """Runs before every route. It checks a player; `context.py` tries a token on the match."""
     request = this_request()
     rule, headers = request.url_rule, request.headers
     if rule is None or (request.method == "OPTIONS" and rule.provide_automatic_options):  # type: ignore[attr-defined]
@@ -25,10 +33,12 @@ def authenticate() -> None:
         return
     parts, presented = services(), headers.get("X-API-Key")
     caller = g.caller = Caller(access, parts.addresses.of(request), language())
-    if access in BY_TOKEN:
+    if access in TAKES_PLAYER:
         _read_token(caller, request)
     try:
-        if access in BY_KEY:
+        if access in TAKES_PLAYER and _find_player(caller, request, presented):
+            pass
+        elif access in BY_KEY:
             caller.key = parts.keys.admit(presented)
         elif access in BY_TOKEN and not caller.token and not caller.ticket:
             caller.key = parts.keys.verify(presented)
@@ -41,16 +51,43 @@ def authenticate() -> None:
         need_secret_key(caller.key)
     elif access in BY_TOKEN:
         _need_token(caller, request)
+    elif access in BY_PLAYER and caller.player is None:
+        detail = "Send a player token as a Bearer token, or the secret key with X-Player-Id."
+        raise Problem("unauthorized", detail)
     refuse_undeclared_input(route, request)
 
 
 def _read_token(caller: Caller, request: Request) -> None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and token.strip():
-        caller.token = token.strip()
-        caller.token_hash = tokens.digest(caller.token)
-    if caller.access is Access.TOKEN_OR_TICKET:
+    token = token.strip() if scheme.lower() == "bearer" else ""
+    # A client may go on sending its last match's token where none is asked for.
+    if token and (caller.access in BY_TOKEN or token.startswith(tokens.PLAYER)):
+        caller.token, caller.token_hash = token, tokens.digest(token)
+    if caller.access in TAKES_TICKET:
         caller.ticket = request.args.get("ticket", "")
+
+
+def _find_player(caller: Caller, request: Request, presented: str | None) -> bool:
+    """False if the request names none. A token goes before a ticket, and that before a key."""
+    if caller.token and not caller.token.startswith(tokens.PLAYER):
+        return False
+    parts = services()
+    if caller.token:
+        caller.signer = caller.token_hash
+        caller.player = parts.identity.check(tokens.player_in(caller.token), caller.signer)
+        caller.key = parts.keys.recognise(presented)
+        if caller.key and caller.key.app != caller.player["app"]:
+            raise Problem("unauthorized", "That player token is not of that key's app.")
+    elif tokens.player_in(caller.ticket):
+        subject = (request.view_args or {}).get("match_id", tokens.OWN_STREAM)
+        caller.player, caller.signer = parts.identity.check_ticket(caller.ticket, subject)
+    elif player_id := request.headers.get("X-Player-Id", "").strip():
+        caller.key = parts.keys.verify(presented)
+        if presented is None or caller.key is None or caller.key.publishable:
+            raise Problem("unauthorized", "X-Player-Id needs the app's secret key in X-API-Key.")
+        caller.player = parts.identity.vouched_for(caller.key.app, player_id)
+        caller.signer, caller.host_key = caller.player["salt"], presented
+    return caller.player is not None
 
 
 def need_secret_key(key: ApiKey | None) -> ApiKey:
@@ -62,13 +99,13 @@ def need_secret_key(key: ApiKey | None) -> ApiKey:
 
 
 def _need_token(caller: Caller, request: Request) -> None:
-    if not caller.token and not caller.ticket:
+    if not caller.token and not caller.ticket and not caller.player:
         if caller.key is None or caller.key.publishable:
             detail = "Send one of the match's tokens as a Bearer token, or the app's secret key."
             raise Problem("unauthorized", detail)
         caller.host_key = request.headers["X-API-Key"]
     match_id = (request.view_args or {})["match_id"]
-    if not tokens.MATCH_ID.fullmatch(match_id):
+    if not tokens.ID.fullmatch(match_id):
         raise no_such_match()
     g.match_id = match_id
 

@@ -25,7 +25,8 @@ def idempotent(route: Route) -> Route:
     def with_key(*args: Any, **kwargs: Any) -> Any:
         if key := this_request().headers.get("Idempotency-Key"):
             caller = current_caller()
-            caller.retry_key = _retry_key(key, caller.token or caller.host_key)
+            vouched = caller.player["id"] if caller.player and caller.host_key else ""
+            caller.retry_key = _retry_key(key, caller.token or caller.host_key + vouched)
         return route(*args, **kwargs)
 
     return problems("idempotency_conflict")(cast(Route, with_key))

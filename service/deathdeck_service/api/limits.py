@@ -15,7 +15,7 @@ KEY_TIMES = 10
 """An address and a key speak for many players, so they get a multiple of a token's limit."""
 WRONG_CODES = 10
 WRONG_CODES_BY_KEY = 600
-PUBLIC_MATCHES = 20
+PUBLIC = {"matches": 20, "players": 20, "seeks": 60}
 _MAX_SUBJECTS = 50_000
 
 
@@ -41,10 +41,10 @@ class Limits:
         if token_hash is not None:
             self._spend(f"token:{token_hash[:16]}", self._per_minute)
 
-    def count_public_match(self, address: str) -> None:
-        """Anyone can read a publishable key, and must not use up its app's matches with it."""
+    def count_public(self, new: str, address: str) -> None:
+        """Anyone can read a publishable key, and must not use up its app's room with it."""
         if self._per_minute:
-            self._spend(f"matches:{address}", PUBLIC_MATCHES)
+            self._spend(f"{new}:{address}", PUBLIC[new])
 
     def count_guess(self, address: str, key: ApiKey | None, wrong: bool) -> None:
         """After the code is looked up, so that guesses sent together are each counted in turn."""
@@ -58,7 +58,7 @@ class Limits:
                 counters.add(subject, minute, 1) - 1 if wrong else counters.read(subject, minute)
             )
         if before >= (WRONG_CODES_BY_KEY if by_key else WRONG_CODES):
-            raise _limited(N_("Too many wrong join codes. Try again in a minute."))
+            raise _limited(N_("Too many wrong codes. Try again in a minute."))
 
     def _spend(self, subject: str, limit: int) -> None:
         minute = int(time.time() // 60)

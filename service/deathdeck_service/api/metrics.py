@@ -101,6 +101,9 @@ class _Shared(Collector):
             f"Bot turns and deadlines that fell due over {_OVERDUE_SECONDS} seconds ago.",
             schedule.overdue_matches(_OVERDUE_SECONDS * 1000),
         )
+        untold, next_at = schedule.untold_facts()
+        depth.add_metric(["players"], untold)
+        age.add_metric(["players"], (now - min(now, next_at or now)) / 1000)
         (unsorted, first), pending = schedule.unsorted_webhooks(), self._store.receivers.pending()
         depth.add_metric(["webhooks"], unsorted + pending.due)
         age.add_metric(

@@ -1,6 +1,7 @@
 """The parts that routes work with. `create_app` makes one set for each application."""
 
 import threading
+from functools import partial
 
 from flask import current_app
 
@@ -10,6 +11,10 @@ from deathdeck_service.api.limits import Limits
 from deathdeck_service.api.metrics import Metrics
 from deathdeck_service.matches.waiters import Waiters
 from deathdeck_service.matches.writer import Writer
+from deathdeck_service.players.erasure import Eraser
+from deathdeck_service.players.facts import deliver_at_once
+from deathdeck_service.players.identity import Identity
+from deathdeck_service.players.seeks import QuickPlay
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.loops import start_loop
@@ -22,7 +27,10 @@ class Services:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
-        self.writer = Writer(store, settings)
+        self.writer = Writer(store, settings, partial(deliver_at_once, store))
+        self.identity = Identity(store, settings)
+        self.quick_play = QuickPlay(store, self.writer)
+        self.eraser = Eraser(store, self.writer, self.quick_play)
         self.keys = AppKeys(store, settings)
         self.addresses = Addresses(settings.trusted_proxies)
         self.limits = Limits(store, settings.rate_limit)

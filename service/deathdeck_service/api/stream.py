@@ -1,10 +1,11 @@
 """One reader's server-sent events. It outlives its request, so it uses none of Flask's globals."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NotRequired, TypedDict
 
 import orjson
+from flask import Response
 
 from deathdeck import Event
 from deathdeck_service.api.context import Caller
@@ -25,6 +26,11 @@ _LARGE_BYTES = 8192
 class Message(TypedDict):
     events: list[Event]
     view: NotRequired[MatchView]
+
+
+def as_event_stream(stream: Iterable[bytes]) -> Response:
+    headers = {"X-Accel-Buffering": "no"}
+    return Response(stream, headers=headers, mimetype="text/event-stream", direct_passthrough=True)
 
 
 class Stream:
@@ -69,9 +75,9 @@ class Stream:
         """Also says whether more is to come. The token is checked anew each time."""
         reading, caller = self._waiter.read(afresh=afresh), self._caller
         hosted = reading.hosted
-        if caller.host_key and not self._parts.keys.recognise(caller.host_key):
-            raise Problem("unauthorized", "That key has been revoked.")
-        role = hosted.role_of(hosted.token_hash_for(self._credential))
+        if caller.host_key or caller.player:
+            caller.check_again(self._parts)
+        role = hosted.role_of(self._credential)
         burst, self._sent = reading.rendered(_burst, role, self._sent, caller.language)
         return burst, self._sent < hosted.version
 

@@ -42,6 +42,8 @@ class Outcome:
     """Per seat, the time that it took over each move where it had a choice."""
     points: list[list[int]] = field(default_factory=list)
     """Per deal, each seat's points."""
+    changes: list[list[int]] = field(default_factory=list)
+    """Per deal, what was added to each seat's total."""
     winners: list[int] = field(default_factory=list)
 
 
@@ -99,5 +101,6 @@ def play_match(contest: Contest, number: int) -> Outcome:
                 raise ArenaError(f"{who} returned an illegal move, {move!r:.200}: {no}") from None
         assert match.last_result is not None
         outcome.points.append(match.last_result["points"])
+        outcome.changes.append(match.last_result["changes"])
     outcome.winners = match.winners
     return outcome

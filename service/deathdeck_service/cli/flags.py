@@ -85,6 +85,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
     ),
     "idle_seconds": (_SECONDS, "An unfinished match expires this long after its last change."),
     "finished_seconds": (_SECONDS, "A finished or abandoned match expires after this long."),
+    "player_seconds": (_SECONDS, "A player who is not seen for this long is erased."),
     "think_ms": (click.IntRange(1, MAX_THINK_MS), "How long the hard bot thinks about a move."),
     "allow_keyless": (bool, "Let callers in without a key even where one would be required."),
     "trusted_proxies": (

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from functools import partial
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.thinking import Thinker
@@ -12,6 +13,7 @@ from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 from deathdeck_service.matches.play import make_late_move, make_move
 from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.writer import Writer
+from deathdeck_service.players.facts import deliver_at_once
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.queues import ADVICE, BACKGROUND
@@ -28,7 +30,7 @@ class BotJobs:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._think_ms = settings.think_ms
-        self._writer = Writer(store, settings)
+        self._writer = Writer(store, settings, partial(deliver_at_once, store))
         self._depths: dict[str, int] = {}
 
     def _begin(self, payload: MatchJob | BotMoveJob) -> None:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import Counter, defaultdict
 from contextlib import suppress
+from copy import deepcopy
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.delivery import DELIVERED, Result, Sender
@@ -96,7 +97,18 @@ class Courier:
         if self._store.receivers.is_stopped(app, url):
             return Result(_STOPPED)
         secrets = self._store.apps.webhook_secrets(app) if app else [own] if own else []
-        return self._sender.send(webhook, secrets) if secrets else Result("no secret")
+        return self._sender.send(self._named(webhook), secrets) if secrets else Result("no secret")
+
+    def _named(self, webhook: PendingWebhook) -> PendingWebhook:
+        """A copy, since a retry is stored without its players' names too."""
+        named = deepcopy(webhook)
+        seats = named["body"]["data"]["seats"]
+        players = self._store.players.profiles(seat.get("player_id") for seat in seats)
+        for seat in seats:
+            if player := players.get(seat.get("player_id") or ""):
+                seat["name"] = player["name"]
+                seat["reference"] = seat["reference"] or player["reference"]
+        return named
 
     def _settle(self, receiver: str, stored: str, webhook: PendingWebhook, result: Result) -> None:
         receivers, outcome, attempt = self._store.receivers, result.outcome, webhook["attempt"]

@@ -69,7 +69,7 @@ def ask_bot_move(
     queues: Queues, waiter: Waiter, view: SeatView, level: str, seed: str | None, app: str | None
 ) -> Move:
     """Only the seat's view goes on the queue, so the worker cannot see the rest."""
-    job_id = f"move-{tokens.new_match_id()}"
+    job_id = f"move-{tokens.new_id()}"
     _take_share(queues, app, job_id)
     job: BotMoveJob = {"view": view, "level": level, "seed": seed, "app": app, "job": job_id}
     queues.put(ADVICE, CHOOSE_MOVE, job_id, job, app, BOT_MOVE_SECONDS + 1)

@@ -18,6 +18,23 @@ _OWN = by_name(
         public=["name"],
     ),
     EventType(
+        "invited",
+        "The seat is kept for the player called `name`.",
+        "{name} is invited.",
+        public=["name"],
+    ),
+    EventType(
+        "invitation_declined",
+        "The player called `name` will not take the seat, which is now open to all.",
+        "{name} declines the invitation.",
+        public=["name"],
+    ),
+    EventType(
+        "player_erased",
+        "A player was erased, and their name is gone from the match and its past events.",
+        "A player's name is erased.",
+    ),
+    EventType(
         "bot_seated",
         "A bot of this `level` took the seat.",
         "A bot takes seat {seat}.",

@@ -9,7 +9,7 @@ from deathdeck.types import Status
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.matches import MatchIndex
-from deathdeck_service.store.values import Outage, SeatKind
+from deathdeck_service.store.values import Outage, Profile, SeatKind
 
 MatchStatus = Status | Literal["abandoned"]
 
@@ -38,8 +38,29 @@ class Seat:
     """Whether the reference came with the player, and so leaves with them."""
     time_outs: int = 0
     """In a row. They are counted only in a match with `away_after`."""
+    player_id: str | None = None
+    """In place of a token. On an open seat, it is the player who is invited."""
     unknown: dict[str, object] = field(default_factory=dict)
     """Fields that a later release stored."""
+
+    @property
+    def invited(self) -> bool:
+        return self.kind == "open" and self.player_id is not None
+
+    @property
+    def held(self) -> bool:
+        """Whether it has a player, even if a bot now plays for them."""
+        return self.kind != "open" and bool(self.token_hash or self.player_id)
+
+    @property
+    def has_private_reference(self) -> bool:
+        """A player's own reference is shown only to the app's secret key."""
+        return self.player_id is not None and self.brought_reference
+
+    def take_for(self, player: Profile, name: str | None = None) -> None:
+        self.player_id, self.name = player["id"], name or player["name"]
+        if self.reference is None and player["reference"]:
+            self.reference, self.brought_reference = player["reference"], True
 
     def give_to_player(self) -> None:
         self.kind, self.level, self.time_outs = "player", None, 0
@@ -62,15 +83,18 @@ class MatchSettings(NamedTuple):
 
 
 class Credential(NamedTuple):
-    """What a caller opens a match with: a token, or else an app's secret key."""
+    """What a caller opens a match with: one of its tokens, an app's secret key or a player."""
 
     token_hash: str = ""
     app: str | None = None
+    player_id: str | None = None
 
 
 class Role(NamedTuple):
     host: bool = False
     seat: int | None = None
+    app: bool = False
+    """Whether it is the app's secret key."""
 
     def need_seat(self) -> int:
         if self.seat is None:
@@ -95,6 +119,11 @@ class HostedMatch:
     join_code_hash: str | None = None
     practice: bool = False
     from_position: bool = False
+    rated: bool = False
+    host_id: str | None = None
+    """The player who made the match, and so is its host too."""
+    former_players: list[str] | None = None
+    """Those who had a seat or an invitation, and can now only watch."""
 
     version: int = 0
     changed_at: int = 0
@@ -153,24 +182,44 @@ class HostedMatch:
         seats = [seat.token_hash for seat in self.seats if seat.token_hash]
         return [*seats, self.host_hash, *self.watcher_hashes]
 
-    def token_hash_for(self, credential: Credential) -> str:
-        """The secret key of the match's own app stands for the host token."""
-        if credential.app is None:
-            return credential.token_hash
-        if credential.app != self.app:
-            raise Problem("unauthorized", "That key's app did not make this match.")
-        return self.host_hash
+    def players(self) -> list[str]:
+        """The ids of all who have or had a part in the match."""
+        ids = [seat.player_id for seat in self.seats if seat.player_id]
+        if self.host_id or self.former_players:
+            ids += filter(None, (self.host_id, *(self.former_players or ())))
+        return list(dict.fromkeys(ids)) if ids else ids
 
-    def role_of(self, token_hash: str | None) -> Role:
-        if token_hash is not None:
-            for number, seat in enumerate(self.seats):
-                if seat.token_hash == token_hash:
-                    return Role(seat=number) if seat.kind == "player" else SPECTATOR
-            if token_hash == self.host_hash:
-                return Role(host=True)
-            if token_hash in self.watcher_hashes:
-                return SPECTATOR
+    def seat_of(self, player_id: str) -> int | None:
+        """Held, or kept by an invitation."""
+        return next((n for n, seat in enumerate(self.seats) if seat.player_id == player_id), None)
+
+    def holder_of(self, credential: Credential) -> str:
+        """The hash of the token that it stands for, or a player's id."""
+        return credential.player_id or (self.host_hash if credential.app else credential.token_hash)
+
+    def role_of(self, credential: Credential) -> Role:
+        token_hash, app, player_id = credential
+        if app is not None:
+            if app != self.app:
+                raise Problem("unauthorized", "That key's app did not make this match.")
+            return Role(host=True, app=True)
+        if player_id is not None:
+            return self._role_of_player(player_id)
+        for number, seat in enumerate(self.seats):
+            if seat.token_hash == token_hash:
+                return Role(seat=number) if seat.kind == "player" else SPECTATOR
+        if token_hash == self.host_hash:
+            return Role(host=True)
+        if token_hash in self.watcher_hashes:
+            return SPECTATOR
         raise Problem("unauthorized", "That token or ticket does not open this match.")
+
+    def _role_of_player(self, player_id: str) -> Role:
+        if player_id not in self.players():
+            raise Problem("unauthorized", "That player has no part in this match.")
+        number = self.seat_of(player_id)
+        plays = number is not None and self.seats[number].kind == "player"
+        return Role(player_id == self.host_id, number if plays else None)
 
     def need_version(self, version: int | None) -> None:
         if version is not None and version != self.version:

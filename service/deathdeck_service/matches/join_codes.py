@@ -1,4 +1,4 @@
-"""Join codes: making them, reading them as people paste them, and finding their match."""
+"""Join codes: making them, reading any code as people paste it, and finding their match."""
 
 import re
 from urllib.parse import unquote
@@ -12,8 +12,6 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.store.keyspace import BUCKETS
 from deathdeck_service.store.matches import MatchStore
 
-_CODE = re.compile(f"[{BUCKETS}]{{8}}")
-_IN_A_LINK = re.compile(r"[#?&](?:join|join_code|code)=([^&\s]*)|://\S*/([^/?#\s]+)", re.IGNORECASE)
 # Codes are shown in capitals, so these are the Cyrillic and Greek capitals that look like ours.
 _LOOK_ALIKES = str.maketrans("АВСЕНЈКМРЅТХУЗΑΒΕΖΗΚΜΝΡΤΥΧ".lower(), "abcehjkmpstxy3abezhkmnptyx")
 
@@ -36,13 +34,19 @@ def new_join_code(match_id: str) -> str:
     return (match_id[0] + random_letters(7)).upper()
 
 
-def read_join_code(pasted: str) -> str:
+def read_code(pasted: str, kind: str, length: int) -> str | None:
     """The code in lower case. Of a link, it is the named parameter or else the path's last part."""
     text = unquote(pasted)
-    if found := _IN_A_LINK.findall(text):
+    in_a_link = rf"[#?&](?:{kind}|{kind}_code|code)=([^&\s]*)|://\S*/([^/?#\s]+)"
+    if found := re.findall(in_a_link, text, re.IGNORECASE):
         text = "".join(found[-1])
     code = "".join(filter(str.isalnum, visible_letters(text))).translate(_LOOK_ALIKES)
-    if not _CODE.fullmatch(code):
+    return code if re.fullmatch(f"[{BUCKETS}]{{{length}}}", code) else None
+
+
+def read_join_code(pasted: str) -> str:
+    code = read_code(pasted, "join", 8)
+    if code is None:
         detail = N_(
             "A join code has eight letters and digits, such as K7MQ2XB9. "
             "It never has 0, 1, I, L or O."

@@ -1,4 +1,4 @@
-"""Taking a seat with a join code."""
+"""Taking a seat with a join code, or by an invitation."""
 
 import secrets
 from typing import NamedTuple
@@ -7,8 +7,9 @@ from deathdeck.events import event
 from deathdeck_service.language import N_
 from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import HostedMatch, Role
+from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.problems import Problem
+from deathdeck_service.store.values import Profile
 
 
 class Voucher(NamedTuple):
@@ -23,33 +24,71 @@ class Voucher(NamedTuple):
         return tokens.derived_token(tokens.SEAT, self.secret_key, f"{match_id}.{salt}")
 
 
-def join(hosted: HostedMatch, name: str | None, voucher: Voucher | None) -> tuple[Change, Role]:
-    """A change with no events changed nothing: the joiner has the seat and the token already."""
+Joined = tuple[Change, Role]
+"""A change with no events changed nothing: the joiner has the seat and the token already."""
+
+
+def join(hosted: HostedMatch, name: str | None, voucher: Voucher | None) -> Joined:
     if voucher and voucher.app != hosted.app:
         raise Problem("forbidden", "Only the app that made the match can join with a reference.")
     if hosted.abandoned:
         hosted.need_status("waiting")
     for number, seat in enumerate(hosted.seats):
-        if voucher and seat.reference == voucher.reference and seat.token_hash:
-            change = _come_back(hosted, number, voucher)
-            return change, hosted.role_of(seat.token_hash)
-    number = _choose_seat(hosted, voucher)
+        if voucher and seat.reference == voucher.reference and seat.held:
+            change = _come_back(hosted, number, None if seat.player_id else voucher)
+            return change, Role(seat=number if seat.kind == "player" else None)
+    number = _choose_seat(hosted, voucher.reference if voucher else None)
     seat = hosted.seats[number]
     seat.name = seat.name if name is None else name
     if voucher and seat.reference != voucher.reference:
         seat.reference, seat.brought_reference = voucher.reference, True
-    told = event("seat_joined", number, name=seat.name)
-    return lobby.hand_over(hosted, number, told, _new_token(hosted, number, voucher)), Role(
-        seat=number
-    )
+    told, token = lobby.naming("seat_joined", number, seat), _new_token(hosted, number, voucher)
+    return lobby.hand_over(hosted, number, told, token), Role(seat=number)
 
 
-def _choose_seat(hosted: HostedMatch, voucher: Voucher | None) -> int:
+def join_as(hosted: HostedMatch, name: str | None, player: Profile) -> Joined:
+    """A player who was invited takes the seat that is kept for them."""
+    if hosted.abandoned:
+        hosted.need_status("waiting")
+    number = hosted.seat_of(player["id"])
+    if number is not None and hosted.seats[number].held:
+        change = _come_back(hosted, number, None)
+    else:
+        number = _choose_seat(hosted, player["reference"]) if number is None else number
+        change = lobby.seat_player(hosted, number, player, name)
+        change.secrets = {"seat": number, "seat_token": ""}
+    return change, hosted.role_of(Credential(player_id=player["id"]))
+
+
+def accept(hosted: HostedMatch, player: Profile) -> Change:
+    """Changes nothing for a player who is seated."""
+    number = hosted.seat_of(player["id"])
+    if number is not None and hosted.seats[number].kind == "player":
+        return Change([])
+    return lobby.seat_player(hosted, _invitation_of(hosted, player["id"]), player, None)
+
+
+def decline(hosted: HostedMatch, player_id: str) -> Change:
+    number = _invitation_of(hosted, player_id)
+    told = lobby.naming("invitation_declined", number, hosted.seats[number])
+    lobby.vacate(hosted, number)
+    return Change([told])
+
+
+def _invitation_of(hosted: HostedMatch, player_id: str) -> int:
+    lobby.need_lobby(hosted)
+    number = hosted.seat_of(player_id)
+    if number is None or not hosted.seats[number].invited:
+        raise Problem("wrong_status", N_("You have no invitation to this match."))
+    return number
+
+
+def _choose_seat(hosted: HostedMatch, reference: str | None) -> int:
     """With a reference: the seat that is kept for it, or else one that is kept for nobody."""
-    free = lobby.open_seats(hosted)
+    free = [number for number in lobby.open_seats(hosted) if not hosted.seats[number].invited]
     if not free:
         raise Problem("match_full", N_("Every seat in this match is taken."))
-    for kept_for in (voucher.reference, None) if voucher else ():
+    for kept_for in (reference, None) if reference else ():
         for number in free:
             if hosted.seats[number].reference == kept_for:
                 return number
@@ -63,10 +102,11 @@ def _new_token(hosted: HostedMatch, number: int, voucher: Voucher | None) -> str
     return voucher.seat_token(hosted.id, salt)
 
 
-def _come_back(hosted: HostedMatch, number: int, voucher: Voucher) -> Change:
+def _come_back(hosted: HostedMatch, number: int, voucher: Voucher | None) -> Change:
+    """Without a voucher the seat is a player's, and has no token."""
     seat = hosted.seats[number]
-    token = voucher.seat_token(hosted.id, seat.token_salt or "")
-    if tokens.digest(token) != seat.token_hash:
+    token = voucher.seat_token(hosted.id, seat.token_salt or "") if voucher else ""
+    if voucher and tokens.digest(token) != seat.token_hash:
         told = event("token_replaced", number)
         return lobby.hand_over(hosted, number, told, _new_token(hosted, number, voucher))
     waits = seat.kind == "bot" and hosted.live and not hosted.has_resigned(number)

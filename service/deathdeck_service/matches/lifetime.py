@@ -2,6 +2,7 @@
 
 import dataclasses
 import secrets
+from collections.abc import Mapping
 from typing import TypedDict
 
 from deathdeck import Match, Options, Position
@@ -13,7 +14,7 @@ from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change, Secrets
 from deathdeck_service.matches.hosted import LIVE, HostedMatch, MatchSettings, Seat
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values import SeatKind
+from deathdeck_service.store.values import Pairing, Profile, SeatKind
 
 
 class NewSeat(TypedDict):
@@ -21,6 +22,7 @@ class NewSeat(TypedDict):
     name: str | None
     level: str | None
     reference: str | None
+    player_id: str | None
 
 
 class NewMatch(TypedDict):
@@ -39,7 +41,14 @@ class NewMatch(TypedDict):
     webhook_events: list[str] | None
 
 
-def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[HostedMatch, Change]:
+def create(
+    wanted: NewMatch,
+    app: str | None,
+    bucket: str | None,
+    players: Mapping[str, Profile] | None = None,
+    host_id: str | None = None,
+) -> tuple[HostedMatch, Change]:
+    """`players` has each one that a seat names."""
     seed, position = wanted["seed"], wanted["position"]
     match = Match(
         wanted["game"],
@@ -51,9 +60,9 @@ def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[Hoste
     )
     host_token, watch_token = tokens.new_token(tokens.HOST), tokens.new_token(tokens.WATCH)
     hosted = HostedMatch(
-        id=tokens.new_match_id(bucket),
+        id=tokens.new_id(bucket),
         match=match,
-        seats=[Seat(s["kind"], s["name"], s["level"], s["reference"]) for s in wanted["seats"]],
+        seats=[_new_seat(seat, players or {}) for seat in wanted["seats"]],
         settings=MatchSettings(
             reference=wanted["reference"],
             webhook_url=wanted["webhook_url"],
@@ -70,24 +79,67 @@ def create(wanted: NewMatch, app: str | None, bucket: str | None) -> tuple[Hoste
         app=app,
         practice=seed is not None or position is not None,
         from_position=position is not None,
+        host_id=host_id,
     )
     told_once: Secrets = {
         "seat_tokens": [
             {"seat": number, "token": _issue_token(seat)}
             for number, seat in enumerate(hosted.seats)
-            if seat.kind == "player"
+            if seat.kind == "player" and not seat.player_id
         ],
         "host_token": host_token,
         "watch_token": watch_token,
         "join_code": lobby.issue_join_code(hosted) if lobby.open_seats(hosted) else None,
     }
-    return hosted, Change([event("match_created"), *lobby.start_if_full(hosted)], secrets=told_once)
+    invited = [lobby.naming("invited", n, s) for n, s in enumerate(hosted.seats) if s.invited]
+    events = [event("match_created"), *invited, *lobby.start_if_full(hosted)]
+    return hosted, Change(events, secrets=told_once)
+
+
+def _new_seat(wanted: NewSeat, players: Mapping[str, Profile]) -> Seat:
+    seat = Seat(wanted["kind"], wanted["name"], wanted["level"], wanted["reference"])
+    if wanted["player_id"]:
+        seat.take_for(players[wanted["player_id"]], seat.name if seat.kind == "player" else None)
+    return seat
 
 
 def _issue_token(seat: Seat) -> str:
     token = tokens.new_token(tokens.SEAT)
     seat.token_hash = tokens.digest(token)
     return token
+
+
+def create_paired(pairing: Pairing, players: Mapping[str, Profile]) -> tuple[HostedMatch, Change]:
+    """A match of quick play. `players` lacks one who has been erased since the pairing."""
+    terms, level = pairing["terms"], pairing["bot_level"]
+    seats = [
+        Seat("player", player_id=p) if p else Seat("bot", level=level) for p in pairing["seats"]
+    ]
+    for seat in seats:
+        if seat.player_id and seat.player_id in players:
+            seat.take_for(players[seat.player_id])
+    secret = secrets.token_bytes(SECRET_BYTES)
+    hosted = HostedMatch(
+        id=pairing["match_id"],
+        match=Match(terms["game"], terms["seats"], terms["options"], secret=secret),
+        seats=seats,
+        settings=MatchSettings(
+            reference=None,
+            webhook_url=None,
+            auto_deal=True,
+            hints=False,
+            turn_seconds=terms["turn_seconds"],
+            bot_pause_seconds=0,
+            away_after=2,
+            webhook_events=None,
+        ),
+        host_hash=tokens.digest(tokens.new_token(tokens.HOST)),  # of a token that nobody has
+        watcher_hashes=[],
+        created_at=now_ms(),
+        app=pairing["app"],
+        rated=terms["rated"],
+    )
+    return hosted, Change([event("match_created"), *hosted.match.deal()])
 
 
 def abandon(hosted: HostedMatch) -> Change:
@@ -105,7 +157,7 @@ def rematch(hosted: HostedMatch) -> Change:
         raise Problem("wrong_status", N_("The match has not started yet."))
     old = hosted.match
     again = HostedMatch(
-        id=tokens.new_match_id(hosted.id[0]),
+        id=tokens.new_id(hosted.id[0]),
         match=Match(old.game, old.seats, old.options, secret=secrets.token_bytes(SECRET_BYTES)),
         seats=[_seat_again(hosted, number) for number in range(old.seats)],
         settings=hosted.settings,
@@ -113,7 +165,10 @@ def rematch(hosted: HostedMatch) -> Change:
         watcher_hashes=hosted.watcher_hashes,
         created_at=now_ms(),
         app=hosted.app,
+        host_id=hosted.host_id,
     )
+    seated = again.players()
+    again.former_players = [player for player in hosted.players() if player not in seated] or None
     hosted.rematch_id = again.id
     start = Change([event("match_created"), *again.match.deal()])
     return Change([event("rematch_started", rematch_id=again.id)], rematch=(again, start))
@@ -121,9 +176,11 @@ def rematch(hosted: HostedMatch) -> Change:
 
 def _seat_again(hosted: HostedMatch, number: int) -> Seat:
     seat = dataclasses.replace(hosted.seats[number], time_outs=0)
-    if hosted.has_resigned(number):
+    if hosted.has_resigned(number) and seat.held:
         seat.give_to_player()
-    elif seat.kind == "bot" and seat.token_hash:
+    elif seat.kind == "player" and not seat.held:  # its player was erased after the end
+        seat.give_to_bot(lobby.DEFAULT_LEVEL)
+    elif seat.kind == "bot" and seat.held:
         # Its player has left. Deleting the old match must not leave their name in the new one.
-        seat.name = seat.reference = None
+        seat.name = seat.reference = seat.player_id = None
     return seat

@@ -8,6 +8,7 @@ from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import LIVE, HostedMatch, Seat
 from deathdeck_service.matches.join_codes import new_join_code
 from deathdeck_service.problems import Problem
+from deathdeck_service.store.values import Profile
 
 DEFAULT_LEVEL = "medium"
 MAX_SEAT_CHANGES = 200
@@ -21,7 +22,7 @@ def start_if_full(hosted: HostedMatch) -> list[Event]:
     return hosted.match.deal() if hosted.status == "waiting" and not open_seats(hosted) else []
 
 
-def _need_lobby(hosted: HostedMatch) -> None:
+def need_lobby(hosted: HostedMatch) -> None:
     hosted.need_status("waiting", or_else=N_("The match has already started."))
 
 
@@ -40,9 +41,16 @@ def _seat_at(hosted: HostedMatch, number: int) -> Seat:
 
 def _players_seat(hosted: HostedMatch, number: int) -> Seat:
     seat = _seat_at(hosted, number)
-    if seat.token_hash is None:
+    if not seat.held:
         raise Problem("wrong_status", "No player has held that seat.")
     return seat
+
+
+def naming(kind: str, number: int, seat: Seat) -> Event:
+    """An event that has the seat's name. No reader sees its `player_id`, which is for erasing."""
+    if seat.player_id is None:
+        return event(kind, number, name=seat.name)
+    return event(kind, number, name=seat.name, player_id=seat.player_id)
 
 
 # Codes and tokens
@@ -55,7 +63,7 @@ def issue_join_code(hosted: HostedMatch) -> str:
 
 
 def replace_join_code(hosted: HostedMatch) -> Change:
-    _need_lobby(hosted)
+    need_lobby(hosted)
     _count_seat_change(hosted)
     old, code = hosted.join_code_hash, issue_join_code(hosted)
     return Change([event("join_code_replaced")], secrets={"join_code": code}, old_code_hash=old)
@@ -70,8 +78,18 @@ def hand_over(hosted: HostedMatch, number: int, told: Event, token: str) -> Chan
     return Change([told, *start_if_full(hosted)], secrets={"seat": number, "seat_token": token})
 
 
+def seat_player(hosted: HostedMatch, number: int, player: Profile, name: str | None) -> Change:
+    _count_seat_change(hosted)
+    seat = hosted.seats[number]
+    seat.take_for(player, name)
+    seat.give_to_player()
+    return Change([naming("seat_joined", number, seat), *start_if_full(hosted)])
+
+
 def replace_token(hosted: HostedMatch, number: int) -> Change:
     """Also takes a seat back from the bot that has been playing for its player."""
+    if _seat_at(hosted, number).player_id:
+        raise Problem("forbidden", "That seat is a player's, and only their own token opens it.")
     _players_seat(hosted, number)
     return hand_over(hosted, number, event("token_replaced", number), tokens.new_token(tokens.SEAT))
 
@@ -80,6 +98,8 @@ def replace_token(hosted: HostedMatch, number: int) -> Change:
 
 
 def seat_a_bot(hosted: HostedMatch, number: int, level: str) -> Event:
+    if hosted.seats[number].invited:
+        vacate(hosted, number)
     hosted.seats[number].give_to_bot(level)
     return event("bot_seated", number, level=level)
 
@@ -87,6 +107,8 @@ def seat_a_bot(hosted: HostedMatch, number: int, level: str) -> Event:
 def hand_to_bot(hosted: HostedMatch, number: int, level: str) -> Change:
     _seat_at(hosted, number)
     hosted.need_status(*LIVE)
+    if hosted.rated:
+        raise Problem("forbidden", "The seats of a rated match cannot change hands.")
     _count_seat_change(hosted)
     return Change([seat_a_bot(hosted, number, level), *start_if_full(hosted)])
 
@@ -107,18 +129,20 @@ def restore_seat(hosted: HostedMatch, number: int) -> Change:
 
 
 def fill_with_bots(hosted: HostedMatch, level: str) -> Change:
-    _need_lobby(hosted)
+    need_lobby(hosted)
     events = [seat_a_bot(hosted, number, level) for number in open_seats(hosted)]
     return Change(events + start_if_full(hosted))
 
 
 def drop_open_seats(hosted: HostedMatch) -> Change:
-    _need_lobby(hosted)
+    need_lobby(hosted)
     dropped = open_seats(hosted)
     try:
         hosted.match = hosted.match.with_seats(len(hosted.seats) - len(dropped))
     except InvalidInput as error:
         raise Problem("wrong_status", error.detail) from None
+    for number in dropped:
+        vacate(hosted, number)
     hosted.seats = [seat for seat in hosted.seats if seat.kind != "open"]
     # The highest first, so that each event's number is right when it is read.
     events = [event("seat_dropped", number) for number in reversed(dropped)]
@@ -130,26 +154,28 @@ def drop_open_seats(hosted: HostedMatch) -> Change:
 
 def leave(hosted: HostedMatch, number: int) -> Change:
     hosted.need_status(*LIVE)
-    left = event("seat_left", number, name=hosted.seats[number].name)
+    left = naming("seat_left", number, hosted.seats[number])
     if hosted.status != "waiting":
         return Change([left, seat_a_bot(hosted, number, DEFAULT_LEVEL)])
-    _vacate(hosted, number)
+    vacate(hosted, number)
     return Change([left])
 
 
 def reopen_seat(hosted: HostedMatch, number: int) -> Change:
     seat = _seat_at(hosted, number)
-    _need_lobby(hosted)
-    if seat.kind == "open":
+    need_lobby(hosted)
+    if seat.kind == "open" and not seat.invited:
         raise Problem("wrong_status", N_("That seat is open already."))
     _count_seat_change(hosted)
-    left = [event("seat_left", number, name=seat.name)] if seat.kind == "player" else []
-    _vacate(hosted, number)
+    left = [naming("seat_left", number, seat)] if seat.kind == "player" else []
+    vacate(hosted, number)
     return Change([*left, event("seat_opened", number)])
 
 
-def _vacate(hosted: HostedMatch, number: int) -> None:
+def vacate(hosted: HostedMatch, number: int) -> None:
     seat = hosted.seats[number]
+    if seat.player_id and seat.player_id not in (hosted.former_players or ()):
+        hosted.former_players = [*(hosted.former_players or ()), seat.player_id]
     if seat.token_hash is not None:
         hosted.watcher_hashes = [*hosted.watcher_hashes, seat.token_hash]
         del hosted.watcher_hashes[1:-8]

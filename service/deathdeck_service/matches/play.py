@@ -4,7 +4,7 @@ from deathdeck import Event, Move
 from deathdeck.events import event
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import LIVE, HostedMatch
-from deathdeck_service.matches.lobby import DEFAULT_LEVEL, seat_a_bot
+from deathdeck_service.matches.lobby import DEFAULT_LEVEL, leave, seat_a_bot
 
 
 def make_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
@@ -52,6 +52,11 @@ def resign(hosted: HostedMatch, seat: int) -> Change:
     hosted.need_status("playing", "between_deals")
     events = hosted.match.resign(seat)
     return Change([*events, seat_a_bot(hosted, seat, DEFAULT_LEVEL)] if hosted.live else events)
+
+
+def walk_out(hosted: HostedMatch, seat: int) -> Change:
+    """To leave a rated match is to resign it."""
+    return (resign if hosted.rated else leave)(hosted, seat)
 
 
 def deal_next(hosted: HostedMatch) -> Change:

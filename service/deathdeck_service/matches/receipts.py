@@ -4,14 +4,14 @@ import base64
 import hashlib
 import os
 import zlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from deathdeck_service.matches import history
 from deathdeck_service.matches.change import Secrets
-from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.matches.views import MatchView, show_change
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.keyspace import BUCKETS
@@ -48,33 +48,50 @@ class RetryKey:
         """Naming the version takes far less memory than the view would."""
         return {"request": self._request, "answer": (hosted.checkpoint, hosted.version, language)}
 
-    def sealed_receipt(self, outcome: Outcome) -> Receipt:
-        """For an answer that the log cannot give again. Only someone with the key can open it."""
-        answer = {"match": outcome.view, **outcome.secrets} if outcome.secrets else outcome.view
+    def sealed_receipt(
+        self, hosted: HostedMatch, role: Role, outcome: Outcome, language: str
+    ) -> Receipt:
+        """For an answer that has secrets, or is of another match than the request's."""
+        if hosted.players():  # a sealed name could never be erased
+            kept = {"id": hosted.id, "role": tuple(role), "secrets": outcome.secrets}
+            return self.receipt(hosted, language) | self.seal(kept)
+        view, secrets = outcome.view, outcome.secrets
+        return self.seal({"match": view, **secrets} if secrets else view)
+
+    def seal(self, answer: object) -> Receipt:
+        """Only someone with the key can open it."""
         nonce, plain = os.urandom(_NONCE_BYTES), zlib.compress(orjson.dumps(answer))
         sealed = AESGCM(self._derive(b"seal")).encrypt(nonce, plain, None)
         return {"request": self._request, "sealed": base64.b64encode(nonce + sealed).decode()}
 
-    def unseal(self, receipt: Receipt) -> Outcome:
+    def open(self, receipt: Receipt) -> Any:
         self._check(receipt)
         sealed = base64.b64decode(receipt["sealed"])
         nonce, sealed = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
         plain = AESGCM(self._derive(b"seal")).decrypt(nonce, sealed, None)
-        answer = orjson.loads(zlib.decompress(plain))
+        return orjson.loads(zlib.decompress(plain))
+
+    def unseal(self, receipt: Receipt, store: MatchStore) -> Outcome:
+        answer = self.open(receipt)
+        if "answer" in receipt:
+            checkpoint, version, language = receipt["answer"]
+            then, events = history.rewind(store, answer["id"], checkpoint, version)
+            view = show_change(then, Role(*answer["role"]), events, language)
+            return Outcome(view, answer["secrets"], repeated=True)
         if "match" not in answer:
             return Outcome(answer, {}, repeated=True)
         return Outcome(answer.pop("match"), answer, repeated=True)
 
     def repeat(
-        self, receipt: Receipt, store: MatchStore, hosted: HostedMatch, token_hash: str
+        self, receipt: Receipt, store: MatchStore, hosted: HostedMatch, credential: Credential
     ) -> Outcome:
         if "sealed" in receipt:
-            return self.unseal(receipt)
+            return self.unseal(receipt, store)
         self._check(receipt)
         checkpoint, version, language = receipt["answer"]
         then, events = history.rewind(store, hosted.id, checkpoint, version)
         then.outages = hosted.outages
-        view = show_change(then, then.role_of(token_hash), events, language)
+        view = show_change(then, then.role_of(credential), events, language)
         return Outcome(view, {}, repeated=True)
 
     def _check(self, receipt: Receipt) -> None:

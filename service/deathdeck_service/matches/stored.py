@@ -55,6 +55,9 @@ def _restore(state: StoredMatch) -> HostedMatch:
         join_code_hash=state["join_code_hash"],
         practice=state["practice"],
         from_position=state["from_position"],
+        rated=state["rated"],
+        host_id=state["host_id"],
+        former_players=state["former_players"],
         version=state["version"],
         changed_at=state["changed_at"],
         checkpoint=state["checkpoint"],
@@ -89,6 +92,9 @@ def dump(hosted: HostedMatch) -> StoredMatch:
         "join_code_hash": hosted.join_code_hash,
         "practice": hosted.practice,
         "from_position": hosted.from_position,
+        "rated": hosted.rated,
+        "host_id": hosted.host_id,
+        "former_players": hosted.former_players,
         "version": hosted.version,
         "changed_at": hosted.changed_at,
         "checkpoint": hosted.checkpoint,
@@ -112,6 +118,7 @@ def _restore_seat(seat: StoredSeat) -> Seat:
         token_salt=seat["token_salt"],
         brought_reference=seat["brought_reference"],
         time_outs=seat["time_outs"],
+        player_id=seat["player_id"],
         unknown=SEAT.unknown(seat),
     )
 
@@ -126,5 +133,6 @@ def _dump_seat(seat: Seat) -> StoredSeat:
         "token_salt": seat.token_salt,
         "brought_reference": seat.brought_reference,
         "time_outs": seat.time_outs,
+        "player_id": seat.player_id,
     }
     return cast(StoredSeat, {**stored, **seat.unknown})

@@ -8,12 +8,17 @@ import secrets
 
 from deathdeck_service.store.keyspace import BUCKETS
 
-SEAT, HOST, WATCH, TICKET = "dds_", "ddh_", "ddw_", "ddt_"
+SEAT, HOST, WATCH, PLAYER, TICKET = "dds_", "ddh_", "ddw_", "ddu_", "ddt_"
 SECRET_KEY, PUBLISHABLE_KEY = "ddk_", "ddp_"
 """Prefixes, by which people and secret scanners can tell them apart."""
 
 TICKET_SECONDS = 60
-MATCH_ID = re.compile(f"[{BUCKETS}]{{20}}")
+OWN_STREAM = "me"
+"""The subject of a ticket for a player's events. Other tickets have a match's id."""
+ID = re.compile(f"[{BUCKETS}]{{20}}")
+"""Of a match, a player or a seek."""
+_TICKET = re.compile(rf"{TICKET}([0-9]{{1,12}})\.[0-9a-f]{{40}}(?:\.({ID.pattern}))?")
+_OF_A_PLAYER = re.compile(rf"{PLAYER}({ID.pattern})_\w+|{TICKET}\w+\.\w+\.({ID.pattern})")
 
 
 def digest(secret: str) -> str:
@@ -37,21 +42,31 @@ def random_letters(count: int) -> str:
     return "".join(secrets.choice(BUCKETS) for _ in range(count))
 
 
-def new_match_id(bucket: str | None = None) -> str:
+def new_id(bucket: str | None = None) -> str:
     return (bucket or random_letters(1)) + random_letters(19)
 
 
-def new_ticket(match_id: str, token_hash: str, expires: int) -> str:
+def new_player_token(player_id: str) -> str:
+    return new_token(f"{PLAYER}{player_id}_")
+
+
+def player_in(secret: str) -> str | None:
+    """The id in a player's token or ticket, which says where to check it."""
+    form = _OF_A_PLAYER.fullmatch(secret)
+    return form and (form[1] or form[2])
+
+
+def new_ticket(subject: str, token_hash: str, expires: int, player_id: str | None = None) -> str:
     """Signed with the token's hash: nothing is stored, and it dies with the token."""
-    mac = hmac.digest(token_hash.encode(), f"{match_id}.{expires}".encode(), "sha256")
-    return f"{TICKET}{expires}.{mac[:20].hex()}"
+    mac = hmac.digest(token_hash.encode(), f"{subject}.{expires}".encode(), "sha256")
+    return f"{TICKET}{expires}.{mac[:20].hex()}" + (f".{player_id}" if player_id else "")
 
 
-def ticket_holder(ticket: str, match_id: str, token_hashes: list[str], now: int) -> str | None:
+def ticket_holder(ticket: str, subject: str, token_hashes: list[str], now: int) -> str | None:
     """The hash of the token that a live ticket stands for. Times are in seconds."""
-    form = re.fullmatch(TICKET + r"([0-9]{1,12})\.[0-9a-f]{40}", ticket)
+    form = _TICKET.fullmatch(ticket)
     if form and int(form[1]) >= now:
         for token_hash in token_hashes:
-            if hmac.compare_digest(ticket, new_ticket(match_id, token_hash, int(form[1]))):
+            if hmac.compare_digest(ticket, new_ticket(subject, token_hash, int(form[1]), form[2])):
                 return token_hash
     return None

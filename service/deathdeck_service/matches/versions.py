@@ -1,9 +1,10 @@
-"""What one change stores: the next version's state, log entry, clock, expiry and webhooks."""
+"""What one change stores: the next version's state, log entry, clock, expiry and outboxes."""
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches import clocks
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.dispatch import GRACE_MS
+from deathdeck_service.matches.facts import fact_of
 from deathdeck_service.matches.hosted import LIVE, HostedMatch
 from deathdeck_service.matches.listing import facets_of
 from deathdeck_service.matches.stored import dump
@@ -50,6 +51,7 @@ def next_version(
     if due_at is not None and due_at <= hosted.changed_at:
         due_at = hosted.changed_at + GRACE_MS  # a worker is called at once; this is the net
     ended = happened.get("deal_ended")
+    players = hosted.players()
     return Write(
         index=hosted.index,
         version=hosted.version,
@@ -64,4 +66,6 @@ def next_version(
         old_code_hash=change.old_code_hash,
         result=(ended["deal"], ended["result"]) if ended else None,
         webhooks=webhooks.caused_by(hosted, change.events),
+        fact=fact_of(hosted, change, players) if players else None,
+        mentioned=players if change.move is None else (),
     )

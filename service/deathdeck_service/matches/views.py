@@ -18,6 +18,7 @@ class ShownSeat(Standing):
     name: str | None
     level: str | None
     away: bool
+    player_id: str | None
     reference: NotRequired[str]
 
 
@@ -37,6 +38,8 @@ class MatchView(TypedDict):
     winners: list[int]
     deal_version: int
     practice: bool
+    rated: bool
+    host_id: str | None
     auto_deal: bool
     hints: bool
     turn_seconds: int | None
@@ -56,6 +59,7 @@ class Occupant(TypedDict):
     name: str | None
     level: str | None
     reference: str | None
+    player_id: str | None
 
 
 class Preview(TypedDict):
@@ -86,9 +90,9 @@ def show_events(
 
 def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat:
     shown, seat = cast(ShownSeat, standing), hosted.seats[standing["seat"]]
-    shown["away"] = hosted.is_away(standing["seat"])
+    shown["away"], shown["player_id"] = hosted.is_away(standing["seat"]), seat.player_id
     shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
-    if role.host and seat.reference is not None:
+    if role.host and seat.reference is not None and (role.app or not seat.has_private_reference):
         shown["reference"] = seat.reference
     return shown
 
@@ -119,6 +123,8 @@ def show(
         "winners": cards["winners"],
         "deal_version": hosted.dealt_at_version,
         "practice": hosted.practice,
+        "rated": hosted.rated,
+        "host_id": hosted.host_id,
         "auto_deal": settings.auto_deal,
         "hints": settings.hints,
         "turn_seconds": settings.turn_seconds,
@@ -151,8 +157,15 @@ def summary(hosted: HostedMatch) -> Summary:
         "created_at": rfc3339(hosted.created_at),
         "changed_at": rfc3339(hosted.changed_at),
         "seats": [
-            {"seat": n, "kind": s.kind, "name": s.name, "level": s.level, "reference": s.reference}
-            for n, s in enumerate(hosted.seats)
+            {
+                "seat": number,
+                "kind": seat.kind,
+                "name": seat.name,
+                "level": seat.level,
+                "reference": seat.reference,
+                "player_id": seat.player_id,
+            }
+            for number, seat in enumerate(hosted.seats)
         ],
         "winners": hosted.match.winners,
     }

@@ -27,10 +27,12 @@ _LINGER_SECONDS = 2
 
 
 class Waiter:
-    __slots__ = ("_bell", "_seen", "_told", "_waiters", "audience", "dismissed", "owners")
+    __slots__ = ("_bell", "_seen", "_told", "_waiters", "audiences", "dismissed", "owners")
 
-    def __init__(self, waiters: "Waiters", audience: "_Audience", owners: tuple[str, ...]) -> None:
-        self._waiters, self.audience, self.owners = waiters, audience, owners
+    def __init__(
+        self, waiters: "Waiters", audiences: tuple["_Audience", ...], owners: tuple[str, ...]
+    ) -> None:
+        self._waiters, self.audiences, self.owners = waiters, audiences, owners
         self.dismissed = waiters.closing
         # Held until it is rung. Far smaller than an Event, and there is one for each stream.
         self._bell = threading.Lock()
@@ -44,7 +46,7 @@ class Waiter:
                 self._bell.release()
 
     def wait(self, seconds: float = -1) -> bool:
-        """True if the match may have changed since the last wait."""
+        """True if the match or the player may have changed since the last wait."""
         if not self.dismissed:
             self._bell.acquire(timeout=seconds)
         before, self._seen = self._seen, self._told
@@ -55,8 +57,10 @@ class Waiter:
         self._waiters.heart.add(self)
 
     def read(self, *, afresh: bool = False) -> Reading:
-        self.audience.feed.doubts += afresh
-        return self.audience.feed.read()
+        feed = self.audiences[0].feed
+        assert feed is not None, "only a waiter on a match can read"
+        feed.doubts += afresh
+        return feed.read()
 
     def close(self) -> None:
         self._waiters.leave(self)
@@ -95,17 +99,18 @@ class _Heart:
 
 
 class _Audience:
-    """The waiters of one match."""
+    """The waiters of one match, which has a feed, or of one player."""
 
-    def __init__(self, feed: Feed) -> None:
-        self.feed = feed
+    def __init__(self, subject: str, feed: Feed | None) -> None:
+        self.subject, self.feed = subject, feed
         self.waiters: set[Waiter] = set()
         self.stirred_at = self.looked_at = time.monotonic()
         self._telling = threading.Lock()
         self._untold = False
 
     def tell(self) -> None:
-        self.feed.doubts += 1
+        if self.feed:
+            self.feed.doubts += 1
         self.stirred_at = time.monotonic()
         if len(self.waiters) <= _FEW:
             for waiter in list(self.waiters):
@@ -119,8 +124,9 @@ class _Audience:
         """Changes that come meanwhile are told together, so a crowd cannot fall ever further."""
         while self._untold and self._telling.acquire(blocking=False):
             self._untold = False
-            with suppress(Exception):  # each waiter meets the fault by itself
-                self.feed.read()
+            if self.feed:
+                with suppress(Exception):  # each waiter meets the fault by itself
+                    self.feed.read()
             _ring_in_groups(self.waiters, of_a_change=True)
             self.stirred_at = time.monotonic()
             let_others_run()
@@ -139,7 +145,7 @@ class Waiters:
         self._pubsub = PubSub(store.link, self._heard)
         self._lock = threading.Lock()
         self._audiences: dict[str, _Audience] = {}
-        self._of_no_match = _Audience(Feed(store, ""))
+        self._of_no_match = _Audience("", None)
         self._held: Counter[str] = Counter()
         """By app, and by token."""
         self._count = 0
@@ -153,14 +159,25 @@ class Waiters:
         start_loop(self._store.link, self._tend, 1, "could not look after streams", self._stopped)
         threading.Thread(target=self.heart.keep_beating, args=(self._stopped,), daemon=True).start()
 
-    def join(self, app: str | None, token_hash: str | None, match_id: str | None = None) -> Waiter:
+    def join(
+        self,
+        app: str | None,
+        holder: str | None,
+        match_id: str | None = None,
+        player_id: str | None = None,
+    ) -> Waiter:
         """Its first read must be `afresh`, since a change may be stored and not yet heard of."""
-        owners = (app or NO_APP, token_hash) if token_hash else (app or NO_APP,)
+        owners = (app or NO_APP, holder) if holder else (app or NO_APP,)
         with self._lock:
             self._check_room(owners)
-            audience = self._audience_of(match_id) if match_id else self._of_no_match
-            waiter = Waiter(self, audience, owners)
-            audience.waiters.add(waiter)
+            audiences = tuple(
+                self._audience_of(subject, of_a_match=subject is match_id)
+                for subject in (match_id, player_id)
+                if subject
+            )
+            waiter = Waiter(self, audiences or (self._of_no_match,), owners)
+            for audience in waiter.audiences:
+                audience.waiters.add(waiter)
             self._held.update(owners)
             self._count += 1
         return waiter
@@ -173,18 +190,20 @@ class Waiters:
                 detail = f"This {kind} already has {cap} streams and waiting requests here."
                 raise Problem("rate_limited", detail, retry_after=5)
 
-    def _audience_of(self, match_id: str) -> _Audience:
-        if match_id not in self._audiences:
-            self._pubsub.listen(match_id)
-            self._audiences[match_id] = _Audience(Feed(self._store, match_id))
-        return self._audiences[match_id]
+    def _audience_of(self, subject: str, *, of_a_match: bool) -> _Audience:
+        if subject not in self._audiences:
+            self._pubsub.listen(subject)
+            feed = Feed(self._store, subject) if of_a_match else None
+            self._audiences[subject] = _Audience(subject, feed)
+        return self._audiences[subject]
 
     def leave(self, waiter: Waiter) -> None:
         self.heart.discard(waiter)
         with self._lock:
-            if waiter in waiter.audience.waiters:
-                waiter.audience.waiters.remove(waiter)
-                waiter.audience.stirred_at = time.monotonic()
+            if waiter in waiter.audiences[0].waiters:
+                for audience in waiter.audiences:
+                    audience.waiters.remove(waiter)
+                    audience.stirred_at = time.monotonic()
                 self._count -= 1
                 self._held.subtract(waiter.owners)
                 for owner in waiter.owners:
@@ -200,20 +219,21 @@ class Waiters:
                 waiter.dismissed = True
                 waiter.ring()
 
-    def _heard(self, match_id: str) -> None:
-        if audience := self._audiences.get(match_id):
+    def _heard(self, subject: str) -> None:
+        if audience := self._audiences.get(subject):
             audience.tell()
 
     def _tend(self, buckets: str) -> None:
         if self._audiences:
             self._pubsub.follow_slots()
         now, quiet = time.monotonic(), []
-        for match_id, audience in list(self._audiences.items()):
-            if match_id[0] in buckets and now - audience.stirred_at >= _LINGER_SECONDS:
-                audience.feed.forget()
+        for subject, audience in list(self._audiences.items()):
+            if subject[0] in buckets and now - audience.stirred_at >= _LINGER_SECONDS:
+                if audience.feed:
+                    audience.feed.forget()
                 if not audience.waiters:
                     self._drop(audience)
-                elif now - audience.looked_at >= _LOOK_SECONDS:
+                elif audience.feed and now - audience.looked_at >= _LOOK_SECONDS:
                     audience.looked_at = now
                     quiet.append(audience)
         for first in range(0, len(quiet), 500):
@@ -222,13 +242,12 @@ class Waiters:
 
     def _drop(self, audience: _Audience) -> None:
         with self._lock:
-            match_id = audience.feed.match_id
-            if not audience.waiters and self._audiences.get(match_id) is audience:
-                del self._audiences[match_id]
-                self._pubsub.stop_listening(match_id)
+            if not audience.waiters and self._audiences.get(audience.subject) is audience:
+                del self._audiences[audience.subject]
+                self._pubsub.stop_listening(audience.subject)
 
     def _look_at(self, audiences: list[_Audience]) -> None:
-        times = self._store.matches.times_of_change([each.feed.match_id for each in audiences])
+        times = self._store.matches.times_of_change([each.subject for each in audiences])
         for audience, changed_at in zip(audiences, times, strict=True):
-            if changed_at != b"%d" % audience.feed.changed_at:
+            if audience.feed and changed_at != b"%d" % audience.feed.changed_at:
                 audience.tell()

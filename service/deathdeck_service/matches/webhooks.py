@@ -53,7 +53,9 @@ class Webhooks:
         stem = f"msg_{hosted.id}_{hosted.version}_{hosted.changed_at}"
         return [
             {
-                "id": f"{stem}_{kind}" + "_app" * place,
+                "id": f"{stem}_{kind}"
+                + f"_{facts.get('seat')}" * (kind == "invited")
+                + "_app" * place,
                 "url": url,
                 "app": hosted.app,
                 "attempt": 0,
@@ -104,8 +106,14 @@ def _about(hosted: HostedMatch) -> WebhookData:
         "status": hosted.status,
         "reference": hosted.settings.reference,
         "seats": [
-            {"seat": n, "kind": seat.kind, "name": seat.name, "reference": seat.reference}
-            for n, seat in enumerate(hosted.seats)
+            {
+                "seat": number,
+                "kind": seat.kind,
+                "name": None if seat.player_id else seat.name,
+                "reference": None if seat.has_private_reference else seat.reference,
+                "player_id": seat.player_id,
+            }
+            for number, seat in enumerate(hosted.seats)
         ],
         "totals": hosted.match.totals,
     }
@@ -117,11 +125,13 @@ def _notice(hosted: HostedMatch, event: Event) -> tuple[str, WebhookFacts] | Non
         case "turn_started" | "seat_restored" if seat == hosted.turn and not hosted.bot_on_turn:
             assert seat is not None
             deadline = None if hosted.deadline is None else rfc3339(hosted.deadline)
-            return "your_turn", {"seat": seat, "deadline": deadline}
+            player_id = hosted.seats[seat].player_id
+            return "your_turn", {"seat": seat, "player_id": player_id, "deadline": deadline}
         case "deal_ended":
             return "deal_ended", {"deal": event["deal"], "points": event["result"]["points"]}
         case "match_ended" | "match_abandoned":
             return "match_ended", {"winners": hosted.match.winners}
-        case "seat_joined" | "seat_left" | "timed_out" if seat is not None:
-            return event["type"], {"seat": seat}
+        case "seat_joined" | "seat_left" | "timed_out" | "invited" if seat is not None:
+            player_id = event.get("player_id") or hosted.seats[seat].player_id
+            return event["type"], {"seat": seat, "player_id": player_id}
     return None

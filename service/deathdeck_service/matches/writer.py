@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
 from deathdeck_service.clock import now_ms
-from deathdeck_service.matches import joining
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.dispatch import call_worker
+from deathdeck_service.matches.facts import fact_of_deleting
 from deathdeck_service.matches.hosted import SPECTATOR, Credential, HostedMatch, Role
-from deathdeck_service.matches.join_codes import WrongCode, find_by_code
+from deathdeck_service.matches.join_codes import find_by_code
+from deathdeck_service.matches.joining import Joined
 from deathdeck_service.matches.receipts import Outcome, RetryKey
 from deathdeck_service.matches.stored import restore_or_404
 from deathdeck_service.matches.versions import next_version
@@ -20,21 +21,26 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.matches import NewReceipt, Write
-from deathdeck_service.store.values import Receipt
+from deathdeck_service.store.transaction import TRIES, contended
+from deathdeck_service.store.values import Fact, Receipt
 
-_TRIES = 20
 _NO_CAP = nullcontext()
 
 Action = Callable[[HostedMatch, Role], Change]
 Maker = Callable[[str | None], tuple[HostedMatch, Change]]
 """Makes a new match in the given bucket, or in any."""
+Joiner = Callable[[HostedMatch], Joined]
 
 
 class Writer:
     """Each request loads, acts and commits. If another writer got in first, it starts again."""
 
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, tell: Callable[[Fact], None] = lambda fact: None
+    ) -> None:
+        """`tell` gets each fact as soon as it is stored. A worker delivers any that it does not."""
         self._store = store
+        self._tell = tell
         self._matches = store.matches
         self._settings = settings
         self._webhooks = Webhooks(store.apps, settings.webhook_hosts)
@@ -47,54 +53,79 @@ class Writer:
         key: RetryKey | None,
         language: str,
     ) -> Outcome:
-        for _ in range(_TRIES):
+        for _ in TRIES:
             state, receipt = self._matches.load_with_receipt(match_id, key.hash if key else None)
             hosted = restore_or_404(self._store, state)
-            token_hash = hosted.token_hash_for(credential)
-            role = hosted.role_of(token_hash)
+            role = hosted.role_of(credential)
             if key and receipt:
-                return key.repeat(receipt, self._matches, hosted, token_hash)
+                return key.repeat(receipt, self._matches, hosted, credential)
             change = action(hosted, role)
-            if outcome := self._answer(hosted, change, hosted.role_of(token_hash), key, language):
+            role = (change.rematch[0] if change.rematch else hosted).role_of(credential)
+            if outcome := self._answer(hosted, change, role, key, language):
                 return outcome
-        raise _contended()
+        raise contended()
 
     def create(self, make: Maker, key: RetryKey | None, language: str) -> Outcome:
-        for _ in range(_TRIES):
+        for _ in TRIES:
             if key and (receipt := self._matches.receipt_apart(key.bucket, key.hash)):
-                return key.unseal(receipt)
+                return key.unseal(receipt, self._matches)
             # The key picks the bucket, so that the match and its receipt are stored together.
             hosted, change = make(key.bucket if key else None)
             if outcome := self._answer(hosted, change, SPECTATOR, key, language, apart=True):
                 return outcome
-        raise _contended()
+        raise contended()
 
     def join(
         self,
         code: str,
-        name: str | None,
-        voucher: joining.Voucher | None,
+        joiner: Joiner,
         key: RetryKey | None,
         language: str,
-        count_guess: Callable[[bool], None],
+        vet: Callable[[HostedMatch | None], HostedMatch],
     ) -> Outcome:
-        """`count_guess` is told whether the code was wrong, and may refuse the request."""
-        for _ in range(_TRIES):
-            hosted = find_by_code(self._matches, code)
+        """`vet` is given what the code leads to, and refuses the request if that is nothing."""
+        for _ in TRIES:
+            found = find_by_code(self._matches, code)
             # After the state, or a twin request could take the last seat between the two reads.
             if key and (receipt := self._join_receipt(key, code)):
-                return key.unseal(receipt)
-            count_guess(hosted is None)
-            if hosted is None:
-                raise WrongCode
-            change, role = joining.join(hosted, name, voucher)
+                return key.unseal(receipt, self._matches)
+            hosted = vet(found)
+            change, role = joiner(hosted)
             if outcome := self._answer(hosted, change, role, key, language, apart=True):
                 return outcome
-        raise _contended()
+        raise contended()
 
     def commit(self, hosted: HostedMatch, change: Change) -> bool:
         """For a worker, which has no caller to answer and calls the next worker itself."""
-        return self._matches.commit(self._next(hosted, change), None)
+        return self._store_and_tell(self._next(hosted, change), None)
+
+    def create_once(self, hosted: HostedMatch, change: Change) -> None:
+        """For a match whose id was chosen beforehand. Its receipt outlives even its deletion."""
+        write = self._next(hosted, change)
+        write.pulse = True
+        self._store.mentions.tidy(hosted.id[0], len(write.mentioned))
+        if hosted.app:
+            self._store.listings.tidy(hosted.app, hosted.id[0])
+        if self._store_and_tell(write, NewReceipt(hosted.id, {"request": ""}, apart=True)):
+            with suppress(*REDIS_ERRORS):
+                call_worker(self._store.queues, hosted)
+
+    def delete(self, hosted: HostedMatch) -> None:
+        fact = fact_of_deleting(hosted)
+        self._matches.delete(hosted.index, fact)
+        if fact:
+            self._tell(fact)
+
+    def _store_and_tell(
+        self, write: Write, receipt: NewReceipt | None, also: Write | None = None
+    ) -> bool:
+        if not self._matches.commit(write, receipt, also):
+            return False
+        if write.fact:
+            self._tell(write.fact)
+        if also and also.fact:
+            self._tell(also.fact)
+        return True
 
     def _next(self, hosted: HostedMatch, change: Change) -> Write:
         return next_version(hosted, change, self._settings, self._webhooks)
@@ -122,12 +153,13 @@ class Writer:
         outcome = Outcome(show_change(shown, role, told.events, language), change.secrets)
 
         receipt = None
-        if key:
-            sealed = change.secrets or change.rematch
-            value = key.sealed_receipt(outcome) if sealed else key.receipt(hosted, language)
+        if key and (change.secrets or change.rematch):
+            value = key.sealed_receipt(shown, role, outcome, language)
             receipt = NewReceipt(key.hash, value, apart)
+        elif key:
+            receipt = NewReceipt(key.hash, key.receipt(hosted, language), apart)
         with self._admitted(shown) if shown.version == 1 else _NO_CAP:
-            if not self._matches.commit(write, receipt, also):
+            if not self._store_and_tell(write, receipt, also):
                 return None
 
         # The change is stored. Nothing after this may turn it into an error.
@@ -139,16 +171,19 @@ class Writer:
         return outcome
 
     @contextmanager
-    def _admitted(self, new: HostedMatch) -> Iterator[None]:
+    def room_for(self, app: str | None, match_id: str) -> Iterator[None]:
         most = self._settings.max_live_matches
-        with self._store.admission.counted(new.app or NO_APP, new.id) as others:
+        with self._store.admission.counted(app or NO_APP, match_id) as others:
             if others >= most:
                 detail = f"This app has {most} unfinished matches. Finish, abandon or delete some."
                 raise Problem("rate_limited", detail, retry_after=30)
-            if new.app:
-                self._store.listings.tidy(new.app, new.id[0])
             yield
 
-
-def _contended() -> Problem:
-    return Problem("unavailable", "Too many requests are changing this match at once.")
+    @contextmanager
+    def _admitted(self, new: HostedMatch) -> Iterator[None]:
+        with self.room_for(new.app, new.id):
+            if new.app:
+                self._store.listings.tidy(new.app, new.id[0])
+            if players := new.players():
+                self._store.mentions.tidy(new.id[0], len(players))
+            yield

@@ -91,7 +91,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         except TimeoutError:
             raise StopIteration from None
         finally:
-            if req.method == "POST":
+            if req.method in ("POST", "PATCH"):
                 _discard_the_rest(req.body)
         self._idle.add(sock)
 

@@ -16,6 +16,7 @@ from deathdeck_service import logs
 from deathdeck_service.jobs import sweeper
 from deathdeck_service.jobs.bots import BotJobs
 from deathdeck_service.jobs.failures import contained
+from deathdeck_service.jobs.players import PlayerJobs
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
@@ -101,6 +102,7 @@ def run(settings: Settings) -> None:
     store = Store(settings)
     bots, sweep = BotJobs(store, settings), partial(sweeper.sweep, store)
     start_loop(store.link, sweep, sweeper.TICK_SECONDS, "could not sweep")
+    PlayerJobs(store, settings).start()
     _work(store, {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move})
 
 

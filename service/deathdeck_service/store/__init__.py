@@ -4,12 +4,18 @@ from deathdeck_service.settings import Settings
 from deathdeck_service.store.admission import Admission
 from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.counters import Counters
+from deathdeck_service.store.inboxes import Inboxes
+from deathdeck_service.store.invitations import Invitations
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.listing import Listings
 from deathdeck_service.store.matches import MatchStore
+from deathdeck_service.store.mentions import Mentions
+from deathdeck_service.store.players import PlayerStore
 from deathdeck_service.store.queues import Queues
+from deathdeck_service.store.ratings import Ratings
 from deathdeck_service.store.receivers import Receivers
 from deathdeck_service.store.schedule import Schedule
+from deathdeck_service.store.seeks import Seeks
 from deathdeck_service.store.uptime import Uptime
 
 
@@ -27,6 +33,12 @@ class Store:
         self.listings = Listings(self.link)
         self.admission = Admission(self.link)
         self.receivers = Receivers(self.link)
+        self.players = PlayerStore(self.link)
+        self.inboxes = Inboxes(self.link)
+        self.invitations = Invitations(self.link)
+        self.mentions = Mentions(self.link)
+        self.seeks = Seeks(self.link)
+        self.ratings = Ratings(self.link)
         self.counters = Counters(self.link, self.queue_link)
         self.queues = Queues(self.queue_link, settings.max_waiting_jobs)
 

@@ -1,6 +1,6 @@
 """The name of every key. A match's keys share the hash tag of its bucket, for Redis Cluster.
 
-The first character of a match id or a join code is its bucket, so neither needs a look-up.
+The first character of a match's id, a player's id or a code is its bucket, so none needs a look-up.
 """
 
 BUCKETS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -30,9 +30,9 @@ def log(match_id: str) -> str:
     return f"dd:{{{match_id[0]}}}:log:{match_id}"
 
 
-def news(match_id: str) -> str:
-    """A sharded channel, which tells of each change to the match."""
-    return f"dd:{{{match_id[0]}}}:news:{match_id}"
+def news(subject: str) -> str:
+    """A sharded channel, which tells of each change to the match or the player with this id."""
+    return f"dd:{{{subject[0]}}}:news:{subject}"
 
 
 def join_code(bucket: str, code_hash: str) -> str:
@@ -101,6 +101,112 @@ def facets(bucket: str, app: str) -> str:
 
 def counter(subject: str, minute: int) -> str:
     return f"dd:rate:{minute}:{subject}"
+
+
+# Players
+
+
+def player(player_id: str) -> str:
+    """A hash: `profile`, the count of `events`, and each listing's facets and `entry:<listing>`."""
+    return f"dd:{{{player_id[0]}}}:player:{player_id}"
+
+
+def player_matches(player_id: str) -> str:
+    """The index of a player's list, in the form that `listing.py` describes."""
+    return f"dd:{{{player_id[0]}}}:player-matches:{player_id}"
+
+
+def player_events(player_id: str) -> str:
+    """A list of the latest ones."""
+    return f"dd:{{{player_id[0]}}}:player-events:{player_id}"
+
+
+def invitations(player_id: str, way: str) -> str:
+    """Those `sent` or `received` that may be unanswered, scored by when they were made."""
+    return f"dd:{{{player_id[0]}}}:invitations-{way}:{player_id}"
+
+
+def reference(bucket: str, reference_hash: str) -> str:
+    """It names the player whom an app knows by a reference."""
+    return f"dd:{{{bucket}}}:reference:{reference_hash}"
+
+
+def link_code(bucket: str, code_hash: str) -> str:
+    return f"dd:{{{bucket}}}:link:{code_hash}"
+
+
+def departures(bucket: str) -> str:
+    """`<player id> <app>`, scored by when the player expires, or was erased."""
+    return f"dd:{{{bucket}}}:departures"
+
+
+def facts(bucket: str) -> str:
+    """What commits have to tell players' lists, events and ratings, until they have been told."""
+    return f"dd:{{{bucket}}}:facts"
+
+
+def mentions(bucket: str) -> str:
+    """`<player id> <match id>` for each match that may hold a player's name, in lexical order."""
+    return f"dd:{{{bucket}}}:mentions"
+
+
+def programs(app: str) -> str:
+    """An app's programs, scored by when they last listened for their events."""
+    return f"dd:programs:{app}"
+
+
+def done(beside: str, transaction_id: str) -> str:
+    """It says for a moment that a transaction has run. It shares the tag of the key `beside`."""
+    return f"{beside.partition('}')[0]}}}:done:{transaction_id}"
+
+
+# Quick play and ratings. An app's seeks share a tag, and so do its ratings in one game.
+
+SEEKING_APPS = "dd:seeking-apps"
+"""The apps whose seeks the workers must look after, scored by their latest seek."""
+
+
+def seek(app: str, seek_id: str) -> str:
+    return f"dd:{{seeks-{app}}}:seek:{seek_id}"
+
+
+def seek_receipt(app: str, key_hash: str) -> str:
+    return f"dd:{{seeks-{app}}}:receipt:{key_hash}"
+
+
+def seeks_of(app: str, player_id: str) -> str:
+    """A set of the ids of a player's waiting seeks."""
+    return f"dd:{{seeks-{app}}}:of:{player_id}"
+
+
+def pool(app: str, terms_hash: str) -> str:
+    """The waiting seeks that have the same terms, scored by rating."""
+    return f"dd:{{seeks-{app}}}:pool:{terms_hash}"
+
+
+def pairing(app: str, match_id: str) -> str:
+    """It exists from when seeks are claimed until their match has been made."""
+    return f"dd:{{seeks-{app}}}:pairing:{match_id}"
+
+
+def seeks_due(app: str) -> str:
+    """The ids of waiting seeks and of pairings, scored by when a worker must look at them."""
+    return f"dd:{{seeks-{app}}}:due"
+
+
+def skills(app: str, game: str) -> str:
+    """A hash, by player."""
+    return f"dd:{{ratings-{app}-{game}}}:skills"
+
+
+def leaderboard(app: str, game: str, kind: str) -> str:
+    """People or programs, scored by rating."""
+    return f"dd:{{ratings-{app}-{game}}}:board:{kind}"
+
+
+def counted(app: str, game: str, match_id: str) -> str:
+    """It exists for a long while after a match has changed the ratings."""
+    return f"dd:{{ratings-{app}-{game}}}:counted:{match_id}"
 
 
 # In the queues' Redis, which is never a Cluster

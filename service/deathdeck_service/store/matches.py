@@ -1,7 +1,7 @@
 """Reads matches, and stores each change to one atomically."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
@@ -17,12 +17,14 @@ from deathdeck_service.store.link import Link
 from deathdeck_service.store.listing import REFILE
 from deathdeck_service.store.values import (
     ENTRY,
+    FACT,
     JOIN_CODE,
     MATCH,
     RECEIPT,
     RESULT,
     UPTIME,
     WEBHOOK,
+    Fact,
     LogEntry,
     PendingWebhook,
     Receipt,
@@ -31,6 +33,8 @@ from deathdeck_service.store.values import (
 
 RECEIPT_MS = 25 * 3600 * 1000
 _OUTBOX_MS = 7 * 24 * 3600 * 1000
+_TELLING_MS = 1000
+"""How long a fact is left to whoever committed it, before a worker takes it up."""
 
 _TELL = f"""
 local function tell(channel, match_id)
@@ -114,6 +118,9 @@ class Write:
     """Of the join code that this version replaces."""
     result: tuple[int, Result] | None = None
     webhooks: list[PendingWebhook] = field(default_factory=list)
+    fact: Fact | None = None
+    mentioned: Sequence[str] = ()
+    """The players whose names this version may bring into the match."""
     pulse: bool = False
     """Whether outages must be noted from now on, for a turn clock."""
 
@@ -207,7 +214,7 @@ class MatchStore:
         return RECEIPT.decode_if_any(stored)
 
     def copy_receipt(self, bucket: str, receipt: NewReceipt) -> None:
-        self._batch(_keep_apart(bucket, receipt), [])
+        self._batch(keep_apart(bucket, receipt), [])
 
     @_whole
     def commit(self, write: Write, receipt: NewReceipt | None, also: Write | None = None) -> bool:
@@ -223,7 +230,7 @@ class MatchStore:
         }
         commands = _commands(write, commit_id) + (_commands(also, commit_id) if also else [])
         if receipt and receipt.apart:
-            commands += _keep_apart(match_id[0], receipt)
+            commands += keep_apart(match_id[0], receipt)
             commit["receipt"] = (keyspace.receipt(match_id[0], receipt.key_hash), "receipt")
         elif receipt:
             commit["receipt"] = (keyspace.match(match_id), f"receipt:{receipt.key_hash}")
@@ -239,9 +246,10 @@ class MatchStore:
         except (redis.ConnectionError, redis.ReadOnlyError):
             return bool(self._link.run(*arguments))
 
-    def delete(self, index: MatchIndex) -> None:
+    def delete(self, index: MatchIndex, fact: Fact | None = None) -> None:
         match_id, bucket = index.match_id, index.match_id[0]
         commands: list[Command] = [
+            *_keep_fact(bucket, fact),
             ("UNLINK", keyspace.match(match_id)),
             ("UNLINK", keyspace.log(match_id)),
             ("ZREM", keyspace.due(bucket), match_id),
@@ -265,12 +273,18 @@ def _keys_in(commands: list[Command], filings: list[Filing]) -> list[str]:
     return list(dict.fromkeys(written + [key for filing in filings for key in filing[:2]]))
 
 
-def _keep_apart(bucket: str, receipt: NewReceipt) -> list[Command]:
+def keep_apart(bucket: str, receipt: NewReceipt) -> list[Command]:
     key = keyspace.receipt(bucket, receipt.key_hash)
     return [
         ("HSET", key, "receipt", RECEIPT.encode(receipt.value)),
         ("PEXPIRE", key, str(RECEIPT_MS)),
     ]
+
+
+def _keep_fact(bucket: str, fact: Fact | None) -> list[Command]:
+    if fact is None:
+        return []
+    return [("ZADD", keyspace.facts(bucket), str(now_ms() + _TELLING_MS), FACT.encode(fact))]
 
 
 def _commands(write: Write, commit_id: str) -> list[Command]:
@@ -304,7 +318,9 @@ def _commands(write: Write, commit_id: str) -> list[Command]:
     for webhook in write.webhooks:
         commands.append(("ZADD", keyspace.outbox(bucket), str(now), WEBHOOK.encode(webhook)))
         commands.append(("PEXPIRE", keyspace.outbox(bucket), str(_OUTBOX_MS)))
-    return commands + _count_for_its_app(write, now)
+    for player_id in write.mentioned:
+        commands.append(("ZADD", keyspace.mentions(bucket), "0", f"{player_id} {match_id}"))
+    return commands + _keep_fact(bucket, write.fact) + _count_for_its_app(write, now)
 
 
 def _count_for_its_app(write: Write, now: int) -> list[Command]:

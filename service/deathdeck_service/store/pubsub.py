@@ -1,4 +1,4 @@
-"""Hears of changes to the matches that this process has readers for, and to no others.
+"""Hears of changes to the matches and players that this process has readers for, and no others.
 
 A message only says "look again". The stored log is the truth, so a lost message delays a reader
 until the subscription is back, and loses nothing.
@@ -19,7 +19,7 @@ _QUIET_SECONDS = 2.0
 
 
 class PubSub:
-    """`heard` gets the id of a match that may have changed, also when listening to it begins."""
+    """`heard` gets the id of a subject that may have changed, also when listening begins."""
 
     def __init__(self, link: Link, heard: Callable[[str], None]) -> None:
         self._link = link
@@ -28,15 +28,15 @@ class PubSub:
         self._subscriptions: dict[str, _Subscription] = {}
         """By the buckets of its server."""
 
-    def listen(self, match_id: str) -> None:
+    def listen(self, subject: str) -> None:
         if not self._subscriptions:
             self.follow_slots()
         with self._lock:
-            self._of(match_id).add(match_id)
+            self._of(subject).add(subject)
 
-    def stop_listening(self, match_id: str) -> None:
+    def stop_listening(self, subject: str) -> None:
         with self._lock:
-            self._of(match_id).remove(match_id)
+            self._of(subject).remove(subject)
 
     def follow_slots(self) -> None:
         """Subscribes anew if a Cluster's slots have moved, or one of its primaries has changed."""
@@ -50,15 +50,15 @@ class PubSub:
                 }
                 for subscription in old.values():
                     subscription.closed = True
-                    for match_id in subscription.match_ids:
-                        self._of(match_id).add(match_id)
+                    for subject in subscription.subjects:
+                        self._of(subject).add(subject)
 
     def close(self) -> None:
         for subscription in self._subscriptions.values():
             subscription.closed = True
 
-    def _of(self, match_id: str) -> "_Subscription":
-        return next(each for held, each in self._subscriptions.items() if match_id[0] in held)
+    def _of(self, subject: str) -> "_Subscription":
+        return next(each for held, each in self._subscriptions.items() if subject[0] in held)
 
 
 class _Subscription:
@@ -70,22 +70,22 @@ class _Subscription:
 
     def __init__(self, link: Link, server: str, bucket: str, heard: Callable[[str], None]) -> None:
         self.server, self.closed = server, False
-        self.match_ids: set[str] = set()
+        self.subjects: set[str] = set()
         self._link, self._bucket, self._heard = link, bucket, heard
         self._connection: Any = None
         self._sending = threading.RLock()
         self._started = False
 
-    def add(self, match_id: str) -> None:
-        self.match_ids.add(match_id)
-        self._send("SSUBSCRIBE", keyspace.news(match_id))
+    def add(self, subject: str) -> None:
+        self.subjects.add(subject)
+        self._send("SSUBSCRIBE", keyspace.news(subject))
         if not self._started:
             self._started = True
             threading.Thread(target=self._keep_listening, daemon=True).start()
 
-    def remove(self, match_id: str) -> None:
-        self.match_ids.discard(match_id)
-        self._send("SUNSUBSCRIBE", keyspace.news(match_id))
+    def remove(self, subject: str) -> None:
+        self.subjects.discard(subject)
+        self._send("SUNSUBSCRIBE", keyspace.news(subject))
 
     def _send(self, *command: str) -> None:
         with self._sending:
@@ -111,8 +111,8 @@ class _Subscription:
     def _relay(self, connection: Any) -> None:
         self._connection, pinged = connection, False
         self._send("SUBSCRIBE", keyspace.ALL_NEWS, keyspace.NO_NEWS)
-        for match_id in list(self.match_ids):
-            self._send("SSUBSCRIBE", keyspace.news(match_id))
+        for subject in list(self.subjects):
+            self._send("SSUBSCRIBE", keyspace.news(subject))
         while self._connection and not self.closed and not getattr(connection, "outdated", False):
             if connection.can_read(_QUIET_SECONDS):
                 pinged = False

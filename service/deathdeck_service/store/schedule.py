@@ -1,4 +1,4 @@
-"""Work that must happen even if a job is lost: bot turns, deadlines and the outbox.
+"""Work that must happen even if a job is lost: bot turns, deadlines, outboxes and seeks.
 
 An entry is never removed by whoever claims it, only put off. So a claim that comes to nothing
 is simply made again.
@@ -49,6 +49,26 @@ class Schedule:
         """By bucket, the entries as they are stored."""
         return self._claim(buckets, lease_ms, keyspace.outbox)
 
+    def claim_facts(self, buckets: str, lease_ms: int) -> dict[str, list[str]]:
+        return self._claim(buckets, lease_ms, keyspace.facts)
+
+    def clear_fact(self, bucket: str, stored: str) -> None:
+        self._link.client.zrem(keyspace.facts(bucket), stored)
+
+    def untold_facts(self) -> tuple[int, int | None]:
+        """How many there are, and when the first falls due."""
+        return self._backlog(keyspace.facts)
+
+    def claim_departures(self, buckets: str, lease_ms: int) -> list[tuple[str, str | None]]:
+        """Each player's id and app."""
+        claimed = self._claim(buckets, lease_ms, keyspace.departures).values()
+        pairs = (member.split() for members in claimed for member in members)
+        return [(player_id, None if app == keyspace.NO_APP else app) for player_id, app in pairs]
+
+    def claim_seeks(self, app: str | None, lease_ms: int) -> list[str]:
+        now, key = now_ms(), keyspace.seeks_due(app or keyspace.NO_APP)
+        return [member.decode() for member in self._link.run(_CLAIM, [key], now, now + lease_ms)]
+
     def _claim(
         self, buckets: str, lease_ms: int, *keys: Callable[[str], str]
     ) -> dict[str, list[str]]:
@@ -92,10 +112,13 @@ class Schedule:
 
     def unsorted_webhooks(self) -> tuple[int, int | None]:
         """How many the outboxes hold, and when the first fell due."""
+        return self._backlog(keyspace.outbox)
+
+    def _backlog(self, key: Callable[[str], str]) -> tuple[int, int | None]:
         pipeline = self._link.pipeline()
         for bucket in keyspace.BUCKETS:
-            pipeline.zcard(keyspace.outbox(bucket))
-            pipeline.zrange(keyspace.outbox(bucket), 0, 0, withscores=True)
+            pipeline.zcard(key(bucket))
+            pipeline.zrange(key(bucket), 0, 0, withscores=True)
         answers = pipeline.execute()
         times = [int(at) for first in answers[1::2] for _, at in first]
         return sum(answers[::2]), min(times, default=None)

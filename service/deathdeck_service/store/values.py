@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from deathdeck import Event, Move, Result, SeatView, Snapshot
+from deathdeck import Event, Move, Options, Result, SeatView, Snapshot
 from deathdeck_service.store.codec import Added, Codec
 
 SeatKind = Literal["player", "bot", "open"]
@@ -20,13 +20,18 @@ class StoredSeat(TypedDict):
     token_salt: str | None
     brought_reference: bool
     time_outs: int
+    player_id: str | None
 
 
 SEAT = Codec(
     StoredSeat,
     2,
     defaults=dict.fromkeys(("name", "level", "reference", "token_hash")),
-    added={"token_salt": Added(2), "brought_reference": Added(2, False), "time_outs": Added(2, 0)},
+    added={
+        **dict.fromkeys(("token_salt", "player_id"), Added(2)),
+        "brought_reference": Added(2, False),
+        "time_outs": Added(2, 0),
+    },
 )
 
 
@@ -58,6 +63,9 @@ class StoredMatch(TypedDict):
     rematch_id: str | None
     away_after: int | None
     webhook_events: list[str] | None
+    host_id: str | None
+    former_players: list[str] | None
+    rated: bool
 
 
 class _MatchCodec(Codec[StoredMatch]):
@@ -80,7 +88,10 @@ MATCH = _MatchCodec(
         **dict.fromkeys(("auto_deal", "hints"), True),
         **dict.fromkeys(("bot_pause_seconds", "seat_changes"), 0),
     },
-    added={"away_after": Added(2), "webhook_events": Added(2)},
+    added={
+        **dict.fromkeys(("away_after", "webhook_events", "host_id", "former_players"), Added(2)),
+        "rated": Added(2, False),
+    },
 )
 
 
@@ -99,7 +110,7 @@ class LogEntry(TypedDict):
 _LATER_EVENTS = dict.fromkeys(
     (
         *("join_code_replaced", "resigned", "seat_away", "seat_dropped", "seat_opened"),
-        *("seat_restored", "seat_returned"),
+        *("seat_restored", "seat_returned", "invited", "invitation_declined", "player_erased"),
     ),
     2,
 )
@@ -130,10 +141,16 @@ class Receipt(TypedDict):
     answer: NotRequired[tuple[int, int, str]]
     """The checkpoint, the version and the language from which the answer is made again."""
     sealed: NotRequired[str]
-    """Or the answer itself, encrypted."""
+    """Or the answer itself, encrypted. With both, only the answer's secrets are sealed."""
 
 
-RECEIPT = Codec(Receipt)
+class _ReceiptCodec(Codec[Receipt]):
+    def pack(self, value: Receipt) -> tuple[int, dict[str, Any]]:
+        needs, stored = super().pack(value)
+        return 2 if "answer" in value and "sealed" in value else needs, stored
+
+
+RECEIPT = _ReceiptCodec(Receipt, 2)
 
 
 class JoinCode(TypedDict):
@@ -193,10 +210,13 @@ class WebhookSeat(TypedDict):
     kind: SeatKind
     name: str | None
     reference: str | None
+    player_id: NotRequired[str | None]
+    """A player's name and reference are filled in as it is sent, so that none outlives them."""
 
 
 class WebhookFacts(TypedDict, total=False):
     seat: int
+    player_id: str | None
     deadline: str | None
     deal: int
     points: list[int]
@@ -235,6 +255,169 @@ class GoneEndpoint(TypedDict):
 
 
 GONE_ENDPOINT = Codec(GoneEndpoint)
+
+
+# Players
+
+PlayerKind = Literal["person", "program"]
+
+
+class Device(TypedDict):
+    hash: str
+    created_at: int
+    seen_at: int
+
+
+class Profile(TypedDict):
+    id: str
+    app: str | None
+    name: str
+    kind: PlayerKind
+    reference: str | None
+    public: bool
+    """Made with a publishable key, whose limits then apply to it."""
+    created_at: int
+    seen_at: int
+    devices: list[Device]
+    link_code_hash: str | None
+    salt: str
+    """It signs the tickets that a secret key gets for this player."""
+
+
+PROFILE = Codec(Profile)
+
+
+class Pointer(TypedDict):
+    """What a reference or a link code leads to."""
+
+    player_id: str
+
+
+POINTER = Codec(Pointer)
+
+
+class PlayerEvent(TypedDict):
+    type: str
+    match_id: str
+
+
+PLAYER_EVENT = Codec(PlayerEvent)
+
+
+class ListedSeat(TypedDict):
+    seat: int
+    kind: SeatKind
+    name: str | None
+    level: str | None
+    player_id: str | None
+    total: int
+    resigned: bool
+
+
+class Listed(TypedDict):
+    """What a player's list shows of a match. It is stored without players' names."""
+
+    game: str
+    status: str
+    rated: bool
+    changed_at: int
+    seats: list[ListedSeat]
+    winners: list[int]
+
+
+class ListEntry(TypedDict):
+    version: int
+    ending: Listed | None
+    """While the match is live, the match itself is read."""
+
+
+LIST_ENTRY = Codec(ListEntry)
+
+
+class Notice(TypedDict):
+    """One player's part of a fact."""
+
+    player_id: str
+    facets: list[str]
+    """With none, the match leaves the player's list."""
+    events: list[str]
+
+
+class Placing(TypedDict):
+    """A seat at the end of a rated match. With no player and no level, its player was erased."""
+
+    player_id: str | None
+    level: str | None
+    rank: int
+    won: bool
+
+
+class Fact(ListEntry):
+    """What one version of a match means for its players."""
+
+    listing: str
+    app: str | None
+    notices: list[Notice]
+    placings: list[Placing]
+
+
+FACT = Codec(Fact)
+
+
+class Skill(TypedDict):
+    kind: PlayerKind
+    mu: float
+    sigma: float
+    matches: int
+    wins: int
+
+
+SKILL = Codec(Skill)
+
+
+# Quick play
+
+SeekStatus = Literal["waiting", "matched", "cancelled", "expired"]
+
+
+class Terms(TypedDict):
+    """What seeks must agree on."""
+
+    game: str
+    seats: int
+    options: Options
+    rated: bool
+    turn_seconds: int
+    kind: PlayerKind
+
+
+class Seek(TypedDict):
+    id: str
+    app: str | None
+    player_id: str
+    terms: Terms
+    rating: int
+    created_at: int
+    expires_at: int
+    bots_at: int | None
+    bot_level: str
+    status: SeekStatus
+    match_id: str | None
+
+
+SEEK = Codec(Seek)
+
+
+class Pairing(TypedDict):
+    match_id: str
+    app: str | None
+    terms: Terms
+    seats: list[str | None]
+    """Each seat's player, or `None` for a bot."""
+    bot_level: str
+
+
+PAIRING = Codec(Pairing)
 
 
 # Jobs

@@ -18,7 +18,7 @@ from deathdeck_service.api.schemas.service import Problem
 
 _ABOUT = """\
 Death Joker, Triple Death and Life after Death: a referee that stores nothing, and matches with \
-bots, clocks, streams and webhooks.
+bots, clocks, streams and webhooks, for players with lists, quick play and ratings.
 
 **Make a first move** on this page:
 

@@ -13,7 +13,7 @@ from deathdeck.games import GAMES
 from deathdeck.moves import TYPES
 from deathdeck.types import Knock
 from deathdeck_service.api.contract.operations import Node, header
-from deathdeck_service.api.schemas import matches, play, service
+from deathdeck_service.api.schemas import matches, play, players, service
 from deathdeck_service.api.schemas.options import OPTION_CHOICES
 from deathdeck_service.matches import webhooks
 from deathdeck_service.matches.hosted import STATUSES
@@ -22,7 +22,7 @@ _SCHEMES = {
     "token": {
         "type": "http",
         "scheme": "bearer",
-        "description": "A seat, host or watch token of the match.",
+        "description": "A player token, or a seat, host or watch token of the match.",
     },
     "appKey": {
         "type": "apiKey",
@@ -30,11 +30,17 @@ _SCHEMES = {
         "name": "X-API-Key",
         "description": "An app's secret or publishable key, where the server asks for one.",
     },
+    "playerId": {
+        "type": "apiKey",
+        "in": "header",
+        "name": "X-Player-Id",
+        "description": "With the app's secret key: the player to act as.",
+    },
     "ticket": {
         "type": "apiKey",
         "in": "query",
         "name": "ticket",
-        "description": "A short-lived ticket from `createTicket`.",
+        "description": "A short-lived ticket from `createTicket` or `createPlayerTicket`.",
     },
 }
 _ENUMS = {
@@ -45,6 +51,7 @@ _ENUMS = {
     "SeatKind": ("Who plays a seat.", list(matches.KINDS)),
     "MatchStatus": ("Where a match stands.", list(STATUSES)),
     "HintStatus": ("Whether a hint is there yet.", list(matches.HINT_STATUSES)),
+    "PlayerKind": ("Whether a player is a person or a program.", list(players.KINDS)),
     "WebhookEvent": ("What a webhook can be asked to tell of.", list(webhooks.EVENTS)),
     **{name.title().replace("_", ""): enum for name, enum in OPTION_CHOICES.items()},
 }
@@ -78,20 +85,24 @@ _UNION = {
 # OpenAPI 3.1 cannot say which is meant, and tools differ: generators read the schema of an event
 # stream as that of its whole text, and validators as that of each event.
 EVENT_STREAM = {"anyOf": [{"type": "string"}, _ref("ServerSentEvent")]}
-_SERVER_SENT_EVENT = {
-    "description": "One message of a stream, as an event parser gives it.",
-    "type": "object",
-    "properties": {
-        "id": {"description": "The version.", "type": "string"},
-        "data": {
-            "description": "A `StreamMessage`, as JSON.",
-            "type": "string",
-            "contentMediaType": "application/json",
-            "contentSchema": _ref("StreamMessage"),
+PLAYER_STREAM = {"anyOf": [{"type": "string"}, _ref("PlayerStreamEvent")]}
+
+
+def _server_sent(data: str, about_id: str) -> Node:
+    return {
+        "description": "One message of a stream, as an event parser gives it.",
+        "type": "object",
+        "properties": {
+            "id": {"description": about_id, "type": "string"},
+            "data": {
+                "description": f"A `{data}`, as JSON.",
+                "type": "string",
+                "contentMediaType": "application/json",
+                "contentSchema": _ref(data),
+            },
         },
-    },
-    "required": ["data", "id"],
-}
+        "required": ["data", "id"],
+    }
 
 
 def name_the_type(converter: Any, field: Any, ret: Node) -> Node:
@@ -134,7 +145,8 @@ def register(spec: APISpec, problems: Node) -> None:
         )
     for schema in (*play.TABLES.values(), matches.StreamMessage(), service.Webhook()):
         spec.components.schema(type(schema).__name__, schema=schema)
-    spec.components.schema("ServerSentEvent", _SERVER_SENT_EVENT)
+    spec.components.schema("ServerSentEvent", _server_sent("StreamMessage", "The version."))
+    spec.components.schema("PlayerStreamEvent", _server_sent("PlayerEvents", "The cursor."))
     about = {"description": "Exactly what everyone at the table knows."}
     spec.components.schema("Table", about | _UNION)
 

@@ -19,6 +19,9 @@ _FIELDS = (
 _PATH_PARAMETERS: dict[str, Node] = {
     "game": {"description": "The game's id.", "schema": {"$ref": "#/components/schemas/GameId"}},
     "match_id": {"description": "The match's id.", "schema": {"type": "string"}},
+    "player_id": {"description": "The player's id.", "schema": {"type": "string"}},
+    "device_id": {"description": "The device's id.", "schema": {"type": "string"}},
+    "seek_id": {"description": "The seek's id.", "schema": {"type": "string"}},
     "seat": {"description": "The seat's number."},
 }
 
@@ -54,14 +57,12 @@ class OperationsPlugin(BasePlugin):
     def operation_helper(self, path: Any = None, operations: Any = None, **kwargs: Any) -> None:
         for method, operation in operations.items():
             codes = _codes(path, method, operation)
-            status, success = next(
-                (str(status), response)
-                for status, response in operation["responses"].items()
-                if int(status) < HTTPStatus.BAD_REQUEST
-            )
-            operation["responses"] = {status: success, **_errors(codes)}
-            _add_headers(operation, success, repeatable="idempotency_conflict" in codes)
-            _add_examples(operation, success, self._examples.get(operation["operationId"], {}))
+            answers = {str(status): answer for status, answer in operation["responses"].items()}
+            successes = {status: answers[status] for status in sorted(answers) if status < "400"}
+            operation["responses"] = successes | _errors(codes)
+            _add_headers(operation, successes, repeatable="idempotency_conflict" in codes)
+            for success in successes.values():
+                _add_examples(operation, success, self._examples.get(operation["operationId"], {}))
             operations[method] = {name: operation[name] for name in _FIELDS if name in operation}
 
 
@@ -90,13 +91,13 @@ def _errors(codes: set[str]) -> Node:
     return responses
 
 
-def _add_headers(operation: Node, success: Node, *, repeatable: bool) -> None:
+def _add_headers(operation: Node, successes: Node, *, repeatable: bool) -> None:
     if operation.get("security"):
         about = "`en` (the default), `sr` (Latin script) or `ru`."
         operation["parameters"].append(header("Accept-Language", about))
     if repeatable:
         about = "A repeat with this key gets the first answer and does nothing. Use a new UUID."
-        by_token = {"token": []} in operation["security"]
+        by_token = {} not in operation["security"]
         limits = {
             "minLength": 1 if by_token else idempotency.MIN_LENGTH_WITHOUT_TOKEN,
             "maxLength": idempotency.MAX_LENGTH,
@@ -104,7 +105,8 @@ def _add_headers(operation: Node, success: Node, *, repeatable: bool) -> None:
         }
         operation["parameters"].append(header("Idempotency-Key", about, **limits))
         about = "`true` if this is the stored answer to an earlier request with the same key."
-        success.setdefault("headers", {})["Idempotent-Replayed"] = answer_header(about)
+        for success in successes.values():
+            success.setdefault("headers", {})["Idempotent-Replayed"] = answer_header(about)
 
 
 def _add_examples(operation: Node, success: Node, shown: Node) -> None:

@@ -1,18 +1,20 @@
 """Creating, listing, joining and managing matches."""
 
+from functools import partial
+
 from flask import g, request, url_for
 
 from deathdeck.validation import require
 from deathdeck_service.api.access import Access, requires
 from deathdeck_service.api.auth import need_secret_key
 from deathdeck_service.api.blueprint import Blueprint, problems
-from deathdeck_service.api.context import change_match, current_caller, open_match
+from deathdeck_service.api.context import change_match, current_caller, current_player, open_match
 from deathdeck_service.api.contract.operations import answer_header
 from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.schemas import lobby as schemas
 from deathdeck_service.api.schemas.matches import View
 from deathdeck_service.api.services import services
-from deathdeck_service.matches import damage, lifetime, listing, lobby
+from deathdeck_service.matches import damage, joining, lifetime, listing, lobby, play
 from deathdeck_service.matches.change import Change, Secrets
 from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.join_codes import WrongCode, find_by_code, read_join_code
@@ -20,6 +22,7 @@ from deathdeck_service.matches.joining import Voucher
 from deathdeck_service.matches.receipts import Outcome
 from deathdeck_service.matches.views import MatchView, Preview, preview
 from deathdeck_service.matches.webhooks import may_call
+from deathdeck_service.players.invitations import Places, players_for
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.errors import Damaged
 
@@ -38,42 +41,53 @@ def _location_of(outcome: Outcome) -> dict[str, str]:
 
 
 @blp.post("/matches")
-@requires(Access.KEY)
+@requires(Access.KEY_OR_PLAYER)
 @blp.arguments(schemas.NewMatch)
 @blp.response(201, schemas.CreatedMatch, headers=_LOCATION)
-@problems("forbidden")
+@problems("forbidden", "not_found")
 @idempotent
 def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, str]]:
     """Create a match
 
-    The answer holds the match's tokens and join code, which cannot be read again.
+    The answer holds the match's tokens and join code, which cannot be read again. A player who
+    creates a match is its host.
     """
     parts, caller = services(), current_caller()
-    if caller.key is None:
+    if caller.app is None:
         parts.keys.confirm_keyless()
+    places, maker = Places(parts.store, parts.settings.idle_seconds), caller.player
 
     def make(bucket: str | None) -> tuple[HostedMatch, Change]:
         """Not called for a repeat, which gets its first answer whatever has changed since."""
-        if caller.key and caller.key.publishable:
-            parts.limits.count_public_match(caller.address)
-            if body["webhook_url"] or body["webhook_events"]:
-                raise Problem("forbidden", "A publishable key cannot set a webhook or its events.")
+        places.give_back()
+        if caller.is_public:
+            parts.limits.count_public("matches", caller.address)
+        by_app = caller.has_secret_key
+        if caller.app and not by_app and (body["webhook_url"] or body["webhook_events"]):
+            raise Problem("forbidden", "Only the secret key can set a webhook or its events.")
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
             with parts.store.link.dispensable():
                 parts.store.receivers.resume(caller.app, body["webhook_url"])
-        return lifetime.create(body, caller.app, bucket)
+        players = players_for(parts.store, body["seats"], caller.app, maker, by_app=by_app)
+        made = lifetime.create(body, caller.app, bucket, players, maker["id"] if maker else None)
+        places.take_for(made[0])
+        return made
 
-    created = caller.told(parts.writer.create(make, caller.retry_key, caller.language))
+    try:
+        created = caller.told(parts.writer.create(make, caller.retry_key, caller.language))
+    except Problem:
+        places.give_back()
+        raise
     g.match_id = created.view["id"]
     return _with_secrets(created), _location_of(created)
 
 
 def _check_webhook(url: str) -> None:
-    settings, key = services().settings, current_caller().key
+    settings, app = services().settings, current_caller().app
     allowed = may_call(url, settings.webhook_hosts)
     require(allowed, "/webhook_url", "Must be an http(s) URL on a host that the operator allows.")
-    signed = key or settings.webhook_secret
+    signed = app or settings.webhook_secret
     require(signed, "/webhook_url", "This server has no secret to sign webhooks with.")
 
 
@@ -89,9 +103,14 @@ def list_matches(limit: int, cursor: str | None = None, **filters: str) -> listi
     return listing.find(services().store, str(current_caller().app), filters, cursor, limit)
 
 
-def _count_guess(wrong: bool) -> None:
+def _vet(found: HostedMatch | None) -> HostedMatch:
+    """To a player, another app's code is a wrong one."""
     caller = current_caller()
-    services().limits.count_guess(caller.address, caller.key, wrong)
+    hosted = None if found and caller.player and found.app != caller.app else found
+    services().limits.count_guess(caller.address, caller.key, hosted is None)
+    if hosted is None:
+        raise WrongCode
+    return hosted
 
 
 def _vouch_for(reference: str) -> Voucher:
@@ -100,7 +119,7 @@ def _vouch_for(reference: str) -> Voucher:
 
 
 @blp.post("/joins")
-@requires(Access.ANYONE)
+@requires(Access.ANYONE_OR_PLAYER)
 @blp.arguments(schemas.JoinRequest, as_kwargs=True)
 @blp.response(200, schemas.SeatGrant)
 @problems("unauthorized", "forbidden", "not_found", "match_full", "wrong_status")
@@ -108,17 +127,24 @@ def _vouch_for(reference: str) -> Voucher:
 def join_match(join_code: str, name: str | None, reference: str | None) -> dict[str, object]:
     """Take an open seat
 
-    The match starts when the last open seat is taken. Wrong codes are throttled.
+    The match starts when the last open seat is taken. Wrong codes are throttled. A player is seated
+    without a seat token, and a second join gives the same seat.
     """
-    caller, voucher = current_caller(), _vouch_for(reference) if reference else None
+    caller = current_caller()
+    if caller.player:
+        require(not reference, "/reference", "A player joins under their own reference.")
+        joiner = partial(joining.join_as, name=name, player=caller.player)
+    else:
+        voucher = _vouch_for(reference) if reference else None
+        joiner = partial(joining.join, name=name, voucher=voucher)
     code, key = read_join_code(join_code), caller.retry_key
-    joined = services().writer.join(code, name, voucher, key, caller.language, _count_guess)
+    joined = services().writer.join(code, joiner, key, caller.language, _vet)
     g.match_id = joined.view["id"]
     return _with_secrets(caller.told(joined))
 
 
 @blp.post("/joins/preview")
-@requires(Access.ANYONE)
+@requires(Access.ANYONE_OR_PLAYER)
 @blp.arguments(schemas.PreviewRequest, as_kwargs=True)
 @blp.response(200, schemas.JoinPreview)
 @problems("not_found")
@@ -127,12 +153,35 @@ def preview_join(join_code: str) -> Preview:
 
     This takes no seat. A wrong code is throttled as it is in a join.
     """
-    hosted = find_by_code(services().store.matches, read_join_code(join_code))
-    _count_guess(hosted is None)
-    if hosted is None:
-        raise WrongCode
+    hosted = _vet(find_by_code(services().store.matches, read_join_code(join_code)))
     g.match_id = hosted.id
     return preview(hosted)
+
+
+@blp.post("/matches/<match_id>/accept")
+@requires(Access.TOKEN)
+@blp.response(200, View)
+@problems("forbidden", "wrong_status")
+@idempotent
+def accept_invitation(match_id: str) -> MatchView:
+    """Accept an invitation
+
+    For the invited player. If that player is seated already, nothing changes.
+    """
+    return change_match(match_id, lambda hosted, _: joining.accept(hosted, current_player())).view
+
+
+@blp.post("/matches/<match_id>/decline")
+@requires(Access.TOKEN)
+@blp.response(204)
+@problems("forbidden", "wrong_status")
+@idempotent
+def decline_invitation(match_id: str) -> None:
+    """Decline an invitation
+
+    For the invited player. The match's join code can then take the seat.
+    """
+    change_match(match_id, lambda hosted, _: joining.decline(hosted, current_player()["id"]))
 
 
 @blp.post("/matches/<match_id>/join-code")
@@ -193,7 +242,7 @@ def replace_seat_token(match_id: str, seat: int, version: int | None) -> dict[st
 
     For the host. The old token stops working, on open streams too. If a bot had taken over from
     the seat's player, the player gets the seat back. Everyone is told by a `token_replaced` event,
-    since this would let the host see a hand.
+    since this would let the host see a hand. A seat with a `player_id` never gets a token.
     """
     replaced = change_match(match_id, lambda hosted, _: lobby.replace_token(hosted, seat), version)
     return _with_secrets(replaced)
@@ -237,9 +286,9 @@ def leave_match(match_id: str) -> MatchView:
     """Leave your seat
 
     The `medium` bot plays on; before the start, the seat is open again. Your token can then only
-    watch.
+    watch. To leave a rated match is to resign it.
     """
-    left = change_match(match_id, lambda hosted, role: lobby.leave(hosted, role.need_seat()))
+    left = change_match(match_id, lambda hosted, role: play.walk_out(hosted, role.need_seat()))
     return left.view
 
 
@@ -281,8 +330,9 @@ def delete_match(match_id: str) -> None:
     """
     store, caller = services().store, current_caller()
     try:
-        index = open_match(match_id)[0].index
+        hosted, _ = open_match(match_id)
     except Damaged:
-        index = damage.index_for_its_host(store, match_id, caller.credential)
+        store.matches.delete(damage.index_for_its_host(store, match_id, caller.credential))
         caller.verified = True
-    store.matches.delete(index)
+    else:
+        services().writer.delete(hosted)

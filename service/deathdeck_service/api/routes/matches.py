@@ -77,11 +77,12 @@ def _hold(
     hosted: HostedMatch, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
 ) -> tuple[Reading, Role]:
     g.held = True
-    until, credential, rung = time.monotonic() + seconds, current_caller().credential, False
+    until, caller, rung = time.monotonic() + seconds, current_caller(), False
     with wait_on(hosted) as waiter:
         while True:
             reading = waiter.read(afresh=not rung)
-            role = reading.hosted.role_of(hosted.token_hash_for(credential))
+            caller.check_again(services())
+            role = reading.hosted.role_of(caller.credential)
             left = until - time.monotonic()
             if left <= 0 or waiter.dismissed or worth_telling(reading.hosted, role):
                 return reading, role

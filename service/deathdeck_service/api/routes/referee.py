@@ -29,13 +29,13 @@ blp = Blueprint(
 )
 
 
-def _check_game() -> None:
+def check_game() -> None:
     game = (request.view_args or {}).get("game")
     if game is not None and game not in GAMES and request.method != "OPTIONS":
         raise Problem("not_found", f"There is no such game. The games: {', '.join(GAMES)}.")
 
 
-blp.before_request(_check_game)
+blp.before_request(check_game)
 
 
 def _describe(game: Game) -> dict[str, object]:

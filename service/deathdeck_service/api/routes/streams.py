@@ -8,7 +8,7 @@ from deathdeck_service.api.context import current_caller, open_match, wait_on
 from deathdeck_service.api.contract.components import EVENT_STREAM
 from deathdeck_service.api.schemas import matches as schemas
 from deathdeck_service.api.services import services
-from deathdeck_service.api.stream import Stream
+from deathdeck_service.api.stream import Stream, as_event_stream
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import choose_language
 from deathdeck_service.matches import tokens
@@ -16,6 +16,15 @@ from deathdeck_service.matches import tokens
 blp = Blueprint(
     "streams", __name__, url_prefix="/v1/matches", description="Following a match as it happens."
 )
+
+
+def ticket_for(subject: str, signer: str) -> dict[str, object]:
+    expires, player_id = (
+        now_ms() // 1000 + tokens.TICKET_SECONDS,
+        current_caller().credential.player_id,
+    )
+    ticket = tokens.new_ticket(subject, signer, expires, player_id)
+    return {"ticket": ticket, "expires_in": tokens.TICKET_SECONDS}
 
 
 @blp.post("/<match_id>/tickets")
@@ -28,11 +37,8 @@ def create_ticket(match_id: str) -> dict[str, object]:
     the token sees, and stops working when the token does.
     """
     hosted, _ = open_match(match_id)
-    expires = now_ms() // 1000 + tokens.TICKET_SECONDS
-    ticket = tokens.new_ticket(
-        match_id, hosted.token_hash_for(current_caller().credential), expires
-    )
-    return {"ticket": ticket, "expires_in": tokens.TICKET_SECONDS}
+    caller = current_caller()
+    return ticket_for(match_id, caller.signer or hosted.holder_of(caller.credential))
 
 
 @blp.get("/<match_id>/stream")
@@ -48,12 +54,11 @@ def stream_match(
     One message a version: `id` is the version, and `data` a `StreamMessage`. With no version to
     start after, the first message has the current view and no events. Comment lines are
     heartbeats. The stream ends when the server stops, the match is deleted or the token is
-    replaced; connect again with the last `id`.
+    replaced or signed out; connect again with the last `id`.
     """
     hosted, _ = open_match(match_id)
     caller = current_caller()
     if language is not None:
         caller.language = choose_language(language)
     stream = Stream(services(), wait_on(hosted), caller, int(resume) if resume else after)
-    headers = {"X-Accel-Buffering": "no"}
-    return Response(stream, headers=headers, mimetype="text/event-stream", direct_passthrough=True)
+    return as_event_stream(stream)

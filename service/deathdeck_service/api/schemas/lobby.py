@@ -19,7 +19,7 @@ from deathdeck_service.api.schemas.fields import (
     ShortList,
     Unchecked,
 )
-from deathdeck_service.api.schemas.matches import KINDS, SeatIdentity, View
+from deathdeck_service.api.schemas.matches import ABOUT_PLAYER_ID, KINDS, SeatIdentity, View
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import (
     MAX_SEATS,
@@ -32,6 +32,7 @@ from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 
 MAX_NAME = 64
 MAX_REFERENCE = 128
+MAX_ID = 64
 _YOUR_OWN = "Your own short string. Only the host, the app's list and webhooks show it."
 
 
@@ -58,9 +59,21 @@ class NewSeat(Request):
         validate=validate.Length(max=MAX_REFERENCE),
         metadata={"description": _YOUR_OWN},
     )
+    player_id = fields.String(
+        load_default=None,
+        validate=validate.Length(max=MAX_ID),
+        metadata={
+            "description": "With the kind `player`, it seats that player in place of a token: "
+            "yourself, or with the secret key anyone. With `open`, it invites that player."
+        },
+    )
 
     @post_load
     def _level_for_bots(self, seat: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
+        if seat["kind"] == "bot" and seat["player_id"]:
+            raise ValidationError(
+                "The server plays a bot. To play a program, invite it.", "player_id"
+            )
         if seat["kind"] == "bot":
             return seat | {"level": seat["level"] or DEFAULT_LEVEL}
         if seat["level"] is not None:
@@ -159,7 +172,7 @@ class CreatedMatch(Answer):
     seat_tokens = fields.List(
         fields.Nested(SeatToken),
         required=True,
-        metadata={"description": "One for each seat of kind `player`."},
+        metadata={"description": "One for each seat of kind `player` that has no `player_id`."},
     )
     host_token = fields.String(
         required=True,
@@ -242,7 +255,8 @@ class SeatGrant(Answer):
     match = fields.Nested(View, required=True, metadata={"description": "The caller's view."})
     seat = fields.Integer(required=True, metadata={"description": "The seat."})
     seat_token = fields.String(
-        required=True, metadata={"description": "Sees and plays that seat's hand."}
+        required=True,
+        metadata={"description": "Sees and plays that seat's hand. Empty if a player holds it."},
     )
 
 
@@ -291,6 +305,7 @@ class ListedSeat(SeatIdentity):
     reference = fields.String(
         required=True, allow_none=True, metadata={"description": "The app's own string."}
     )
+    player_id = fields.String(allow_none=True, metadata={"description": ABOUT_PLAYER_ID})
 
 
 class MatchSummary(Answer):
@@ -334,10 +349,13 @@ class MatchList(Answer):
     )
 
 
-class ListQuery(Request):
+class PageQuery(Request):
     limit = QueryInteger(
         load_default=20, validate=validate.Range(1, 100), metadata={"description": "20 by default."}
     )
+
+
+class StatusQuery(PageQuery):
     cursor = fields.String(
         validate=validate.Regexp(r"^[0-9]{13}-[a-z0-9]{20}$", error="Not a cursor."),
         metadata={"description": "The `next_cursor` of the page before."},
@@ -346,6 +364,9 @@ class ListQuery(Request):
         validate=validate.OneOf(STATUSES),
         metadata={"description": "Only matches with this status."},
     )
+
+
+class ListQuery(StatusQuery):
     game = fields.String(
         validate=validate.OneOf(GAMES), metadata={"description": "Only matches of this game."}
     )

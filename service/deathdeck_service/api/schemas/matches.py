@@ -24,8 +24,9 @@ from deathdeck_service.store.values import SeatKind
 
 MAX_WAIT_SECONDS = 30
 KINDS = get_args(SeatKind)
-_EVENT_ID = "^[0-9]{0,10}$"
+EVENT_ID = "^[0-9]{0,10}$"
 HINT_STATUSES = ("ready", "thinking")
+ABOUT_PLAYER_ID = "The player who holds it, or who is invited to it while it is open."
 
 
 class SeatIdentity(Answer):
@@ -58,6 +59,7 @@ class Seat(SeatIdentity):
     away = fields.Boolean(
         metadata={"description": "Whether a bot plays its turns until its player returns."}
     )
+    player_id = fields.String(allow_none=True, metadata={"description": ABOUT_PLAYER_ID})
 
 
 class You(Answer):
@@ -177,6 +179,10 @@ class View(Answer):
         metadata={
             "description": "The time-outs in a row after which a seat is away, if that is set."
         },
+    )
+    rated = fields.Boolean(metadata={"description": "Whether its end changes ratings."})
+    host_id = fields.String(
+        allow_none=True, metadata={"description": "The player who made the match, and is its host."}
     )
 
 
@@ -301,7 +307,21 @@ class ViewQuery(Request):
         return {"wait": MAX_WAIT_SECONDS if "until" in query else 0} | query
 
 
-class StreamQuery(Request):
+class ResumingQuery(Request):
+    @pre_load
+    def _from_browsers(self, query: dict[str, str], **kwargs: Any) -> dict[str, str]:
+        """The ticket has been read as a credential. EventSource's polyfill sends `lastEventId`."""
+        rest = {
+            name: value for name, value in query.items() if name not in ("ticket", "lastEventId")
+        }
+        if resume := query.get("lastEventId"):
+            if not re.fullmatch(EVENT_ID, resume):
+                raise ValidationError("Must be a message's id.", "lastEventId")
+            rest["after"] = resume
+        return rest
+
+
+class StreamQuery(ResumingQuery):
     after = QueryInteger(
         validate=validate.Range(0, MAX_INT),
         metadata={"description": "Start after this version. `Last-Event-ID` overrides it."},
@@ -311,22 +331,10 @@ class StreamQuery(Request):
         metadata={"description": "Overrides `Accept-Language`, which an `EventSource` cannot set."},
     )
 
-    @pre_load
-    def _from_browsers(self, query: dict[str, str], **kwargs: Any) -> dict[str, str]:
-        """The ticket has been read as a credential. EventSource's polyfill sends `lastEventId`."""
-        rest = {
-            name: value for name, value in query.items() if name not in ("ticket", "lastEventId")
-        }
-        if resume := query.get("lastEventId"):
-            if not re.fullmatch(_EVENT_ID, resume):
-                raise ValidationError("Must be a version.", "lastEventId")
-            rest["after"] = resume
-        return rest
-
 
 class StreamHeaders(Request):
     resume = fields.String(
         data_key="Last-Event-ID",
-        validate=validate.Regexp(_EVENT_ID, error="Must be a version."),
-        metadata={"description": "Start after this version."},
+        validate=validate.Regexp(EVENT_ID, error="Must be a message's id."),
+        metadata={"description": "Start after the message with this id."},
     )

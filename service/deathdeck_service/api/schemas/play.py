@@ -309,7 +309,8 @@ class Event(Answer):
         fields.Integer(), metadata={"description": "The seats that won the match."}
     )
     name = fields.String(
-        allow_none=True, metadata={"description": "The name of whoever joined or left."}
+        allow_none=True,
+        metadata={"description": "The name of whoever joined, left, was invited or declined."},
     )
     level = fields.String(metadata={"description": "The level of a bot that took a seat."})
     rematch_id = fields.String(metadata={"description": "The id of the new match."})

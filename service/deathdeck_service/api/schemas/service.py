@@ -60,6 +60,9 @@ class WebhookSeat(Answer):
     reference = fields.String(
         required=True, allow_none=True, metadata={"description": "The app's own string."}
     )
+    player_id = fields.String(
+        allow_none=True, metadata={"description": "The player who holds it, or is invited to it."}
+    )
 
 
 class WebhookData(Answer):
@@ -82,7 +85,10 @@ class WebhookData(Answer):
         fields.Integer(), required=True, metadata={"description": "The match totals."}
     )
     seat = fields.Integer(
-        metadata={"description": "The seat that is on turn, joined, left or timed out."}
+        metadata={"description": "The seat that is on turn, joined, left, timed out or is invited."}
+    )
+    player_id = fields.String(
+        allow_none=True, metadata={"description": "That seat's player, to whom a push can be sent."}
     )
     deadline = Moment(
         allow_none=True, metadata={"description": "For `your_turn`: when its time runs out."}
@@ -103,7 +109,7 @@ class Webhook(Answer):
         required=True,
         metadata={
             "description": "`your_turn`, `deal_ended` or `match_ended`; where they are chosen, "
-            "also `seat_joined`, `seat_left` or `timed_out`."
+            "also `seat_joined`, `seat_left`, `timed_out` or `invited`."
         },
     )
     timestamp = Moment(required=True, metadata={"description": "When it happened."})

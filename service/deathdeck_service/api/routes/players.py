@@ -1,0 +1,145 @@
+"""An app's players: making them, linking a device, finding them and ranking them."""
+
+from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.auth import need_secret_key
+from deathdeck_service.api.blueprint import Blueprint, problems
+from deathdeck_service.api.context import current_caller
+from deathdeck_service.api.idempotency import idempotent
+from deathdeck_service.api.routes.referee import check_game
+from deathdeck_service.api.schemas import players as schemas
+from deathdeck_service.api.services import services
+from deathdeck_service.language import N_
+from deathdeck_service.players import views
+from deathdeck_service.players.identity import Grant, NewPlayer, read_link_code
+from deathdeck_service.problems import Problem
+from deathdeck_service.store.players import Loaded
+from deathdeck_service.store.values import Profile
+
+blp = Blueprint(
+    "players", __name__, url_prefix="/v1", description="The people and programs of an app."
+)
+blp.before_request(check_game)
+
+
+def show_player(profile: Profile) -> views.ShownPlayer:
+    to_its_app = current_caller().has_secret_key
+    return views.show_players(services().store, [profile], to_its_app=to_its_app)[0]
+
+
+def _granted(grant: Grant) -> dict[str, object]:
+    current_caller().repeated = grant.repeated
+    return {"player": show_player(grant.profile), "player_token": grant.token}
+
+
+@blp.post("/players")
+@requires(Access.KEY)
+@blp.arguments(schemas.PlayerRequest)
+@blp.response(201, schemas.PlayerGrant)
+@blp.alt_response(
+    200, schema=schemas.PlayerGrant, success=True, description="The reference is a known one."
+)
+@problems("forbidden", "not_found")
+@idempotent
+def create_player(body: NewPlayer) -> tuple[dict[str, object], int]:
+    """Create a player
+
+    Keep the token on the device. A known `reference` gives that player, unchanged, with another
+    token.
+    """
+    parts, caller = services(), current_caller()
+    if body["reference"]:
+        need_secret_key(caller.key)
+
+    def admit() -> None:
+        if caller.key is None:
+            parts.keys.confirm_keyless()
+        if caller.is_public:
+            parts.limits.count_public("players", caller.address)
+
+    grant = parts.identity.create(
+        body, caller.app, caller.retry_key, admit, public=caller.is_public
+    )
+    return _granted(grant), 201 if grant.created else 200
+
+
+@blp.get("/players")
+@requires(Access.SECRET_KEY)
+@blp.arguments(schemas.ReferenceQuery, location="query", as_kwargs=True)
+@blp.response(200, schemas.PlayerList)
+def find_players(reference: str) -> views.PlayerPage:
+    """Find a player by your own reference
+
+    This needs the app's secret key. The list has one player or none.
+    """
+    found = services().store.players.by_reference(str(current_caller().app), reference)
+    return {"players": [show_player(found.profile)] if found else [], "next_cursor": None}
+
+
+@blp.get("/players/<player_id>")
+@requires(Access.KEY_OR_PLAYER)
+@blp.response(200, schemas.Player)
+def get_player(player_id: str) -> views.ShownPlayer:
+    """Read a player
+
+    For the app and its players.
+    """
+    return show_player(services().identity.find(current_caller().app, player_id))
+
+
+@blp.get("/programs")
+@requires(Access.KEY_OR_PLAYER)
+@blp.arguments(schemas.ProgramsQuery, location="query", as_kwargs=True)
+@blp.response(200, schemas.PlayerList)
+def list_programs(limit: int, cursor: str | None = None) -> views.PlayerPage:
+    """List the programs that can be invited
+
+    They are the app's programs that have listened for their events in the last minute.
+    """
+    caller = current_caller()
+    return views.programs(
+        services().store, caller.app, cursor, limit, to_its_app=caller.has_secret_key
+    )
+
+
+@blp.post("/links")
+@requires(Access.ANYONE)
+@blp.arguments(schemas.LinkRequest, as_kwargs=True)
+@blp.response(200, schemas.PlayerGrant)
+@problems("not_found")
+@idempotent
+def link_device(link_code: str) -> dict[str, object]:
+    """Sign a second device in
+
+    The code comes from `createLinkCode` on the first device. Wrong codes are throttled.
+    """
+    parts, caller = services(), current_caller()
+
+    def vet(found: Loaded | None) -> Loaded:
+        player = None if found and caller.key and found.profile["app"] != caller.app else found
+        parts.limits.count_guess(caller.address, caller.key, player is None)
+        if player is None:
+            raise Problem("not_found", N_("That link code is wrong, used or too old."))
+        return player
+
+    return _granted(parts.identity.link(read_link_code(link_code), caller.retry_key, vet))
+
+
+@blp.get("/leaderboards/<game>")
+@requires(Access.KEY_OR_PLAYER)
+@blp.arguments(schemas.LeaderboardQuery, location="query", as_kwargs=True)
+@blp.response(200, schemas.Leaderboard)
+def get_leaderboard(
+    game: str,
+    limit: int,
+    cursor: str | None = None,
+    kind: str | None = None,
+    around: str | None = None,
+) -> views.Leaderboard:
+    """Read a game's leaderboard
+
+    It has the app's people, or its programs, who have finished a rated match of the game.
+    """
+    parts, app = services(), current_caller().app
+    usual = parts.identity.find(app, around)["kind"] if around else "person"
+    first, middle = (int(cursor), None) if cursor else (0, around)
+    return views.leaderboard(parts.store, app, game, kind or usual, first, limit, middle)

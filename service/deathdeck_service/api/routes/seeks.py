@@ -1,0 +1,78 @@
+"""Quick play."""
+
+import time
+
+from flask import g, url_for
+
+from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.blueprint import Blueprint, problems
+from deathdeck_service.api.context import current_caller, current_player, wait_on_player
+from deathdeck_service.api.contract.operations import answer_header
+from deathdeck_service.api.idempotency import idempotent
+from deathdeck_service.api.schemas import seeks as schemas
+from deathdeck_service.api.services import services
+from deathdeck_service.clock import now_ms
+from deathdeck_service.players.seeks import NewSeek, due_at
+from deathdeck_service.players.views import ShownSeek, show_seek
+
+blp = Blueprint("seeks", __name__, url_prefix="/v1/seeks", description="Finding opponents.")
+
+
+@blp.post("")
+@requires(Access.PLAYER)
+@blp.arguments(schemas.SeekRequest)
+@blp.response(201, schemas.Seek, headers={"Location": answer_header("The path of the seek.")})
+@problems("not_found")
+@idempotent
+def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
+    """Seek a match
+
+    People are paired with people and programs with programs, the nearest in rating first. The
+    match has no host and no hints, and its seats are in a random order. A repeat gets the seek as
+    it now stands.
+    """
+    parts, caller = services(), current_caller()
+
+    def admit() -> None:
+        if caller.app is None:
+            parts.keys.confirm_keyless()
+        if caller.is_public:
+            parts.limits.count_public("seeks", caller.address)
+
+    seek, caller.repeated = parts.quick_play.seek(body, current_player(), caller.retry_key, admit)
+    return show_seek(seek), {"Location": url_for("seeks.get_seek", seek_id=seek["id"])}
+
+
+@blp.get("/<seek_id>")
+@requires(Access.PLAYER)
+@blp.arguments(schemas.SeekQuery, location="query", as_kwargs=True)
+@blp.response(200, schemas.Seek)
+def get_seek(seek_id: str, wait: float) -> ShownSeek:
+    """Read a seek, or wait for it
+
+    When a wait runs out, the answer is 200 with the seek as it is.
+    """
+    parts, player, until = services(), current_player(), time.monotonic() + wait
+    seek = parts.quick_play.read(player, seek_id)
+    if seek["status"] != "waiting" or not wait:
+        return show_seek(seek)
+    g.held = True
+    with wait_on_player() as waiter:
+        while True:
+            current_caller().check_again(parts)
+            seek, left = parts.quick_play.read(player, seek_id), until - time.monotonic()
+            if seek["status"] != "waiting" or left <= 0 or waiter.dismissed:
+                return show_seek(seek)
+            waiter.wait(min(left, max(0.01, (due_at(seek) - now_ms()) / 1000)))
+
+
+@blp.delete("/<seek_id>")
+@requires(Access.PLAYER)
+@blp.response(204)
+@problems("wrong_status")
+def cancel_seek(seek_id: str) -> None:
+    """Cancel a seek
+
+    After a 204 it never gets a match. If it has one already, the answer is 409.
+    """
+    services().quick_play.cancel(current_player(), seek_id)

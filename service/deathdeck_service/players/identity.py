@@ -1,0 +1,241 @@
+"""Making players, their devices and link codes, and checking who is calling."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple, TypedDict
+
+from deathdeck_service.clock import now_ms
+from deathdeck_service.language import N_
+from deathdeck_service.matches import tokens
+from deathdeck_service.matches.join_codes import read_code
+from deathdeck_service.matches.receipts import RetryKey
+from deathdeck_service.problems import Problem
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
+from deathdeck_service.store.errors import REDIS_ERRORS
+from deathdeck_service.store.matches import NewReceipt
+from deathdeck_service.store.players import Loaded, bucket_of
+from deathdeck_service.store.transaction import TRIES, contended
+from deathdeck_service.store.values import Device, PlayerKind, Profile, Receipt
+
+MOST_DEVICES = 20
+_LINK_CODE_LENGTH = 10
+"""Longer than a join code, since it opens all that a player has."""
+_HOUR_MS = 3600 * 1000
+
+
+class NewPlayer(TypedDict):
+    name: str
+    kind: PlayerKind
+    reference: str | None
+
+
+class Grant(NamedTuple):
+    profile: Profile
+    token: str
+    created: bool
+    repeated: bool = False
+
+
+def device_id(device: Device) -> str:
+    return device["hash"][:16]
+
+
+def signed_out() -> Problem:
+    detail = N_("This device has been signed out, or its player no longer exists.")
+    return Problem("unauthorized", detail)
+
+
+def no_such_player() -> Problem:
+    return Problem("not_found", N_("There is no such player."))
+
+
+def read_link_code(pasted: str) -> str:
+    code = read_code(pasted, "link", _LINK_CODE_LENGTH)
+    if code is None:
+        detail = N_(
+            "A link code has ten letters and digits, such as K7MQ2XB9WD. "
+            "It never has 0, 1, I, L or O."
+        )
+        raise Problem("not_found", detail)
+    return code
+
+
+class Identity:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._players = store, store.players
+        self._keep_ms = settings.player_seconds * 1000
+        self._step_ms = min(_HOUR_MS, self._keep_ms // 10)
+        """Being seen is noted only this often, so most requests write nothing."""
+
+    @property
+    def seen_every_seconds(self) -> float:
+        return self._step_ms / 1000
+
+    def _save(self, player: Loaded, receipt: NewReceipt | None = None, **how: bool) -> bool:
+        player.profile["seen_at"] = now = now_ms()
+        return self._players.save(player, now + self._keep_ms + self._step_ms, receipt, **how)
+
+    def _load(self, player_id: str | None) -> Loaded:
+        player = self._players.load(player_id) if player_id else None
+        if player is None:
+            raise signed_out()
+        return player
+
+    # Who is calling
+
+    def check(self, player_id: str | None, signer: str) -> Profile:
+        """`signer` is the hash of a device's token, or the player's salt."""
+        player = self._load(player_id)
+        device = next((d for d in player.profile["devices"] if d["hash"] == signer), None)
+        if device is None and signer != player.profile["salt"]:
+            raise signed_out()
+        return self._seen(player, device)
+
+    def check_ticket(self, ticket: str, subject: str) -> tuple[Profile, str]:
+        """The player, and who signed the ticket."""
+        profile = self._load(tokens.player_in(ticket)).profile
+        signers = [profile["salt"], *(device["hash"] for device in profile["devices"])]
+        signer = tokens.ticket_holder(ticket, subject, signers, now_ms() // 1000)
+        if signer is None:
+            raise Problem("unauthorized", "That ticket is too old, or is for something else.")
+        return profile, signer
+
+    def vouched_for(self, app: str, player_id: str) -> Profile:
+        player = self._players.load(player_id) if tokens.ID.fullmatch(player_id) else None
+        if player is None or player.profile["app"] != app:
+            raise Problem("unauthorized", "X-Player-Id names none of this app's players.")
+        return self._seen(player, None)
+
+    def _seen(self, player: Loaded, device: Device | None) -> Profile:
+        if now_ms() - (device or player.profile)["seen_at"] >= self._step_ms:
+            if device:
+                device["seen_at"] = now_ms()
+            with suppress(*REDIS_ERRORS):  # a full Redis can still be read
+                self._save(player)
+        return player.profile
+
+    def find(self, app: str | None, player_id: str) -> Profile:
+        player = self._players.load(player_id) if tokens.ID.fullmatch(player_id) else None
+        if player is None or player.profile["app"] != app:
+            raise no_such_player()
+        return player.profile
+
+    # New players and devices
+
+    def create(
+        self,
+        wanted: NewPlayer,
+        app: str | None,
+        key: RetryKey | None,
+        admit: Callable[[], None],
+        *,
+        public: bool,
+    ) -> Grant:
+        """`admit` is not asked of a repeat. A known reference gives its player another device."""
+        reference = wanted["reference"]
+        bucket = bucket_of(app, reference) if app and reference else key.bucket if key else None
+        for attempt in TRIES:
+            known = self._players.by_reference(app, reference) if app and reference else None
+            if key and bucket and (receipt := self._receipt(key, bucket)):
+                return self._repeat(key, receipt)
+            if attempt == 0:
+                admit()
+            player = known or _new_player(wanted, app, bucket, public=public)
+            if grant := self._add_device(player, key):
+                return grant
+        raise contended()
+
+    def link(
+        self, code: str, key: RetryKey | None, vet: Callable[[Loaded | None], Loaded]
+    ) -> Grant:
+        """`vet` is given what the code leads to, and refuses the request if that is nothing."""
+        for _ in TRIES:
+            found = self._players.by_link_code(code[0], tokens.digest(code))
+            if key and (receipt := self._receipt(key, code[0])):
+                return self._repeat(key, receipt)
+            player = vet(found)
+            player.profile["link_code_hash"] = None
+            if grant := self._add_device(player, key):
+                return grant
+        raise contended()
+
+    def _add_device(self, player: Loaded, key: RetryKey | None) -> Grant | None:
+        profile, now, created = player.profile, now_ms(), player.stored is None
+        token, devices = tokens.new_player_token(profile["id"]), profile["devices"]
+        if len(devices) >= MOST_DEVICES:
+            devices.remove(min(devices, key=lambda device: device["seen_at"]))
+        devices.append({"hash": tokens.digest(token), "created_at": now, "seen_at": now})
+        # The name is left out, since nobody could erase it from a sealed answer.
+        receipt = NewReceipt(key.hash, key.seal([token, created]), apart=True) if key else None
+        if not self._save(player, receipt, signs_out=len(devices) == MOST_DEVICES):
+            return None
+        if key and receipt and key.bucket != profile["id"][0]:
+            with suppress(*REDIS_ERRORS):  # lets the key be recognised with another request
+                self._store.matches.copy_receipt(key.bucket, receipt)
+        return Grant(profile, token, created)
+
+    def _receipt(self, key: RetryKey, bucket: str) -> Receipt | None:
+        found = (self._store.matches.receipt_apart(b, key.hash) for b in {bucket, key.bucket})
+        return next(filter(None, found), None)
+
+    def _repeat(self, key: RetryKey, receipt: Receipt) -> Grant:
+        token, created = key.open(receipt)
+        player = self._players.load(str(tokens.player_in(token)))
+        if player is None:
+            raise no_such_player()
+        return Grant(player.profile, token, created, repeated=True)
+
+    # A player's own changes
+
+    def rename(self, player_id: str, name: str) -> Profile:
+        for _ in TRIES:
+            player = self._load(player_id)
+            player.profile["name"] = name
+            if self._save(player):
+                return player.profile
+        raise contended()
+
+    def new_link_code(self, player_id: str, signer: str, key: RetryKey | None) -> tuple[str, bool]:
+        """It replaces any earlier one. Also says whether the request is a repeat."""
+        for _ in TRIES:
+            player = self._load(player_id)
+            self.check(player_id, signer)  # a device that is signed out meanwhile must get none
+            if key and (kept := self._store.matches.receipt_apart(player_id[0], key.hash)):
+                return key.open(kept), True
+            code = player_id[0] + tokens.random_letters(_LINK_CODE_LENGTH - 1)
+            player.profile["link_code_hash"] = tokens.digest(code)
+            receipt = NewReceipt(key.hash, key.seal(code.upper()), apart=True) if key else None
+            if self._save(player, receipt, new_link_code=True):
+                return code.upper(), False
+        raise contended()
+
+    def sign_out(self, player_id: str, wanted: str) -> None:
+        for _ in TRIES:
+            player = self._load(player_id)
+            devices = player.profile["devices"]
+            kept = [device for device in devices if device_id(device) != wanted]
+            if kept == devices:
+                raise Problem("not_found", "This player has no such device.")
+            # Whoever has the lost device may have made a link code with it.
+            player.profile.update({"devices": kept, "link_code_hash": None})
+            if self._save(player, signs_out=True):
+                return
+        raise contended()
+
+
+def _new_player(wanted: NewPlayer, app: str | None, bucket: str | None, *, public: bool) -> Loaded:
+    now = now_ms()
+    profile: Profile = {
+        "id": tokens.new_id(bucket),
+        "app": app,
+        **wanted,
+        "public": public,
+        "created_at": now,
+        "seen_at": now,
+        "devices": [],
+        "link_code_hash": None,
+        "salt": secrets.token_hex(16),
+    }
+    return Loaded(profile, None)

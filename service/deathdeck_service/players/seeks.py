@@ -1,0 +1,206 @@
+"""Quick play. A seek leaves its pool in one atomic step, so it gets one match or none."""
+
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypedDict
+
+from deathdeck import Options
+from deathdeck.games import GAMES
+from deathdeck.validation import require
+from deathdeck_service.clock import now_ms
+from deathdeck_service.language import N_
+from deathdeck_service.matches import lifetime, tokens
+from deathdeck_service.matches.receipts import RetryKey
+from deathdeck_service.matches.writer import Writer
+from deathdeck_service.players import pairing
+from deathdeck_service.players.ratings import rating_of
+from deathdeck_service.problems import Problem
+from deathdeck_service.store import Store
+from deathdeck_service.store.errors import REDIS_ERRORS
+from deathdeck_service.store.matches import NewReceipt
+from deathdeck_service.store.seeks import MOST_WAITING, Waiting
+from deathdeck_service.store.transaction import TRIES, contended
+from deathdeck_service.store.values import Pairing, Profile, Seek, SeekStatus, Terms
+
+_LATE_BOTS_MS = 2000
+"""A seek whose bots are due as it expires still gets them, if it is looked at this soon."""
+
+
+class NewSeek(TypedDict):
+    game: str
+    seats: int | None
+    options: Options | None
+    rated: bool
+    turn_seconds: int
+    bots_after_seconds: float | None
+    bot_level: str
+    expires_in: int
+
+
+def _terms(wanted: NewSeek, player: Profile) -> Terms:
+    game = GAMES[wanted["game"]]
+    seats = game.check_seats(wanted["seats"], "/seats")
+    given = game.read_options(wanted["options"], "/options")
+    options = game.options_in_force(given, seats, "/options")
+    usual = dict(game.with_defaults({}, seats))
+    for name, setting in options.items() if wanted["rated"] else ():
+        detail = 'A rated seek allows no option but `max_deals`. Send "rated": false.'
+        require(name == "max_deals" or setting == usual[name], f"/options/{name}", detail)
+    return {
+        "game": game.id,
+        "seats": seats,
+        "options": options,
+        "rated": wanted["rated"],
+        "turn_seconds": wanted["turn_seconds"],
+        "kind": player["kind"],
+    }
+
+
+def _no_such_seek() -> Problem:
+    return Problem("not_found", "You have no such seek. One is kept for an hour after it ends.")
+
+
+class QuickPlay:
+    """Whoever meets a seek that is due moves it on: its own request, a reader or a worker."""
+
+    def __init__(self, store: Store, writer: Writer) -> None:
+        self._store, self._seeks, self._writer = store, store.seeks, writer
+
+    def seek(
+        self, wanted: NewSeek, player: Profile, key: RetryKey | None, admit: Callable[[], None]
+    ) -> tuple[Seek, bool]:
+        """Also says whether the request is a repeat, which gets its seek as that now stands."""
+        app, terms = player["app"], _terms(wanted, player)
+        for attempt in TRIES:
+            waiting = self._seeks.waiting_of(app, player["id"])
+            if key and (kept := self._seeks.receipt(app, key.hash)):
+                return self.read(player, key.open(kept)), True
+            seek = self._new_seek(wanted, terms, player)
+            if len(waiting) >= MOST_WAITING:
+                detail = f"A player can have {MOST_WAITING} seeks waiting. Cancel one."
+                raise Problem("rate_limited", detail, retry_after=5)
+            if attempt == 0:
+                with self._writer.room_for(app, seek["id"]):
+                    admit()
+            receipt = NewReceipt(key.hash, key.seal(seek["id"]), apart=True) if key else None
+            if self._seeks.add(seek, len(waiting), receipt):
+                with suppress(*REDIS_ERRORS, Problem):  # it is stored, and a worker will take it up
+                    seek = self._advance(seek)
+                return seek, False
+        raise contended()
+
+    def _new_seek(self, wanted: NewSeek, terms: Terms, player: Profile) -> Seek:
+        now, bots_after = now_ms(), wanted["bots_after_seconds"]
+        return {
+            "id": tokens.new_id(),
+            "app": player["app"],
+            "player_id": player["id"],
+            "terms": terms,
+            "rating": rating_of(self._store, player["app"], player["id"], terms["game"]),
+            "created_at": now,
+            "expires_at": now + wanted["expires_in"] * 1000,
+            "bots_at": None if bots_after is None else now + round(bots_after * 1000),
+            "bot_level": wanted["bot_level"],
+            "status": "waiting",
+            "match_id": None,
+        }
+
+    def _own(self, player: Profile, seek_id: str) -> Seek:
+        seek = self._seeks.load(player["app"], seek_id) if tokens.ID.fullmatch(seek_id) else None
+        if seek is None or seek["player_id"] != player["id"]:
+            raise _no_such_seek()
+        return seek
+
+    def read(self, player: Profile, seek_id: str) -> Seek:
+        """If it is matched, its match exists."""
+        seek = self._own(player, seek_id)
+        if seek["status"] == "waiting" and now_ms() < due_at(seek):
+            return seek
+        return self._advance(seek)
+
+    def cancel(self, player: Profile, seek_id: str) -> None:
+        seek = self._own(player, seek_id)
+        if seek["status"] == "waiting" and self._end(seek, "cancelled"):
+            return
+        if self._own(player, seek_id)["status"] == "matched":
+            raise Problem("wrong_status", N_("It is too late to cancel: the match has begun."))
+
+    def cancel_all(self, app: str | None, player_id: str) -> None:
+        for seek_id in self._seeks.waiting_of(app, player_id):
+            if seek := self._seeks.load(app, seek_id):
+                self._end(seek, "cancelled")
+
+    def look_at(self, app: str | None, due_id: str) -> None:
+        """For a worker: the id is a seek's, or that of a match which has yet to be made."""
+        seek = self._seeks.load(app, due_id)
+        if seek and seek["status"] == "waiting":
+            self._advance(seek)
+        elif not self._make_match(app, due_id):
+            self._seeks.done_with(app, due_id)
+
+    def _advance(self, seek: Seek) -> Seek:
+        for _ in TRIES:
+            if seek["match_id"]:
+                self._make_match(seek["app"], seek["match_id"])
+            if seek["status"] != "waiting" or not self._try_to_settle(seek):
+                return seek
+            settled = self._seeks.load(seek["app"], seek["id"])
+            if settled is None:
+                raise _no_such_seek()
+            seek = settled
+        raise contended()
+
+    def _try_to_settle(self, seek: Seek) -> bool:
+        """False if it has to go on waiting."""
+        now, bots_at = now_ms(), seek["bots_at"]
+        with_bots = bots_at is not None and bots_at <= now
+        if now >= seek["expires_at"] + with_bots * _LATE_BOTS_MS:
+            self._end(seek, "expired")
+            return True
+        near, seats = self._seeks.neighbours(seek), seek["terms"]["seats"]
+        table, next_at = pairing.choose(Waiting.of(seek), near, seats, now, with_bots=with_bots)
+        if table is None:
+            self._seeks.look_again(seek, min(due_at(seek), next_at or due_at(seek)))
+            return False
+        others = [self._seeks.load(seek["app"], other.id) for other in table[1:]]
+        if all(others):
+            self._claim([seek, *filter(None, others)])
+        return True
+
+    def _claim(self, seeks: list[Seek]) -> None:
+        """The match's id is chosen now, so that making it can be tried again after a crash."""
+        first, match_id = seeks[0], tokens.new_id()
+        seats: list[str | None] = [seek["player_id"] for seek in seeks]
+        seats += [None] * (first["terms"]["seats"] - len(seats))
+        random.SystemRandom().shuffle(seats)
+        paired: Pairing = {
+            "match_id": match_id,
+            "app": first["app"],
+            "terms": first["terms"],
+            "seats": seats,
+            "bot_level": first["bot_level"],
+        }
+        self._seeks.settle(
+            [{**s, "status": "matched", "match_id": match_id} for s in seeks], paired
+        )
+
+    def _make_match(self, app: str | None, match_id: str) -> bool:
+        """False if no pairing was waiting for it."""
+        paired = self._seeks.pairing(app, match_id)
+        if paired:
+            players = self._store.players.profiles(paired["seats"])
+            self._writer.create_once(*lifetime.create_paired(paired, players))
+            self._seeks.done_with(app, match_id)
+        return paired is not None
+
+    def _end(self, seek: Seek, status: SeekStatus) -> bool:
+        ended = self._seeks.settle([{**seek, "status": status}])
+        with suppress(*REDIS_ERRORS):
+            self._store.inboxes.wake(seek["player_id"])
+        return ended
+
+
+def due_at(seek: Seek) -> int:
+    """When it stops waiting, unless other seeks come."""
+    return min(seek["expires_at"], seek["bots_at"] or seek["expires_at"])

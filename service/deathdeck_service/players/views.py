@@ -1,0 +1,112 @@
+"""What is shown of players: their profiles, devices, seeks and leaderboards."""
+
+from typing import NotRequired, TypedDict
+
+from deathdeck.games import GAMES
+from deathdeck_service.clock import rfc3339
+from deathdeck_service.players.identity import device_id
+from deathdeck_service.players.ratings import Standing, standing
+from deathdeck_service.store import Store
+from deathdeck_service.store.values import Profile, Seek
+
+
+class Rating(Standing):
+    game: str
+
+
+class ShownPlayer(TypedDict):
+    id: str
+    name: str
+    kind: str
+    created_at: str
+    ratings: list[Rating]
+    reference: NotRequired[str]
+
+
+class PlayerPage(TypedDict):
+    players: list[ShownPlayer]
+    next_cursor: str | None
+
+
+class Entry(Standing):
+    rank: int
+    player_id: str
+    name: str
+
+
+class Leaderboard(TypedDict):
+    entries: list[Entry]
+    next_cursor: str | None
+
+
+class ShownSeek(TypedDict):
+    id: str
+    status: str
+    match_id: str | None
+    game: str
+    expires_at: str
+
+
+def show_seek(seek: Seek) -> ShownSeek:
+    return {
+        "id": seek["id"],
+        "status": seek["status"],
+        "match_id": seek["match_id"],
+        "game": seek["terms"]["game"],
+        "expires_at": rfc3339(seek["expires_at"]),
+    }
+
+
+def show_players(store: Store, profiles: list[Profile], *, to_its_app: bool) -> list[ShownPlayer]:
+    """They are all of one app."""
+    app = profiles[0]["app"] if profiles else None
+    skills, shown = store.ratings.of(app, [profile["id"] for profile in profiles], GAMES), []
+    for profile in profiles:
+        player: ShownPlayer = {
+            "id": profile["id"],
+            "name": profile["name"],
+            "kind": profile["kind"],
+            "created_at": rfc3339(profile["created_at"]),
+            "ratings": [{"game": game, **standing(s)} for game, s in skills[profile["id"]].items()],
+        }
+        if to_its_app and profile["reference"] is not None:
+            player["reference"] = profile["reference"]
+        shown.append(player)
+    return shown
+
+
+def show_devices(profile: Profile, signer: str) -> list[dict[str, object]]:
+    return [
+        {
+            "id": device_id(device),
+            "created_at": rfc3339(device["created_at"]),
+            "seen_at": rfc3339(device["seen_at"]),
+            "current": device["hash"] == signer,
+        }
+        for device in profile["devices"]
+    ]
+
+
+def programs(
+    store: Store, app: str | None, cursor: str | None, limit: int, *, to_its_app: bool
+) -> PlayerPage:
+    ids = sorted(found for found in store.players.listening(app) if found > (cursor or ""))
+    profiles = store.players.profiles(ids[:limit])
+    listed = [profiles[player_id] for player_id in sorted(profiles)]
+    return {
+        "players": show_players(store, listed, to_its_app=to_its_app),
+        "next_cursor": ids[limit - 1] if len(ids) > limit else None,
+    }
+
+
+def leaderboard(
+    store: Store, app: str | None, game: str, kind: str, first: int, limit: int, around: str | None
+) -> Leaderboard:
+    first, size, skills = store.ratings.page(app, game, kind, first, limit, around)
+    profiles = store.players.profiles(skills)
+    entries: list[Entry] = [
+        {"rank": rank, "player_id": found, "name": profiles[found]["name"], **standing(skill)}
+        for rank, (found, skill) in enumerate(skills.items(), first + 1)
+        if found in profiles  # or it has just gone, and a worker is about to remove it
+    ]
+    return {"entries": entries, "next_cursor": str(first + limit) if first + limit < size else None}

@@ -1,0 +1,108 @@
+"""Ratings and leaderboards."""
+
+from itertools import pairwise
+
+import pytest
+
+from deathdeck.games import GAMES
+from deathdeck_service.players import ratings
+from tests.support.client import at_once, ok, refused
+from tests.support.players import new_player, paired, play_out
+
+LIFE, ONE_DEAL = "life-after-death", {"max_deals": 1}
+
+
+def test_a_rated_match_moves_both_ratings_and_an_unrated_one_neither(app):
+    ana, boris = new_player(app, "Ana"), new_player(app, "Boris")
+    ok(ana.post(f"{paired(ana, boris, rated=False)}/resign"))
+    assert ana.rating() is boris.rating() is None
+    path = paired(ana, boris)
+    left = ok(ana.post(f"{path}/leave"))
+    assert (left["status"], left["events"][0]["type"]) == ("finished", "resigned")
+    lost, won = ana.rating(), boris.rating()
+    assert won["rating"] - 1200 == 1200 - lost["rating"] > 0
+    assert [(r["matches"], r["wins"], r["provisional"]) for r in (lost, won)] == [
+        (1, 0, True),
+        (1, 1, True),
+    ]
+    assert boris.events()[-2:] == ["match_ended", "rating_changed"]
+    again = ok(app.post(f"{path}/rematch"), 201)
+    ok(ana.post(f"/v1/matches/{again['id']}/resign"))
+    assert (again["rated"], ana.rating()) == (False, lost)
+
+
+def test_the_places_are_by_totals_and_then_by_who_resigned_last(app):
+    players = [new_player(app) for _ in range(4)]
+    path = paired(*players, game=LIFE, options=ONE_DEAL)
+    for quitter in players[:2]:
+        ok(quitter.post(f"{path}/resign"))
+    seats = {seat["player_id"]: seat for seat in play_out(path, *players)["seats"]}
+    first_out, second_out, one, other = (p.rated(game=LIFE)["rating"] for p in players)
+    assert first_out < second_out < min(one, other)
+    lead = seats[players[2].id]["total"] - seats[players[3].id]["total"]
+    assert (one > other, one < other) == (lead > 0, lead < 0)
+
+
+def test_staying_away_is_last_place_whatever_the_bot_does(app):
+    ana = new_player(app)
+    seek = ana.seek(
+        LIFE, options={"max_deals": 4}, turn_seconds=1, bots_after_seconds=0, bot_level="easy"
+    )
+    rating = ana.rated(game=LIFE)
+    assert [seat["away"] for seat in ok(ana.get(ana.found(seek)))["seats"]].count(True) == 1
+    easy = [[ratings.model().rating(ratings.BOTS[LIFE]["easy"], ratings.BOT_SIGMA)] for _ in "abc"]
+    (last,) = ratings.model().rate([*easy, [ratings.model().rating()]])[-1]
+    assert (rating["wins"], rating["rating"]) == (0, round(last.mu))
+
+
+def count(store, match_id, winner, loser):
+    places = [(winner, 1), (loser, 2)]
+    placings = [{"player_id": p.id, "level": None, "rank": n, "won": n == 1} for p, n in places]
+    app = store.players.load(winner.id).profile["app"]
+    ratings.count_match(store, app, "death-joker", match_id, placings)
+
+
+def test_matches_that_end_together_each_count_once(app, keyed):
+    ana, boris = new_player(app), new_player(app)
+    at_once(count, [(keyed.server.store, f"match {n % 5}", ana, boris) for n in range(10)])
+    assert (ana.rating()["matches"], ana.rating()["wins"]) == (5, 5)
+    for number in range(40):
+        count(keyed.server.store, f"later {number}", *[ana, boris][:: 1 if number % 2 else -1])
+    assert not ana.rating()["provisional"]
+
+
+def test_the_leaderboard_has_a_top_pages_and_a_page_around_a_player(app, keyed):
+    people, programs = (
+        [new_player(app, f"P{n}") for n in range(7)],
+        [new_player(app, kind="program") for _ in "ab"],
+    )
+    for number, (better, worse) in enumerate([*pairwise(people), programs]):
+        count(keyed.server.store, f"match {number}", better, worse)
+
+    def board(**query):
+        return ok(people[0].get("/v1/leaderboards/death-joker", **query))
+
+    top = board()["entries"]
+    assert [entry["rank"] for entry in top] == list(range(1, 8))
+    assert [entry["rating"] for entry in top] == sorted(
+        (p.rating()["rating"] for p in people), reverse=True
+    )
+    assert board(limit=4, cursor=board(limit=4)["next_cursor"]) == {
+        "entries": top[4:],
+        "next_cursor": None,
+    }
+    for place, first in ((0, 0), (3, 2), (6, 4)):
+        assert board(limit=3, around=top[place]["player_id"])["entries"] == top[first : first + 3]
+    assert board(kind="program") == board(around=programs[1].id)
+    assert [entry["player_id"] for entry in board(kind="program")["entries"]] == [
+        p.id for p in programs
+    ]
+    assert board(around=new_player(app).id)["entries"] == []
+    ok(people[0].send("PATCH", "/v1/me", {"name": "Renamed"}))
+    assert "Renamed" in str(board())
+    refused(app.get("/v1/leaderboards/chess"), 404, "not_found")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_stronger_bot_has_a_higher_rating(game):
+    assert ratings.BOTS[game]["easy"] < ratings.BOTS[game]["medium"] < ratings.BOTS[game]["hard"]
