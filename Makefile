@@ -48,6 +48,7 @@ bench: .venv/has-dev .venv/has-bench redis
 	$(BIN)/python -m tests.bench.streams
 	$(BIN)/python -m tests.bench.neighbours
 	$(BIN)/python -m tests.bench.sizing
+	$(BIN)/python -m tests.bench.players
 
 chaos: .venv/has-dev redis
 	$(BIN)/python -m tests.faults.chaos $(ARGS)

@@ -27,7 +27,7 @@ def send(connection, request):
     connection.request(*request)
     response = connection.getresponse()
     answer = response.read()
-    assert response.status == 200, answer
+    assert response.status in (200, 201), answer
     return answer
 
 

@@ -105,7 +105,7 @@ def compare_parameters(by_game):
     gammas = {"gamma as usual": {}, "gamma 1": {"gamma": ratings.gamma}}
     found = []
     for kind, gamma, sigma, tau in product(
-        (BradleyTerryFull, PlackettLuce), gammas, (60, 90, 120, 160, 240), (0, 4, 8, 16)
+        (BradleyTerryFull, PlackettLuce), gammas, (40, 60, 90, 120, 240), (0, 4, 8, 16)
     ):
         model = kind(mu=ratings.START, sigma=sigma, beta=ratings.BETA, tau=tau, **gammas[gamma])
         score = fmean(loss(model, matches) for matches in by_game.values())
@@ -118,7 +118,7 @@ def compare_parameters(by_game):
         print(f"log loss {score:.4f}  {name}")
 
 
-def matches_to_tell(matches, bots, length, runs=400, most=150):
+def matches_to_tell(matches, bots, length, runs=200, most=400):
     """Until a new `hard` is rated above a new `medium` in 95% of runs, and is not provisional."""
     both = [match for match in matches if {"hard", "medium"} <= set(match[1])]
     model, rng, ahead, settled = ratings.model(), random.Random(0), [0] * most, []

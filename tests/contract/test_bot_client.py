@@ -3,10 +3,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+from deathdeck.bots import LEVELS, Budget
 from openapi.examples import bot
 from tests.support.client import OPEN, PLAYER, ok
 from tests.support.pages import ENDING, examples, run_lines
-from tests.support.servers import ROOT, run
+from tests.support.players import new_player
+from tests.support.servers import ROOT, eventually, run
 
 GUIDE = "docs/bot-clients.md"
 BARE_PYTHON = [sys.executable, "-S"]  # with no installed packages
@@ -21,6 +23,44 @@ def test_the_guides_strategy_plays_a_match(served):
         *BARE_PYTHON, "-c", examples(GUIDE, "python", served.url)[0], cwd=ROOT / "openapi/examples"
     )
     assert re.fullmatch(r"finished \[\d, \d, \d, \d\]\n", printed)
+
+
+def test_the_guides_program_plays_rated_matches_and_keeps_its_identity(served, tmp_path):
+    (tmp_path / "openapi").symlink_to(ROOT / "openapi")
+    line = examples(GUIDE, "sh", served.url)[1].strip() + " --game life-after-death"
+    first, second = run_lines(line, tmp_path), run_lines(f"{line} --matches 0", tmp_path)
+    assert len(ENDING.findall(first)) == 2
+    assert second.splitlines() == [first.splitlines()[0], first.splitlines()[-1]]
+    assert second.endswith("after 2 matches.\n")
+
+
+def test_a_program_plays_an_arena_s_bot_in_the_matches_that_it_is_invited_to(served, tmp_path):
+    (tmp_path / "mine.py").write_text(examples("docs/bots.md", "python")[0])
+    ana, program = new_player(served), new_player(served, kind="program")
+
+    def invite():
+        seats = (program.invited, *[{"kind": "bot", "level": "easy"}] * 3)
+        return ana.create(*seats, game="life-after-death", options={"max_deals": 2})
+
+    command = [*BARE_PYTHON, ROOT / "openapi/examples/program.py", "mine:highest"]
+    command += ["--server", served.url, "--at-once", 0, "--matches", 2]
+    paths = [invite()]
+    with ThreadPoolExecutor() as pool:
+        printed = pool.submit(run, *command, cwd=tmp_path, DEATHDECK_PLAYER_TOKEN=program.token)
+        eventually(lambda: printed.done() or program.id in ana.get("/v1/programs").text)
+        paths.append(invite())
+    assert len(ENDING.findall(printed.result())) == 2
+    assert [ok(ana.get(path))["status"] for path in paths] == ["finished"] * 2
+
+
+def test_the_servers_own_hard_bot_can_play_over_http(served):
+    match = served.create(seats=[PLAYER, {"kind": "bot"}], options={"max_deals": 1})
+
+    def hard(view, events, random, budget):
+        assert not budget.out_of_time()
+        return LEVELS["hard"](view, events, random, Budget(10))
+
+    assert bot.play(served.url + match.path, match.tokens[0], hard)["status"] == "finished"
 
 
 def test_two_bots_join_by_code_and_deal_for_themselves(served):

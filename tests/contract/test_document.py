@@ -44,7 +44,8 @@ def test_an_operation_has_a_chosen_id_its_security_and_its_errors(name):
     assert operation["summary"]
     assert operation["description"]
     statuses = set(operation["responses"])
-    assert len([status for status in statuses if status < "400"]) == 1
+    answers = [answer for status, answer in operation["responses"].items() if status < "400"]
+    assert len({str(answer.get("content")) for answer in answers}) == 1, "clients need one type"
     if "/v1/" in name:
         assert operation["security"]
         assert statuses >= {"400", "422", "429", "503"}

@@ -21,7 +21,8 @@ from deathdeck import Match, referee
 from deathdeck.cards import NAMES, SUITS
 from deathdeck_service.api.unset import as_meant
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, ok
-from tests.support.contract import CONTRACT_PATH, check_shape
+from tests.support.contract import CONTRACT_PATH, check_shape, contract
+from tests.support.players import new_player
 from tests.support.positions import ENDGAME, SEVEN
 from tests.support.servers import Site
 
@@ -35,7 +36,13 @@ SAME_POSITION = {
 CONFIG = schemathesis.Config.from_dict({"operations": [SAME_POSITION]})
 SCHEMA = schemathesis.openapi.from_path(CONTRACT_PATH, config=CONFIG)
 
-WAITING = ("getMatch", "streamMatch")
+WAITING = ("getMatch", "streamMatch", "getMyEvents", "streamMyEvents", "getSeek")
+OF_A_PLAYER = {"acceptInvitation", "declineInvitation", "getPlayer", "linkDevice"} | {
+    operation["operationId"]
+    for item in contract()["paths"].values()
+    for operation in item.values()
+    if operation["tags"][0] in ("me", "seeks")
+}
 USUAL = ("playing", 0)
 SUITED = {
     "startMatch": ("waiting", "host"),
@@ -92,9 +99,9 @@ def real_position(game, rng):
 
 
 @contextmanager
-def soon_deleted(match):
-    """A long poll or a stream ends when its match does."""
-    timer = threading.Timer(0.1, match.send, ["DELETE", "host"])
+def soon_deleted(api, path, headers):
+    """A long poll or a stream ends when its match or its player does."""
+    timer = threading.Timer(0.1, api.send, ["DELETE", path], {"headers": headers or {}})
     timer.start()
     yield
     timer.cancel()
@@ -120,7 +127,7 @@ def only_leaves_things_unset(case):
 def unsuited_checks(name, case):
     # No schema can say which cards make a position, so one that fits may still get a 422.
     checks = [positive_data_acceptance]
-    if name in (*WAITING, "deleteMatch"):
+    if name in (*WAITING, "deleteMatch", "eraseMe"):
         checks.append(ignored_auth)  # it asks again with a bad token, when the match is gone
     if case.meta.generation.mode.is_negative and only_leaves_things_unset(case):
         checks.append(negative_data_rejection)
@@ -139,7 +146,9 @@ class Fuzzer:
     def run(self, case):
         name = case.operation.definition.raw["operationId"]
         headers, match = {"X-API-Key": self.api.api_key}, None
-        if "{match_id}" in case.path or name in ("joinMatch", "previewJoin"):
+        if name in OF_A_PLAYER:
+            headers = self.as_a_player(name, case)
+        elif "{match_id}" in case.path or name in ("joinMatch", "previewJoin"):
             status, who = SUITED.get(name, USUAL)
             if not self.often():
                 status = self.rng.choice(["waiting", "between_deals", "finished", "abandoned"])
@@ -151,12 +160,27 @@ class Fuzzer:
                 case.path_parameters["match_id"] = match.id
         if case.meta.generation.mode.is_positive and self.often():
             self.make_plausible(case, match)
-        with soon_deleted(match) if name in WAITING else nullcontext():
+        ends = ("/v1/me", headers) if name in OF_A_PLAYER else (match and match.path, None)
+        with soon_deleted(self.api, *ends) if name in WAITING else nullcontext():
             response = case.call(self.api.url, headers=headers)
         case.validate_response(response, excluded_checks=unsuited_checks(name, case))
         self.statuses[response.status_code] += 1
         if name == "createMatch" and response.status_code == 201:  # or its bots would play on
             RemoteMatch(self.api, response.json()).send("DELETE", "host")
+
+    def as_a_player(self, name, case):
+        player = new_player(self.api)
+        real = {
+            "match_id": lambda: self.api.create(seats=[player.invited, OPEN]).id,
+            "player_id": lambda: player.id,
+            "device_id": lambda: player.second_device().device_id(),
+            "seek_id": lambda: player.seek(seats=8, expires_in=1)["id"],
+        }
+        for parameter in case.path_parameters if self.often() else ():
+            case.path_parameters[parameter] = real[parameter]()
+        if name == "linkDevice" and case.meta.generation.mode.is_positive:
+            case.body = {"link_code": ok(player.post("/v1/me/link-codes"))["link_code"]}
+        return {"Authorization": f"Bearer {player.token}"}
 
     def make_plausible(self, case, match):
         if "seat" in case.path_parameters:
@@ -170,7 +194,7 @@ class Fuzzer:
         body.pop("version", None)
         if isinstance(body.get("seats"), list):
             seats = [*body["seats"], PLAYER, PLAYER, OPEN, PLAYER]
-            body |= {"seats": seats[:4], "webhook_url": None}
+            body |= {"seats": [s | {"player_id": None} for s in seats[:4]], "webhook_url": None}
         if game in GAMES and body.get("position"):
             fuzzed, body["position"] = body["position"]["table"], real_position(game, self.rng)
             if not self.often():  # sound but for one field

@@ -43,7 +43,7 @@ def test_the_python_client_plays_and_reads_every_example(served, shared, folder,
 def without_times(value):
     """The client writes a time back in another of RFC 3339's forms."""
     text = json.dumps(value)
-    times = ("deadline", "created_at", "changed_at", "timestamp")
+    times = ("deadline", "created_at", "changed_at", "seen_at", "expires_at", "timestamp")
     return json.loads(
         text, object_hook=lambda read: read | {key: bool(read[key]) for key in times if key in read}
     )

@@ -11,6 +11,7 @@ from deathdeck_service.problems import STATUSES
 from tests.fairness.records import refill_record, replayed_events
 from tests.support.client import GAMES, OPEN, PLAYER, ok
 from tests.support.contract import contract
+from tests.support.players import new_player
 from tests.support.servers import ROOT, eventually
 
 
@@ -83,9 +84,17 @@ def events_of_hosting(api):
     return match.events()
 
 
+def events_of_players(api):
+    ana, boris = new_player(api), new_player(api)
+    path = ana.create(ana.seat, boris.invited)
+    assert boris.post(f"{path}/decline").ok
+    assert boris.send("DELETE", "/v1/me").ok
+    return ok(ana.get(path, after=0))["events"]
+
+
 def test_the_documented_events_and_their_fields_are_exactly_those_that_happen(api):
     seen = defaultdict(set)
-    for event in (*events_of_play(), *events_of_hosting(api)):
+    for event in (*events_of_play(), *events_of_hosting(api), *events_of_players(api)):
         seen[event["type"]] |= set(event) - {"version", "type", "seat", "text"}
     listed = documented("Event", "type")
     assert seen == {kind: set(re.findall(r"`(\w+)`", about)) for kind, about in listed.items()}

@@ -2,6 +2,7 @@
 
 import json
 import re
+from ast import literal_eval
 from urllib.parse import unquote
 
 import pytest
@@ -12,7 +13,7 @@ from deathdeck_service.settings import Settings
 from docs.tools import rules_page
 from tests.support.client import ok
 from tests.support.pages import examples
-from tests.support.servers import ROOT
+from tests.support.servers import ROOT, run
 
 PAGES = [ROOT / "README.md", ROOT / "openapi/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -39,6 +40,13 @@ def test_the_api_guide_has_every_code_and_its_examples_are_true(api):
     assert api.create(**order).view()["status"] == "waiting"
     assert api.create(position=piles).move(1, {"type": "draw"}).json() == problem
     assert ok(api.post("/v1/games/life-after-death/legal-moves", {"position": tricks}))
+
+
+def test_the_players_page_goes_from_first_launch_to_a_rating(served):
+    printed = run("bash", "-ec", "".join(examples("docs/players.md", "bash", served.url)))
+    hand, status, rating = printed.splitlines()
+    assert (len(literal_eval(hand)) >= 20, status) == (True, "finished")
+    assert literal_eval(rating)["rating"] < 1200
 
 
 def test_the_library_s_example_runs():

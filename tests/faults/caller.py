@@ -55,8 +55,8 @@ class Caller:
     def get(self, path, token=None):
         return self._call("GET", path, None, token, {})
 
-    def delete(self, path):
-        self._call("DELETE", path, None, None, {})
+    def delete(self, path, token=None):
+        self._call("DELETE", path, None, token, {})
 
     def post(self, path, body, token=None):
         headers = {"Content-Type": "application/json"}

@@ -1,4 +1,4 @@
-"""Plays real matches while every part fails, and then audits each match.
+"""Plays real matches while every part fails, and then audits each match and each player.
 
     python -m tests.faults.chaos [--seed N] [--moves N] [--faults N] [--plant FAULT]
 
@@ -23,6 +23,7 @@ import click
 
 from tests.faults.audit import audit
 from tests.faults.crowd import ALL_TABLES, UNATTENDED, Crowd, Finding
+from tests.faults.league import League
 from tests.faults.plants import PLANTS
 from tests.faults.report import MOVES, Report, report_on, row
 from tests.faults.stage import Stage
@@ -30,6 +31,7 @@ from tests.faults.stalls import CALM_LIMIT_SECONDS
 from tests.support.servers import Site
 
 PLANS = [*[ALL_TABLES] * 12, [UNATTENDED]]
+PLAYERS = 8
 LONGEST_FAULT_SECONDS = 4
 """Beyond the time-outs of the store and of the clients, and the grace that a job has."""
 PATIENCE_SECONDS = 120
@@ -52,16 +54,22 @@ def run(
     say=lambda line: None,
     longest=LONGEST_FAULT_SECONDS,
     calm_limit=CALM_LIMIT_SECONDS,
+    players=0,
     **crowd_options,
 ):
-    key = stage.new_app()
-    with Crowd(stage.urls, key, seed=seed, patience=PATIENCE_SECONDS, **crowd_options) as crowd:
+    alike = {"seed": seed, "patience": PATIENCE_SECONDS, "pause": crowd_options.pop("pause", 0.05)}
+    with (
+        League(stage.urls, stage.new_app(), players=players, **alike) as league,
+        Crowd(stage.urls, stage.new_app(), **alike, **crowd_options) as crowd,
+    ):
         done = _do_harm(stage, crowd, seed, moves, faults, longest, say)
         if not crowd.findings:
             crowd.reach(moves)
         if plant:
             PLANTS[plant](stage, crowd, calm_limit)
-    return report_on(stage, crowd, done, audit(crowd), calm_limit)
+    report = report_on(stage, crowd, done, audit(crowd), calm_limit)
+    findings = league.audit()
+    return report.plus(Report(league.figures, Counter(), findings, []))
 
 
 def _do_harm(stage, crowd, seed, moves, faults, longest, say):
@@ -101,7 +109,18 @@ def _play_round(folder, seed, moves, faults, plant):
         if stage.no_partitions:
             click.echo(f"This run leaves partitions out: {stage.no_partitions}.")
         kinds = list(islice(cycle(kinds_of_fault(stage)), faults.start, faults.stop))
-        return run(stage, seed, moves, kinds, plant, say=click.echo, plans=PLANS, deals=3, pause=0)
+        return run(
+            stage,
+            seed,
+            moves,
+            kinds,
+            plant,
+            say=click.echo,
+            plans=PLANS,
+            deals=3,
+            pause=0,
+            players=PLAYERS,
+        )
 
 
 @click.command(help=__doc__.splitlines()[0], context_settings={"show_default": True})

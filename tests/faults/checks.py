@@ -1,6 +1,9 @@
 """What must work on every kind of Redis."""
 
-from tests.support.client import ok
+import uuid
+
+from tests.support.client import Stream, ok
+from tests.support.players import new_player, paired
 
 
 def start_deathdeck(site, redis_url, queue_url=None):
@@ -14,7 +17,7 @@ def start_deathdeck(site, redis_url, queue_url=None):
 
 
 def check_the_extras(client):
-    """Streams, hints, listing, deleting and metrics."""
+    """Streams, hints, listing, deleting, metrics and players."""
     match = client.create()
     stream = match.stream(timeout=20)
     next(stream)
@@ -28,3 +31,21 @@ def check_the_extras(client):
     assert match.send("DELETE", "host").status_code == 204
     assert list(stream) == []
     assert "deathdeck_redis_up 1.0" in client.get("/metrics").text
+    check_players(client)
+
+
+def check_players(client):
+    ana, boris = new_player(client, reference=str(uuid.uuid4())), new_player(client)
+    stream = Stream(ana.send("GET", "/v1/me/stream", stream=True, timeout=20), "PlayerEvents")
+    next(stream)
+    ok(ana.post(f"{boris.create(boris.seat, ana.invited)}/accept"))
+    assert next(stream)[1]["events"][0]["type"] == "invited"
+    path = paired(ana.second_device(), boris, turn_seconds=777)
+    assert ana.send("DELETE", "/v1/me").status_code == 204
+    list(stream)
+    assert boris.rated()["wins"] == 1
+    assert [match["status"] for match in boris.matches()] == ["finished"] * 2
+    assert ana.id not in boris.get(path).text
+    assert ok(boris.get("/v1/leaderboards/death-joker", around=boris.id))["entries"]
+    for match in boris.matches():
+        assert client.send("DELETE", f"/v1/matches/{match['id']}").ok

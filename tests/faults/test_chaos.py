@@ -4,20 +4,25 @@ import pytest
 
 from tests.faults import chaos
 from tests.faults.crowd import PLAYERS_ONLY, SHORT_TABLES, WITH_BOTS
+from tests.faults.league import League
 from tests.faults.report import AFTER_503, MOVES, STORED
 from tests.faults.stage import Stage
 from tests.faults.stalls import Span, Timeline
+from tests.support.servers import eventually
 from tests.support.tools import give_up
 
 
 def test_no_move_is_lost_or_doubled_under_every_kind_of_fault(site):
     with Stage(site, api_processes=(1, 1)) as stage:
         kinds = chaos.kinds_of_fault(stage)
-        report = chaos.run(stage, 1, 60, kinds, longest=1.5, plans=[SHORT_TABLES] * 3, pause=0.2)
+        report = chaos.run(
+            stage, 1, 60, kinds, longest=1.5, plans=[SHORT_TABLES] * 3, pause=0.2, players=2
+        )
     assert report.findings == []
     assert len(report.faults) == len(kinds)
     assert report.figures[STORED] > report.figures[MOVES] >= 60
     assert report.figures[AFTER_503] > 0
+    assert report.figures["rated matches"] > 0
     if stage.no_partitions:
         give_up(f"all passed but partitions: {stage.no_partitions}")
     assert report.faults["API: partition"] == report.faults["worker: partition"] == 1
@@ -31,6 +36,23 @@ def test_the_audit_finds_each_planted_fault(site):
         assert "lost" in found("lose-writes", PLAYERS_ONLY)
         assert "doubled" in found("drop-keys", PLAYERS_ONLY)
         assert found("lose-workers", WITH_BOTS, calm_limit=1) == {"stalled"}
+
+        with League(stage.urls, stage.new_app(), players=2, moves=1) as league:
+            eventually(
+                lambda: [seek for member in league.members for seek in member.seeks if seek[2]]
+            )
+        assert league.audit() == []
+        for member in league.members:
+            member.heard.clear()
+            member.seeks.clear()
+        redis = stage.redis.client
+        redis.delete(*redis.keys("*:skills"), *redis.keys("*:player-matches:*"))
+        assert {finding.kind for finding in league.audit(0)} == {
+            "paired",
+            "listed",
+            "untold",
+            "rated",
+        }
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,18 @@ import math
 import re
 import uuid
 from collections import Counter
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from types import SimpleNamespace
 
 import pytest
 
 from deathdeck import verify_record
+from deathdeck_service.jobs.players import PlayerJobs
+from deathdeck_service.settings import Settings
+from deathdeck_service.store.keyspace import BUCKETS
 from tests.faults.proxy import LOSE_CALL, LOSE_REPLY, Proxy, Trap, is_commit
 from tests.support.client import OPEN, PLAYER, bot, ok, refused, some_move
+from tests.support.players import new_player
 from tests.support.servers import Site, eventually
 
 GAME = "life-after-death"
@@ -29,14 +33,15 @@ def rig(tmp_path_factory):
     ):
         frail, sound = site.local(redis_url=proxy.url), site.local()
         key = site.make_key("app")
+        store = sound.store
         frail, sound = (api.client.with_key(key) for api in (frail, sound))
-        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound)
+        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound, store=store)
 
 
 def name_of(call):
     """Its first command, and the kind of key that this names. A new connection's have none."""
     command = re.match(rb"\*\d+\r\n\$\d+\r\n(\w+)", call)
-    kind = re.search(rb"dd:(?:\{\w+\}:)?[a-z]+|rq:[a-z]+", call)
+    kind = re.search(rb"dd:(?:\{[\w-]+\}:)?[a-z]+|rq:[a-z]+", call)
     if command and kind:
         return f"{command[1].decode()} {re.sub('{.*}:', '', kind[0].decode())}"
     return None
@@ -106,6 +111,12 @@ def rematching(client):
     return (f"/v1/matches/{match.id}/rematch", None, match.tokens["host"]), changes_to(match)
 
 
+def linking(client):
+    ana = new_player(client)
+    body = {"link_code": ok(ana.post("/v1/me/link-codes"))["link_code"]}
+    return ("/v1/links", body, None), lambda: len(ok(ana.get("/v1/me/devices"))["devices"]) - 1
+
+
 def send(client, request, key):
     path, body, token = request
     return client.post(path, body, token=token, key=key)
@@ -129,14 +140,14 @@ def fail_once(rig, write, call, how, outage):
     return (first.ok, stored) if trap.sprung else None
 
 
-@pytest.mark.parametrize("write", [creating, joining, moving, rematching])
+@pytest.mark.parametrize("write", [creating, joining, moving, rematching, linking])
 def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, write):
     for _ in range(2):  # the first time, Redis has yet to learn the scripts
         request, _ = write(rig.sound)
         heard = rig.proxy.heard = []
         assert send(rig.frail, request, str(uuid.uuid4())).ok
         rig.proxy.heard = None
-    assert any(map(is_commit, heard))
+    assert any(is_commit(call) or b":done:" in call for call in heard)
 
     outcomes = {
         # Not every request makes every call: keys are remembered, and tidying is at random.
@@ -146,6 +157,47 @@ def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, writ
         for outage in (False, True)
     }
     assert outcomes == {(True, 1), (False, 1), (False, 0)}
+
+
+def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
+    """From a seek to an erasure. What the dead request left undone is for a worker."""
+    worker = PlayerJobs(rig.store, Settings())
+
+    def play(trouble):
+        ana, boris = new_player(rig.sound, "Zenobia"), new_player(rig.sound)
+        seek, frail = boris.seek(), ana.through(rig.frail.with_key(None))
+        with trouble:
+            if frail.post("/v1/seeks", {"game": "death-joker"}, key="1").ok:
+                frail.send("DELETE", "/v1/me")
+        if ana.get("/v1/me").ok:
+            ok(ana.post("/v1/seeks", {"game": "death-joker"}, key="1"), 201)
+            make_due(rig.store.link.client, "*seeks*:due")
+            worker.pair(BUCKETS)
+            assert ana.send("DELETE", "/v1/me").ok
+        rig.store.players.start_departure(ana.id, "app")
+        for pattern, work in (("*seeks*:due", worker.pair), ("*:facts", worker.tell)) * 2:
+            make_due(rig.store.link.client, pattern)
+            work(BUCKETS)
+            worker.erase(BUCKETS)
+        (entry,) = boris.matches()
+        assert (f"/v1/matches/{entry['id']}", entry["status"]) == (boris.found(seek), "finished")
+        assert (boris.rating()["matches"], boris.rating()["wins"]) == (1, 1)
+        assert "Zenobia" not in boris.get(boris.found(seek), after=0).text
+
+    for _ in range(2):
+        heard = rig.proxy.heard = []
+        play(nullcontext())
+    rig.proxy.heard = None
+    writes = [call for call in calls_in(heard) if call[0].startswith(("EVAL", "ZADD", "ZREM "))]
+    assert len(writes) > 10
+    for call in writes:
+        play(failing(rig.proxy, call, LOSE_REPLY, outage=True))
+
+
+def make_due(redis, pattern):
+    for key in redis.keys(pattern):
+        if members := redis.zrange(key, 0, -1):
+            redis.zadd(key, dict.fromkeys(members, 1), xx=True)
 
 
 @pytest.mark.parametrize("allow_keyless", [False, True])

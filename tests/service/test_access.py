@@ -1,7 +1,9 @@
 """Every route is shut unless it says otherwise, and opens only to its own kind of caller."""
 
 import json
+import random
 import re
+import uuid
 
 import pytest
 
@@ -12,25 +14,34 @@ from deathdeck_service.api.schemas.service import Health
 from openapi.capture import EXAMPLES_PATH
 from tests.support.client import OPEN, PLAYER, ok, refused
 from tests.support.contract import operation_at
-from tests.support.positions import ENDGAME
+from tests.support.players import new_player
 
+SEATS = {"seat", "player", "vouched player"}
 HOSTS = {"host", "secret key"}
-TOKENS = HOSTS | {"seat", "watch"}
-KEYS = {"secret key", "publishable key", "another app's key"}
-STRANGERS = {"nobody", "wrong token", "another match's token", "wrong key", "ticket"}
-EVERYONE = TOKENS | KEYS | STRANGERS
+TOKENS = HOSTS | SEATS | {"watch"}
+PLAYERS = {"player", "vouched player", "another player", "another app's player"}
+SECRET_KEYS = {"secret key", "another app's key", "vouched player", "vouched by another app"}
+KEYS = SECRET_KEYS | {"publishable key", "vouched by a publishable key"}
+IMPOSTORS = {"signed-out device", "erased player", "vouched by another app"}
+IMPOSTORS |= {"vouched by a publishable key"}
+STRANGERS = {"nobody", "wrong token", "another match's token", "wrong key"}
+EVERYONE = TOKENS | KEYS | PLAYERS | IMPOSTORS | STRANGERS | {"ticket", "player's ticket"}
 OPEN_TO = {
     "/": EVERYONE,
     "/(healthz|readyz|metrics|openapi.json|docs.*|play.*)": EVERYONE,
-    "POST /v1/joins(/preview)?": EVERYONE,
-    "(GET|POST) /v1/games.*": KEYS,
-    "POST /v1/matches": KEYS,
-    "GET /v1/matches": KEYS - {"publishable key"},
+    "POST /v1/links": EVERYONE,
+    "POST /v1/joins(/preview)?": EVERYONE - IMPOSTORS,
+    "(GET|POST) /v1/games.*|POST /v1/players": KEYS,
+    "POST /v1/matches|GET /v1/(players/.*|programs|leaderboards/.*)": (KEYS | PLAYERS) - IMPOSTORS,
+    "GET /v1/(matches|players)": SECRET_KEYS,
+    "[A-Z]+ /v1/(me(/(?!stream).*)?|seeks.*)": PLAYERS,
+    "GET /v1/me/stream": PLAYERS | {"player's ticket"},
     "GET M(/scores|/record)?": TOKENS,
     "POST M/tickets": TOKENS,
     "GET M/stream": TOKENS | {"ticket"},
-    "POST M/(moves|validate|hint|leave|resign|return)": {"seat"},
-    "POST M/deals": HOSTS | {"seat"},
+    "POST M/(moves|validate|hint|leave|resign|return)": SEATS,
+    "POST M/(accept|decline)": SEATS & PLAYERS,
+    "POST M/deals": HOSTS | SEATS,
     "POST M/(start|abandon|rematch|join-code|seats/<int:seat>/(bot|token|open|restore))": HOSTS,
     "DELETE M": HOSTS,
 }
@@ -40,48 +51,85 @@ EXAMPLES = json.loads(EXAMPLES_PATH.read_bytes())["operations"]
 
 def open_to(method, rule):
     route = f"{method} {rule.rule}".replace("/v1/matches/<match_id>", "M")
-    (callers,) = (who for form, who in OPEN_TO.items() if re.fullmatch(f"(GET )?{form}", route))
+    (callers,) = (who for form, who in OPEN_TO.items() if re.fullmatch(f"(GET )?({form})", route))
     return callers
+
+
+class Scene:
+    """A match that waits for a player, so that no route has to wait for a worker."""
+
+    def __init__(self, anyone, keys):
+        app, rival = (anyone.with_key(keys[who]) for who in ("secret key", "another app's key"))
+        ana, erased = new_player(app, "Ana", reference=f"private {uuid.uuid4()}"), new_player(app)
+        self.match = match = app.create(seats=[PLAYER, ana.seat, erased.seat, OPEN])
+        lost = ana.second_device()
+        assert ana.send("DELETE", f"/v1/me/devices/{lost.device_id()}").ok
+        assert erased.send("DELETE", "/v1/me").ok
+        self.version = match.view()["version"]
+        self.facts = {"match_id": match.id, "game": "death-joker", "seat": "0", "name": "x"}
+        self.facts |= {"player_id": ana.id, "device_id": ana.device_id()}
+        self.facts["seek_id"] = ana.seek(seats=8, turn_seconds=random.randint(1, 10**5))["id"]
+        tokens = match.tokens | {
+            "seat": match.tokens[0],
+            "wrong token": "dds_guess",
+            "another match's token": app.create().tokens["host"],
+            "player": ana.token,
+            "another player": new_player(app).token,
+            "another app's player": new_player(rival).token,
+            "signed-out device": lost.token,
+            "erased player": erased.token,
+        }
+        tickets = {
+            "ticket": match.post(0, "/tickets"),
+            "player's ticket": ana.post("/v1/me/tickets"),
+        }
+        self.callers = {
+            who: {
+                "token": tokens.get(who),
+                "params": {"ticket": ok(tickets[who])["ticket"]} if who in tickets else {},
+                "headers": {"X-API-Key": keys.get(who), "X-Player-Id": ana.id * ("vouched" in who)},
+            }
+            for who in EVERYONE
+        }
+
+    def path_of(self, rule):
+        return re.sub(r"<(?:\w+:)?(\w+)>", lambda at: self.facts[at[1]], rule.rule)
 
 
 def test_every_route_lets_in_its_own_callers_and_no_others(site):
     server = site.local()
-    keys = {
-        "secret key": site.make_key("ours"),
-        "publishable key": site.make_key("ours", "--publishable"),
-        "another app's key": site.make_key("theirs"),
-        "wrong key": "ddk_guess",
-    }
-    app, tried = server.client.with_key(keys["secret key"]), 0
-    other, match = app.create(), None
+    ours, public = site.make_key("ours"), site.make_key("ours", "--publishable")
+    keys = {"secret key": ours, "vouched player": ours, "wrong key": "ddk_guess"}
+    keys |= dict.fromkeys(("publishable key", "vouched by a publishable key"), public)
+    keys |= dict.fromkeys(("another app's key", "vouched by another app"), site.make_key("theirs"))
+    scene, tried = Scene(server.client, keys), 0
     for rule in server.app.url_map.iter_rules():
         for method in rule.methods - {"HEAD", "OPTIONS"}:
-            for who in sorted(EVERYONE):
-                # While it waits for a player, no route has to wait for a worker.
-                match = match or app.create(seats=[PLAYER, OPEN], position=ENDGAME)
-                tokens = {"seat": match.tokens[0], "another match's token": other.tokens["host"]}
-                token = (match.tokens | tokens | {"wrong token": "dds_guess"}).get(who)
-                query = (
-                    {"ticket": ok(match.post(0, "/tickets"))["ticket"]} if who == "ticket" else {}
-                )
-                facts = {"match_id": match.id, "game": "death-joker", "seat": "0", "name": "x"}
-                path = re.sub(r"<(?:\w+:)?(\w+)>", lambda at, facts=facts: facts[at[1]], rule.rule)
+            allowed, of_a_match = open_to(method, rule), "match_id" in rule.arguments
+            for who in sorted(EVERYONE, key=lambda who: (who in allowed, who)):
+                path = scene.path_of(rule)
                 name = (operation_at(method, path) or {}).get("operationId")
                 body = {} if name == "chooseBotMove" else EXAMPLES.get(name, {}).get("body")
-                answer = server.client.with_key(keys.get(who)).send(
-                    method, path, body, token=token, params=query, stream=True
-                )
-                answer.close()
-                known = who in (TOKENS if "match_id" in rule.arguments else KEYS)
-                if who in open_to(method, rule):
-                    assert answer.status_code not in (401, 403, 500), (method, path, who)
-                    if method != "GET" and "match_id" in rule.arguments:
-                        match = None  # it may have changed
-                else:
+                answer = server.client.send(method, path, body, stream=True, **scene.callers[who])
+                if who not in allowed:
+                    known = who in TOKENS if of_a_match else who in KEYS and allowed == SECRET_KEYS
                     assert answer.status_code == (403 if known else 401), (method, path, who)
-                    assert match.view()["version"] == 1
+                elif rule.arguments & {"device_id", "seek_id"} and "another" in who:
+                    assert answer.status_code == 404, (method, path, who)
+                else:
+                    assert answer.status_code not in (401, 403, 500), (method, path, who)
+                if (
+                    who not in SECRET_KEYS
+                    and answer.headers.get("Content-Length")
+                    and "/v1/" in path
+                ):
+                    assert "private " not in answer.text, (method, path, who)
+                answer.close()
+                if answer.ok and (method == "DELETE" or (method == "POST" and of_a_match)):
+                    scene = Scene(server.client, keys)
                 tried += 1
-    assert tried > 30 * len(EVERYONE)
+            assert scene.match.view()["version"] == scene.version
+    assert tried > 60 * len(EVERYONE)
 
 
 @pytest.fixture
@@ -92,19 +140,19 @@ def trial(monkeypatch):
 
 
 def test_a_route_that_declares_no_access_stops_the_start(shared, trial):
-    @trial.patch("/v1/players/<player_id>")
+    @trial.patch("/v1/clubs/<club_id>")
     @trial.response(200, Health)
-    def rename_player(player_id): ...
+    def rename_club(club_id): ...
 
-    with pytest.raises(RuntimeError, match="rename_player must declare its access"):
+    with pytest.raises(RuntimeError, match="rename_club must declare its access"):
         shared.local()
 
 
 def test_so_does_one_that_asks_for_a_token_of_no_match(shared, trial):
-    @trial.patch("/v1/players/<player_id>")
+    @trial.patch("/v1/clubs/<club_id>")
     @requires(Access.TOKEN)
     @trial.response(200, Health)
-    def rename_player(player_id): ...
+    def rename_club(club_id): ...
 
     with pytest.raises(RuntimeError, match="a token, but of no match"):
         shared.local()
@@ -122,17 +170,17 @@ def test_a_route_that_forgets_to_try_the_token_answers_nobody(shared, trial):
 
 
 def test_a_new_route_is_parsed_filtered_and_documented_by_its_decorators(shared, trial):
-    @trial.patch("/v1/players/<player_id>")
+    @trial.patch("/v1/clubs/<club_id>")
     @requires(Access.ANYONE)
     @trial.response(200, Health)
-    def rename_player(player_id):
+    def rename_club(club_id):
         return {"status": "ok", "undeclared": 1}
 
     api = shared.local().client
-    assert ok(api.send("PATCH", "/v1/players/7")) == {"status": "ok"}
-    refused(api.send("PATCH", "/v1/players/7", {"name": "Ana"}), 422, "invalid_request")
-    operation = ok(api.get("/openapi.json"))["paths"]["/v1/players/{player_id}"]["patch"]
+    assert ok(api.send("PATCH", "/v1/clubs/7")) == {"status": "ok"}
+    refused(api.send("PATCH", "/v1/clubs/7", {"name": "Ana"}), 422, "invalid_request")
+    operation = ok(api.get("/openapi.json"))["paths"]["/v1/clubs/{club_id}"]["patch"]
     assert (operation["operationId"], operation["parameters"][0]["name"]) == (
-        "renamePlayer",
-        "player_id",
+        "renameClub",
+        "club_id",
     )

@@ -104,6 +104,10 @@ class RemoteMatch:
         self.tokens = {grant["seat"]: grant["token"] for grant in created["seat_tokens"]}
         self.tokens |= {"host": created["host_token"], "watch": created["watch_token"]}
 
+    @property
+    def path(self):
+        return f"/v1/matches/{self.id}"
+
     def through(self, client):
         other = RemoteMatch(client, self.created)
         other.id, other.tokens = self.id, self.tokens
@@ -111,9 +115,7 @@ class RemoteMatch:
 
     def send(self, method, who, path="", body=None, **options):
         token = self.tokens.get(who, who)
-        return self.client.send(
-            method, f"/v1/matches/{self.id}{path}", body, token=token, **options
-        )
+        return self.client.send(method, self.path + path, body, token=token, **options)
 
     def get(self, who="watch", path="", **options):
         return self.send("GET", who, path, **options)

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from openskill.models import BradleyTerryFull
 
 START = 1200
-SIGMA, TAU = 200, 8
+SIGMA, TAU = 90, 4
 BETA = 123
 """It sets only the scale: a lead of 400 points is then about ten to one, as in chess."""
-PROVISIONAL_SIGMA = 100
+PROVISIONAL_SIGMA = 65
 BOTS = {
-    "death-joker": {"easy": 1000, "medium": 1200, "hard": 1300},
-    "triple-death": {"easy": 1000, "medium": 1200, "hard": 1300},
-    "life-after-death": {"easy": 1000, "medium": 1200, "hard": 1300},
+    "death-joker": {"easy": 1000, "medium": 1200, "hard": 1230},
+    "triple-death": {"easy": 1130, "medium": 1200, "hard": 1240},
+    "life-after-death": {"easy": 1010, "medium": 1200, "hard": 1310},
 }
 """A game that is not here takes the first one's."""
 BOT_SIGMA = 20

@@ -13,16 +13,21 @@ func play(server string, game api.GameId) {
 	configuration.Servers = api.ServerConfigurations{{URL: server}}
 	client := api.NewAPIClient(configuration)
 
+	grant, _, err := client.PlayersAPI.CreatePlayer(context.Background()).PlayerRequest(api.PlayerRequest{Name: "Go"}).Execute()
+	check(err)
+	me := context.WithValue(context.Background(), api.ContextAccessToken, grant.PlayerToken)
+
+	own := api.PlannedSeat{Kind: api.PLAYER}
+	own.SetPlayerId(grant.Player.Id)
 	bot := api.PlannedSeat{Kind: api.BOT}
 	bot.SetLevel(api.EASY)
 	options := api.Options{}
 	options.SetMaxDeals(1)
-	order := api.NewMatch{Game: game, Seats: []api.PlannedSeat{{Kind: api.PLAYER}, bot, bot, bot}}
+	order := api.NewMatch{Game: game, Seats: []api.PlannedSeat{own, bot, bot, bot}}
 	order.SetOptions(options)
-	created, _, err := client.LobbyAPI.CreateMatch(context.Background()).NewMatch(order).Execute()
+	created, _, err := client.LobbyAPI.CreateMatch(me).NewMatch(order).Execute()
 	check(err)
 
-	me := context.WithValue(context.Background(), api.ContextAccessToken, created.SeatTokens[0].Token)
 	view := &created.Match
 	for view.Status == api.PLAYING {
 		if you := view.You.Get(); you != nil && view.GetTable().Turn == you.Seat {
@@ -35,7 +40,9 @@ func play(server string, game api.GameId) {
 		check(err)
 	}
 
-	record, _, err := client.MatchesAPI.GetRecord(me, view.Id).Execute()
+	mine, _, err := client.MeAPI.ListMyMatches(me).Execute()
+	check(err)
+	record, _, err := client.MatchesAPI.GetRecord(me, mine.Matches[0].Id).Execute()
 	check(err)
 	totals, _ := json.Marshal(record.Totals)
 	winners, _ := json.Marshal(view.Winners)

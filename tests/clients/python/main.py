@@ -1,4 +1,4 @@
-"""`play SERVER GAME` plays a deal. `echo FILE` decodes each sample and encodes it again."""
+"""`play SERVER GAME` plays a rated deal. `echo FILE` decodes each sample and encodes it again."""
 
 import json
 import sys
@@ -9,18 +9,24 @@ import openapi_client as api
 
 def play(server, game):
     client = api.ApiClient(api.Configuration(server))
-    seats = [api.PlannedSeat(kind="player"), *[api.PlannedSeat(kind="bot", level="easy")] * 3]
-    order = api.NewMatch(game=game, seats=seats, options=api.Options(max_deals=1))
-    created = api.LobbyApi(client).create_match(order)
-    client.configuration.access_token = created.seat_tokens[0].token
+    grant = api.PlayersApi(client).create_player(api.PlayerRequest(name="Python"))
+    client.configuration.access_token = grant.player_token
+    bots = {"bots_after_seconds": 0, "bot_level": "easy"}
+    wanted = api.SeekRequest(game=game, options=api.Options(max_deals=1), **bots)
+    seek = api.SeeksApi(client).create_seek(wanted)
 
-    matches, view = api.MatchesApi(client), created.match
+    matches = api.MatchesApi(client)
+    view = matches.get_match(seek.match_id)
     while view.status == api.MatchStatus.PLAYING:
         if view.you and view.table.turn == view.you.seat:
             request = api.MoveRequest(move=view.you.legal_moves[0], version=view.version)
             view = matches.make_move(view.id, request)
         else:
             view = matches.get_match(view.id, until="my_turn", wait=5)
+    me, cursor = api.MeApi(client), "0"
+    while not me.get_me().ratings:
+        cursor = me.get_my_events(after=cursor, wait=5).cursor
+    assert [match.id for match in me.list_my_matches(your_turn=False).matches] == [view.id]
     totals = matches.get_record(view.id).totals
     print(f"Match {view.id} is {view.status.value}. Totals: {totals}. Winners: {view.winners}.")
 

@@ -4,15 +4,16 @@ import { readFileSync } from "node:fs";
 import * as api from "./index";
 
 async function play(basePath: string, game: api.GameId) {
-  const bot = { kind: "bot", level: "easy" } as const;
-  const created = await new api.LobbyApi(new api.Configuration({ basePath })).createMatch({
-    newMatch: { game, seats: [{ kind: "player" }, bot, bot, bot], options: { maxDeals: 1 } },
+  const players = new api.PlayersApi(new api.Configuration({ basePath }));
+  const grant = await players.createPlayer({ playerRequest: { name: "TypeScript" } });
+  const me = new api.Configuration({ basePath, accessToken: grant.playerToken });
+  await new api.SeeksApi(me).createSeek({
+    seekRequest: { game, options: { maxDeals: 1 }, botsAfterSeconds: 0, botLevel: "easy" },
   });
-  const accessToken = created.seatTokens[0].token;
-  const matches = new api.MatchesApi(new api.Configuration({ basePath, accessToken }));
+  const matchId = (await new api.MeApi(me).listMyMatches()).matches[0].id;
+  const matches = new api.MatchesApi(me);
 
-  let view = created.match;
-  const matchId = view.id;
+  let view = await matches.getMatch({ matchId });
   while (view.status === "playing") {
     const { you, table, version } = view;
     view =

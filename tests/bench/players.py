@@ -1,0 +1,138 @@
+"""What players' routes cost as players, seeks and ratings grow.
+
+    python -m tests.bench.players [lists] [seeks] [leaderboards]
+
+The crowd is written straight into Redis, and what is measured goes through HTTP.
+"""
+
+import json
+import random
+import time
+from statistics import median
+
+from deathdeck_service.matches import tokens
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store, keyspace
+from deathdeck_service.store.seeks import Waiting, _pool_of
+from deathdeck_service.store.values import PROFILE, SEEK, SKILL
+from tests.bench import load
+from tests.bench.rig import ROUNDS, compare, cost, report, run_parts, start_api
+from tests.support.client import OPEN, PLAYER, ok
+from tests.support.players import new_player
+
+GAME = "death-joker"
+
+
+def two_sizes(site, sizes, fill):
+    """An installation for each size, and the function that `fill` gives to measure it."""
+    measures = []
+    for size in sizes:
+        api, redis = start_api(site)
+        redis.client.config_set("appendonly", "no")  # only while the crowd is written
+        measures.append(fill(api, redis, size))
+        redis.client.config_set("appendonly", "yes")
+        while redis.client.info("persistence")["aof_rewrite_in_progress"]:
+            time.sleep(0.2)
+    rounds = [[measure() for measure in measures] for _ in range(ROUNDS + 1)][1:]
+    for name in rounds[0][0]:
+        small, large = ([found[n][name] for found in rounds] for n in (0, 1))
+        compare(f"{name}: {sizes[1]:,} against {sizes[0]:,}", large, small, 1.2)
+
+
+def in_batches(redis, count, write):
+    pipeline = redis.client.pipeline(transaction=False)
+    for number in range(count):
+        write(pipeline, tokens.new_id())
+        if number % 5000 == 0:
+            pipeline.execute()
+    pipeline.execute()
+
+
+def store_player(pipeline, like, player_id):
+    pipeline.hset(keyspace.player(player_id), "profile", PROFILE.encode(like | {"id": player_id}))
+    pipeline.zadd(keyspace.departures(player_id[0]), {f"{player_id} bench": 2**50})
+
+
+def getting(api, redis, player, path):
+    request = ("GET", path, None, {"Authorization": f"Bearer {player.token}"})
+    return sum(cost(api.port, [[request] * 25] * 4, api, redis))
+
+
+def lists(site):
+    def fill(api, redis, size):
+        ana = new_player(api.client)
+        for _ in range(10):
+            ana.create(ana.seat, OPEN)
+            ok(ana.post(f"{ana.create(ana.seat, PLAYER)}/resign"))
+        like = PROFILE.decode(redis.client.hget(keyspace.player(ana.id), "profile"))
+        in_batches(redis, size, lambda pipeline, player_id: store_player(pipeline, like, player_id))
+        return lambda: {"a list of 20, by players": getting(api, redis, ana, "/v1/me/matches")}
+
+    two_sizes(site, (1000, 1_000_000), fill)
+
+
+def leaderboards(site):
+    def fill(api, redis, size):
+        ana, ids = new_player(api.client), []
+        like = PROFILE.decode(redis.client.hget(keyspace.player(ana.id), "profile"))
+
+        def write(pipeline, player_id):
+            skill = {"kind": "person", "mu": random.gauss(1200, 100), "sigma": 50, "matches": 9}
+            store_player(pipeline, like, player_id)
+            pipeline.hset(
+                keyspace.skills("bench", GAME), player_id, SKILL.encode(skill | {"wins": 4})
+            )
+            pipeline.zadd(keyspace.leaderboard("bench", GAME, "person"), {player_id: skill["mu"]})
+            ids.append(player_id)
+
+        in_batches(redis, size, write)
+        board = f"/v1/leaderboards/{GAME}"
+        return lambda: {
+            "the top 20": getting(api, redis, ana, board),
+            "20 around a player": getting(api, redis, ana, f"{board}?around={random.choice(ids)}"),
+        }
+
+    two_sizes(site, (10_000, 100_000), fill)
+
+
+def seeks(site):
+    """The crowd waits in the same pool, on both sides, but too far off in rating to fit."""
+    waits = []
+
+    def fill(api, redis, size):
+        ana, boris = new_player(api.client), new_player(api.client)
+        like = Store(Settings(redis_url=redis.url)).seeks.load(
+            "bench", ana.seek(expires_in=3600)["id"]
+        )
+        boris.seek()
+
+        def write(pipeline, seek_id):
+            rating = random.choice((-1, 1)) * random.randrange(10**6, 10**9)
+            seek = like | {"id": seek_id, "player_id": tokens.new_id(), "rating": rating}
+            pipeline.set(keyspace.seek("bench", seek_id), SEEK.encode(seek))
+            pipeline.zadd(_pool_of(seek), {Waiting.of(seek).member: rating})
+            pipeline.zadd(keyspace.seeks_due("bench"), {seek_id: seek["expires_at"]})
+
+        in_batches(redis, size, write)
+        body, kind = json.dumps({"game": GAME}), {"Content-Type": "application/json"}
+        pair = [
+            ("POST", "/v1/seeks", body, kind | {"Authorization": f"Bearer {p.token}"})
+            for p in (ana, boris)
+        ]
+
+        def measure():
+            waits.extend(load.run(api.port, [pair * 5])[1::2])
+            return {"two seeks and their match": 2 * sum(cost(api.port, [pair * 20], api, redis))}
+
+        return measure
+
+    two_sizes(site, (1000, 10_000), fill)
+    report(
+        "from the second seek to its match",
+        f"{median(waits) * 1000:.0f} ms, most {max(waits) * 1000:.0f}",
+        "target 1000",
+    )
+
+
+if __name__ == "__main__":
+    run_parts(lists, seeks, leaderboards)

@@ -1,0 +1,162 @@
+"""Players who seek, cancel, play and resign, and the audit of their lists, events and ratings.
+
+| finding | meaning |
+|---|---|
+| paired | a seat has no seek behind it, a seek's match is not its own, or a cancelled one got one |
+| listed | a player's list is not the matches in which that player sat |
+| untold | a start, an end or a change of rating is missing from a player's events |
+| rated | a player's matches or wins are not those of the finished matches |
+"""
+
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+
+from tests.faults.caller import Caller, Refused, Stalled
+from tests.faults.crowd import Finding
+from tests.support.client import some_move
+
+_TERMS = {"options": {"max_deals": 1}, "turn_seconds": 3600, "bot_level": "easy", "expires_in": 2}
+_SEEKS = (
+    {"game": "death-joker"},
+    {"game": "death-joker", "bots_after_seconds": 1},
+    {"game": "life-after-death", "bots_after_seconds": 1},
+)
+_SETTLING_SECONDS = 10
+"""Facts that a dead process left behind are delivered within this long."""
+
+
+@dataclass
+class Member:
+    id: str
+    token: str
+    seeks: list = field(default_factory=list)
+    """(id, whether its cancelling was acknowledged, its match's id)"""
+    cursor: str = "0"
+    heard: set = field(default_factory=set)
+
+
+@contextmanager
+def _too_late():
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.status != 409:
+            raise
+
+
+class League:
+    """Plays from entering until leaving, when each player first finishes its match."""
+
+    def __init__(self, urls, api_key, *, players=4, seed=0, patience=60, pause=0.05, moves=12):
+        self._where, self._seed, self._pause = (urls, api_key, patience), seed, pause
+        self._players, self._moves = players, moves
+        self._threads, self._leaving = ThreadPoolExecutor(players or 1), threading.Event()
+        self.members, self.findings, self.figures = [], [], Counter()
+
+    def __enter__(self):
+        self._playing = [self._threads.submit(self._live, n) for n in range(self._players)]
+        return self
+
+    def __exit__(self, failure, *rest):
+        self._leaving.set()
+        self._threads.shutdown(wait=not failure)
+        for player in () if failure else self._playing:
+            player.result()
+
+    def _live(self, number):
+        rng = random.Random(f"{self._seed}-league-{number}")
+        try:
+            with closing(Caller(*self._where, first=number)) as caller:
+                grant = caller.post("/v1/players", {"name": f"Player {number}"})
+                self.members.append(me := Member(grant["player"]["id"], grant["player_token"]))
+                while not self._leaving.wait(self._pause):
+                    if match_id := self._seek(caller, me, rng):
+                        self._play(caller, me, f"/v1/matches/{match_id}", rng)
+                    _listen(caller, me)
+        except (Refused, Stalled) as error:
+            kind = "stalled" if isinstance(error, Stalled) else "refused"
+            self.findings.append(Finding(kind, None, f"a player: {error}"))
+
+    def _seek(self, caller, me, rng):
+        seek, cancelled = caller.post("/v1/seeks", rng.choice(_SEEKS) | _TERMS, me.token), False
+        path = f"/v1/seeks/{seek['id']}"
+        if rng.random() < 0.3:
+            time.sleep(rng.random() / 2)
+            with _too_late():
+                caller.delete(path, me.token)
+                cancelled = True
+        while (seek := caller.get(f"{path}?wait=2", me.token))["status"] == "waiting":
+            pass
+        me.seeks.append((seek["id"], cancelled, seek["match_id"]))
+        return seek["match_id"]
+
+    def _play(self, caller, me, path, rng):
+        """Most resign after a while, since it is the ends of matches that are being tested."""
+        moves, until = rng.randrange(2 * self._moves), time.monotonic() + self._where[2]
+        while (view := caller.get(path, me.token))["status"] == "playing":
+            with _too_late():
+                if view["you"] and (moves <= 0 or self._leaving.is_set()):
+                    caller.post(f"{path}/resign", {}, me.token)
+                elif view["you"] and view["you"]["seat"] == view["table"]["turn"]:
+                    caller.post(f"{path}/moves", {"move": some_move(view, rng)}, me.token)
+                    moves -= 1
+                else:
+                    caller.get(f"{path}?after={view['version']}&wait=2", me.token)
+            if time.monotonic() > until:
+                raise Stalled(f"{path} is not over")
+            time.sleep(self._pause)
+
+    def audit(self, settling=_SETTLING_SECONDS):
+        """Call it once the league has left, with a server and a worker running."""
+        until = time.monotonic() + settling
+        with closing(Caller(*self._where)) as caller:
+            while (found := list(self._check(caller))) and time.monotonic() < until:
+                time.sleep(0.5)
+        return self.findings + [Finding(*finding) for finding in found]
+
+    def _check(self, caller):
+        matches = _pages(caller, "/v1/matches")
+        seeks = [seek for me in self.members for seek in me.seeks]
+        self.figures = Counter({"rated matches": len(matches), "seeks": len(seeks)})
+        self.figures["  without a match"] = sum(match_id is None for *_, match_id in seeks)
+        for me in self.members:
+            seats = [(m, s["seat"]) for m in matches for s in m["seats"] if s["player_id"] == me.id]
+            told = [match_id for _, cancelled, match_id in me.seeks if match_id and not cancelled]
+            if sorted(told) != sorted(m["id"] for m, _ in seats) or len(set(told)) < len(told):
+                yield "paired", None, f"{me.id} was told of other matches than it sat in"
+            sat = {m["id"]: (m["status"], m["winners"], seat) for m, seat in seats}
+            listed = _pages(caller, "/v1/me/matches", me.token)
+            if sat != {m["id"]: (m["status"], m["winners"], m["seat"]) for m in listed}:
+                yield "listed", None, f"the list of {me.id} is not its matches"
+            _listen(caller, me)
+            due = {
+                (kind, m)
+                for m in sat
+                for kind in ("match_started", "match_ended", "rating_changed")
+            }
+            yield from (("untold", m, f"{me.id} had no {kind}") for kind, m in due - me.heard)
+            played = Counter(m["game"] for m, _ in seats)
+            won = Counter(m["game"] for m, seat in seats if seat in m["winners"])
+            ratings = caller.get("/v1/me", me.token)["ratings"]
+            counted = {rating["game"]: (rating["matches"], rating["wins"]) for rating in ratings}
+            if counted != {game: (played[game], won[game]) for game in played}:
+                yield "rated", None, f"{me.id} played {played} and won {won}, but has {counted}"
+
+
+def _listen(caller, me):
+    told = caller.get(f"/v1/me/events?after={me.cursor}", me.token)
+    me.cursor = told["cursor"]
+    me.heard |= {(event["type"], event["match_id"]) for event in told["events"]}
+
+
+def _pages(caller, path, token=None):
+    found, cursor = [], ""
+    while cursor is not None:
+        page = caller.get(f"{path}?limit=100&cursor={cursor}", token)
+        found, cursor = found + page["matches"], page["next_cursor"]
+    return found
