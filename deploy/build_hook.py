@@ -33,6 +33,7 @@ HOT_MODULES = [
     "bots/tricks/search",
     "bots/tricks/heuristics",
     "deal",
+    "games/piles/lookups",
     "games/piles/rules",
     "games/piles/setup",
     "games/piles/state",

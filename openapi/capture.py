@@ -47,7 +47,7 @@ class Recorder(Client):
 def _path_parameters(operation, path):
     template = next(key for key, item in contract()["paths"].items() if operation in item.values())
     return {
-        name.strip("{}"): int(value) if name == "{seat}" else value
+        name.strip("{}"): int(value) if name in ("{seat}", "{deal}") else value
         for name, value in zip(template.split("/"), path.split("/"), strict=True)
         if name.startswith("{")
     }
@@ -70,7 +70,7 @@ def referee(api):
     api.post("/v1/games/life-after-death/deal", {"seed": "example", "dealer": 3})
     api.post("/v1/games/death-joker/legal-moves", {"position": ENDGAME})
     api.post("/v1/games/death-joker/validate", {"position": ENDGAME, "move": SEVEN})
-    api.post("/v1/games/death-joker/score", {"hands": [[], ["2D", "KS", "XX"]]})
+    api.post("/v1/games/death-joker/score", {"hands": [[], ["2", "KS", "XX"]], "totals": [12, 30]})
     order = {"position": ENDGAME, "level": "medium"}
     eventually(lambda: api.post("/v1/games/death-joker/bot-move", order).ok, what="a worker")
 
@@ -109,8 +109,7 @@ def play(api, webhook_url):
     match.get(0)
     match.get(0, "/record")
     match.post(0, "/validate", {"move": SEVEN | {"pile": 1}})
-    ready = eventually(lambda: (hint := ok(match.post(0, "/hint")))["move"] and hint)
-    api.operations["getHint"]["answer"] = ready
+    api.operations["getHint"]["answer"] = match.hint(0, candidates=True)
     match.move(1, {"type": "draw"})
     match.move(0, SEVEN, 1, key="first move")
     match.move(0, {"type": "draw"}, key="first move")
@@ -120,6 +119,8 @@ def play(api, webhook_url):
     api.operations["streamMatch"]["answer"] = _first_message(stream)
     match.play_out()
     match.get(0, "/scores")
+    match.get(0, "/deals/1")
+    api.operations["reviewDeal"] = {"match_id": match.id, "deal": 1, "answer": match.review(0)}
     match.get(0, "/record")
     match.post("host", "/rematch")
 

@@ -17,8 +17,9 @@ OPENING = """\
 Death Joker comes from Jokers of Death by José Luis Adrião, and Life after Death from Angel, both
 among the invented games at pagat.com. We play the Serbian and Russian rules, which differ.
 
-A **Ruling** is our own decision, where those rules are silent or contradict themselves. The options
-and limits are ours too. Every refused move names one of these rule ids.
+A **Ruling** is our own decision, where those rules are silent or contradict themselves. The
+options, the limits and the house rules are ours too. A house rule is off unless it is set. Every
+refused move names one of these rule ids.
 """
 
 
@@ -29,7 +30,8 @@ def page() -> str:
         letters = ", ".join(chapter.rules[0].id[0] for chapter in game.rulebook)
         rows.append(f"| {game.name} | {game.original_name} | {seats} | {letters} |")
     blocks = [OPENING.format(games="\n".join(rows)).rstrip()]
-    for chapter in dict.fromkeys(chapter for game in GAMES.values() for chapter in game.rulebook):
+    chapters = dict.fromkeys(chapter for game in GAMES.values() for chapter in game.rulebook)
+    for chapter in sorted(chapters, key=lambda chapter: chapter.rules[0].id[0] == "H"):
         blocks.append(f"## {chapter.title}")
         for rule in chapter.rules:
             blocks += [f"### {rule.id} {rule.title}", textwrap.fill(rule.text, 100)]

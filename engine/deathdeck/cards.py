@@ -68,7 +68,7 @@ def read_card(value: object, pointer: str = "") -> int:
     plain = visible_letters(value) if isinstance(value, str) else ""
     if plain in _SPELLINGS:
         return _SPELLINGS[plain]
-    if "т" in plain and plain.replace("т", "t") in _SPELLINGS:
+    if plain == "т" or ("т" in plain and plain.replace("т", "t") in _SPELLINGS):
         detail = phrase(
             "That letter is Cyrillic: it means an Ace, but looks like our Ten. "
             "Write A for an Ace, or 10 for a Ten."
@@ -81,6 +81,12 @@ def read_card(value: object, pointer: str = "") -> int:
     else:
         detail = phrase("Not a card. Write rank and suit, as in 7H or TS, or XX.")
     raise InvalidInput(pointer, detail)
+
+
+def read_rank(value: object) -> int | None:
+    """Of a card that is written with no suit."""
+    written = visible_letters(value) if isinstance(value, str) else ""
+    return RANKS.index(_RANK_SPELLINGS[written]) if written in _RANK_SPELLINGS else None
 
 
 def read_suit(value: object, pointer: str = "") -> int:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Final, Unpack
 
 from deathdeck.cards import names
-from deathdeck.types import Event, EventFacts, Options, Position, Result, Score, Standing, Table
+from deathdeck.types import Count, Event, EventFacts, Options, Position, Result, Standing, Table
 
 MAX_MOVES: Final = 2000
 
@@ -48,7 +48,7 @@ class Deal(ABC):
         """Exactly what everyone knows."""
 
     @abstractmethod
-    def score(self) -> Score:
+    def score(self) -> Count:
         """`points`, `changes` and `breakdown` as the cards lie now."""
 
     def standings(self, seats: list[Standing]) -> list[Standing]:

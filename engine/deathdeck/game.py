@@ -1,8 +1,9 @@
 """What every game is, and what its family must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar, cast
 
 from deathdeck.deal import Deal
@@ -13,8 +14,16 @@ from deathdeck.options import Option
 from deathdeck.phrases import phrase
 from deathdeck.refusals import COMMON_REFUSALS, Refusals
 from deathdeck.rulebook import Chapter
-from deathdeck.types import Event, Options, Position, Score
-from deathdeck.validation import below, read_choice, read_list, read_object, require, whole_number
+from deathdeck.types import Count, Event, Options, Position
+from deathdeck.validation import (
+    below,
+    read_choice,
+    read_int,
+    read_list,
+    read_object,
+    require,
+    whole_number,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,19 +72,41 @@ class Game(ABC):
         for name in given:
             require(name in mine, below(pointer, name), f"{self.name} has no such option.")
         checked = {name: mine[name].read(given[name], below(pointer, name)) for name in given}
-        return cast(Options, checked)
+        return cast(Options, {name: read for name, read in checked.items() if read is not None})
 
     def with_defaults(self, given: Mapping[str, object], seats: int) -> Options:
-        """Every option of this game, and no other."""
+        """Every option of this game, and no other, but only the house rules that are set."""
         options = {
             option.name: given[option.name] if option.name in given else option.default_for(seats)
             for option in self.options
+            if option.name in given or not option.house_rule
         }
         return cast(Options, options)
 
+    @cached_property
+    def house_rules(self) -> frozenset[str]:
+        return frozenset(option.name for option in self.options if option.house_rule)
+
+    def ends_match(self, totals: list[int], deal: int, options: Options) -> bool:
+        """G3, D18 and L9, once the deal with this number has been counted."""
+        return max(totals) >= options["target_score"] or deal >= options["max_deals"]
+
+    def winners(self, totals: list[int], resigned: Collection[int] = ()) -> list[int]:
+        left = {seat: total for seat, total in enumerate(totals) if seat not in resigned}
+        best = (min if self.lowest_wins else max)(left.values())
+        return [seat for seat, total in left.items() if total == best]
+
     def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
         """A family also refuses options that do not go together."""
-        return self.with_defaults(given, seats)
+        options = self.with_defaults(given, seats)
+        for option in self.options:
+            if option.lower_minimum and option.lower_minimum[1] not in options:
+                setting, at = (
+                    dict(options).get(option.name, option.default),
+                    below(pointer, option.name),
+                )
+                read_int(setting, at, option.minimum or 0, option.maximum or 0)
+        return options
 
     def shuffles_in_play(self, options: Options) -> bool:
         """If not, `load` can do without the deal's key, which is slow to derive."""
@@ -132,7 +163,7 @@ class Game(ABC):
         """The state of a trusted position."""
 
     @abstractmethod
-    def score(self, cards: object, options: Options) -> Score:
+    def score(self, cards: object, options: Options) -> Count:
         """Score cards from outside. `options` are as given."""
 
     @abstractmethod

@@ -104,7 +104,11 @@ class Match:
 
     @property
     def options(self) -> Options:
-        return self._options.copy()
+        return _copied(self._options) if self._has_house_rules else self._options.copy()
+
+    @property
+    def _has_house_rules(self) -> bool:
+        return not self._game.house_rules.isdisjoint(self._options)
 
     @property
     def totals(self) -> list[int]:
@@ -151,7 +155,7 @@ class Match:
         given = {
             name: setting
             for name, setting in self._options.items()
-            if name in self._chosen or setting != usual[name]
+            if name in self._chosen or setting != usual.get(name)
         }
         match = Match(
             self.game, seats, cast(Options, given), secret=self.secret, position=self._opening
@@ -233,15 +237,12 @@ class Match:
         self._totals = [sum(pair) for pair in zip(self._totals, result["changes"], strict=True)]
         number, totals = self.deal_number, self.totals
         events = [event("deal_ended", result["seat"], deal=number, result=result, totals=totals)]
-        reached = max(totals) >= self._options["target_score"]
-        if reached or number >= self._options["max_deals"] or result["reason"] == "resigned":
+        if self._game.ends_match(totals, number, self._options) or result["reason"] == "resigned":
             events.append(self._end())
         return events
 
     def _end(self) -> Event:
-        totals = {n: total for n, total in enumerate(self._totals) if n not in self._resigned}
-        best = (min if self._game.lowest_wins else max)(totals.values())
-        self._winners = [seat for seat, total in totals.items() if total == best]
+        self._winners = self._game.winners(self._totals, self._resigned)
         return event("match_ended", winners=self.winners)
 
     @overload
@@ -288,9 +289,9 @@ class Match:
         """The whole match as JSON for `restore`, secret included. It does not grow with play."""
         deal = self._deal
         known: Snapshot = {
-            "format": SNAPSHOT_FORMAT if self._resigned else 1,
+            "format": SNAPSHOT_FORMAT if self._resigned or self._has_house_rules else 1,
             "game": self.game,
-            "options": cast(Options, {**self._options, **self._unknown.options}),
+            "options": cast(Options, {**self.options, **self._unknown.options}),
             "secret": self.secret.hex(),
             "opening": _copied(self._opening),
             "deal": self.deal_number,
@@ -312,6 +313,7 @@ class Match:
         """The match that made `snapshot`. Snapshots are trusted: only the format is checked."""
         match = cls.__new__(cls)
         match._game, match._options, match._unknown = open_snapshot(snapshot)
+        match._options = match.options  # a copy that shares nothing with the snapshot
         match.secret = bytes.fromhex(snapshot["secret"])
         match.seats = len(snapshot["totals"])
         match.deal_number, match.dealer = snapshot["deal"], snapshot["dealer"]

@@ -22,7 +22,7 @@ from deathdeck.validation import (
 )
 
 RECORD_FORMAT = 2
-"""The newest. A record with no resignation is written in format 1."""
+"""The newest. A record with no resignation and no house rule is written in format 1."""
 _FIELDS = (
     *("format", "id", "game", "options", "seats", "practice", "from_position"),
     *("commitment", "secret", "deals", "totals", "winners"),
@@ -69,7 +69,9 @@ def verify_record(record: object) -> Match:
 
 
 def format_of(record: Mapping[str, object]) -> int:
-    return RECORD_FORMAT if "resignations" in record else 1
+    options = record["options"] if isinstance(record["options"], dict) else {}
+    house_rules = any(name in options for game in GAMES.values() for name in game.house_rules)
+    return RECORD_FORMAT if house_rules or "resignations" in record else 1
 
 
 def _read_resignations(value: object, seats: int) -> dict[str, Resignation]:

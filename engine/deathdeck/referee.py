@@ -1,5 +1,7 @@
 """The rules as plain functions of a position, for those who keep their own table."""
 
+from typing import cast
+
 from deathdeck.deal import Deal
 from deathdeck.errors import IllegalMove
 from deathdeck.events import event
@@ -7,11 +9,14 @@ from deathdeck.game import Game
 from deathdeck.games import find_game
 from deathdeck.match import Match
 from deathdeck.moves import write_move
+from deathdeck.options import MAX_DEALS
 from deathdeck.shuffle import deal_key, first_dealer, secret_from_seed
 from deathdeck.types import Move, Options, Position, Score, SeatView, Verdict
-from deathdeck.validation import read_index, read_seed
+from deathdeck.validation import read_index, read_int, read_list, read_seed
 
 __all__ = ["deal", "legal_moves", "score", "validate", "view"]
+
+MAX_TOTAL = 10_000_000
 
 
 def deal(
@@ -40,7 +45,7 @@ def legal_moves(game: str, position: Position, seat: int | None = None) -> list[
 def validate(
     game: str, position: Position, move: Move, seat: int | None = None, seed: str | int = ""
 ) -> Verdict:
-    """What a move leads to, or why it is refused. `seed` shuffles the stock if T4 needs it."""
+    """What a move leads to, or why it is refused. `seed` shuffles the stock under T4 or H3."""
     rules = find_game(game)
     state, given, seat = _open(rules, position, seat, read_seed(seed))
     try:
@@ -53,10 +58,34 @@ def validate(
     return {"legal": True, "position": after, "events": events, "result": state.result()}
 
 
-def score(game: str, cards: object, options: Options | None = None) -> Score:
-    """Score each seat's hand, or in Life after Death each seat's tricks."""
+def score(
+    game: str,
+    cards: object,
+    options: Options | None = None,
+    totals: list[int] | None = None,
+    deal: int | None = None,
+) -> Score:
+    """Score each seat's hand, or in Life after Death each seat's tricks.
+
+    With the `totals` so far, or the number of this `deal`, it also says how the match stands.
+    """
     rules = find_game(game)
-    return rules.score(cards, rules.read_options(options, "/options"))
+    given = rules.read_options(options, "/options")
+    counted = cast(Score, rules.score(cards, given))
+    if totals is None and deal is None:
+        return counted
+    seats = len(counted["changes"])
+    in_force = rules.options_in_force(given, seats, "/options")
+    number = 1 if deal is None else read_int(deal, "/deal", 1, MAX_DEALS)
+    listed = [rules.starting_total] * seats if totals is None else totals
+    before = read_list(listed, "/totals", seats, seats)
+    after = [
+        read_int(total, f"/totals/{seat}", -MAX_TOTAL, MAX_TOTAL) + change
+        for seat, (total, change) in enumerate(zip(before, counted["changes"], strict=True))
+    ]
+    finished = rules.ends_match(after, number, in_force)
+    winners = rules.winners(after) if finished else []
+    return {**counted, "totals": after, "finished": finished, "winners": winners}
 
 
 def view(game: str, position: Position) -> SeatView:

@@ -8,7 +8,7 @@ from deathdeck.games import GAMES
 from deathdeck.types import Options, Position, Result
 
 SNAPSHOT_FORMAT = 2
-"""The newest. A snapshot in which no seat has resigned is written in format 1."""
+"""The newest. A snapshot with no resignation and no house rule is written in format 1."""
 
 
 class Snapshot(TypedDict):

@@ -15,12 +15,34 @@ class Move(TypedDict):
     reverse: NotRequired[bool]
 
 
+class CardPoints(TypedDict, total=False):
+    ace: int
+    two: int
+    court: int
+    joker: int
+
+
+class Bonuses(TypedDict, total=False):
+    four_of_a_kind: int
+    straight_flush: int
+    three_of_a_kind: int
+    straight: int
+    flush: int
+    two_pairs: int
+    pair: int
+
+
 class Options(TypedDict, total=False):
     max_deals: int
     target_score: int
     decks: int
     knock_limit: int
     discard: Literal["blind", "chosen"]
+    hand_size: int
+    piles: int
+    refill: bool
+    card_points: CardPoints
+    bonuses: Bonuses
 
 
 # Tables and positions
@@ -85,13 +107,21 @@ class SeatScore(TypedDict):
     items: list[ScoreItem]
 
 
-class Score(TypedDict):
+class Count(TypedDict):
     points: list[int]
     changes: list[int]
     breakdown: list[SeatScore]
 
 
-class Result(Score):
+class Score(Count):
+    """The last three come with the totals so far."""
+
+    totals: NotRequired[list[int]]
+    finished: NotRequired[bool]
+    winners: NotRequired[list[int]]
+
+
+class Result(Count):
     reason: str
     seat: int | None
 
@@ -111,6 +141,7 @@ class EventFacts(TypedDict, total=False):
     points: int
     bonus: int
     combination: str | None
+    rule: str
     deal: int
     result: Result
     totals: list[int]

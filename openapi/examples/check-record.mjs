@@ -59,7 +59,7 @@ function checkDealing(record, { dealer, position }, key, at) {
 
   const hands = record.seats.map(() => []);
   const order = hands.map((_, n) => (dealer + 1 + n) % hands.length);
-  for (let round = 0; round < (tricks ? 5 : 20); round++) {
+  for (let round = 0; round < (tricks ? 5 : (record.options.hand_size ?? 20)); round++) {
     for (const seat of order) hands[seat].push(stock.pop());
   }
   if (tricks) {
@@ -68,7 +68,7 @@ function checkDealing(record, { dealer, position }, key, at) {
     expect(`${at}/table/discards`, written, blind.map((seat) => [seat, hands[seat].pop()]));
   } else {
     const piles = [];
-    while (piles.length < (record.game === "triple-death" ? 5 : 3)) {
+    while (piles.length < (record.game === "triple-death" ? 5 : (record.options.piles ?? 3))) {
       const card = stock.pop();
       if (card === JOKER) stock.splice(below(stock.length + 1), 0, card);
       else piles.push([card]);
@@ -101,7 +101,8 @@ function fits(card, pile) {
   return pile.suit ? card[1] === pile.suit : card[0] === top[0] || card[1] === top[1];
 }
 
-function followPiles({ position, moves, result }, key, triple, at) {
+function followPiles({ position, moves, result }, key, { game, options }, at) {
+  const triple = game === "triple-death";
   const { hands, stock, table } = structuredClone(position);
   const { piles } = table;
   stock.reverse();
@@ -109,8 +110,14 @@ function followPiles({ position, moves, result }, key, triple, at) {
   let cover = piles[table.cover];
   const live = () => piles.filter((pile) => !pile.dead);
   const knocked = table.knocks.map((knock) => knock === "knocked");
-  const take = (seat, count) => {
-    for (; count > 0 && stock.length > 0; count--) {
+  const cardsLeft = () =>
+    stock.length > 0 || (options.refill && live().some((pile) => pile.cards.length > 1));
+  const take = (seat, count, moveNumber) => {
+    for (; count > 0 && cardsLeft(); count--) {
+      if (stock.length === 0) {
+        for (const { cards } of live()) stock.push(...cards.splice(0, cards.length - 1));
+        shuffle(stock, lots(key, `restock:${moveNumber}`));
+      }
       hands[seat].push(stock.pop());
       knocked[seat] = false;
     }
@@ -127,23 +134,23 @@ function followPiles({ position, moves, result }, key, triple, at) {
       pile.cards.push(card);
       pile.suit = suit;
       pile.dead = card === JOKER;
-      if (card === JOKER && pile.penalty === 16) take(seat, 4);
+      if (card === JOKER && pile.penalty === 16) take(seat, 4, n + 1);
       if (card === "4S") pile.penalty = pile.penalty ? 16 : 4;
       else pile.penalty = card[0] === "2" ? pile.penalty + 2 : 0;
       if ("JK".includes(card[0])) cover = pile;
       else serve(pile);
     } else if (type === "take") {
-      take(seat, pile.penalty);
+      take(seat, pile.penalty, n + 1);
       pile.penalty = 0;
       serve(pile);
     } else if (type === "draw") {
       const owed = cover ? [cover] : open;
-      do take(seat, 1);
-      while (stock.length > 0 && !owed.some((pile) => fits(hand.at(-1), pile)));
+      do take(seat, 1, n + 1);
+      while (cardsLeft() && !owed.some((pile) => fits(hand.at(-1), pile)));
     } else if (type === "knock") {
       knocked[seat] = true;
     }
-    if (cover && stock.length === 0 && !hand.some((held) => fits(held, cover))) serve(cover);
+    if (cover && !cardsLeft() && !hand.some((held) => fits(held, cover))) serve(cover);
 
     const wentOut = knocked[seat] && hand.length === 0 && !cover;
     if (triple && type === "play" && !wentOut) {
@@ -181,7 +188,7 @@ function check(record) {
     expect(`${at}/dealer`, deal.dealer, (firstDealer + n) % seats);
     if (n > 0 || !record.from_position) checkDealing(record, deal, key, `${at}/position`);
     if (record.game === "life-after-death") followTricks(deal, at);
-    else followPiles(deal, key, record.game === "triple-death", at);
+    else followPiles(deal, key, record, at);
   });
 }
 

@@ -56,6 +56,8 @@ SUITED = {
     "abandonMatch": ("playing", "host"),
     "deleteMatch": ("playing", "host"),
     "dealNext": ("between_deals", 0),
+    "getDeal": ("finished", "watch"),
+    "reviewDeal": ("between_deals", 0),
     "getRecord": ("finished", "watch"),
     "startRematch": ("finished", "host"),
 }
@@ -185,6 +187,8 @@ class Fuzzer:
     def make_plausible(self, case, match):
         if "seat" in case.path_parameters:
             case.path_parameters["seat"] = self.rng.randrange(2)
+        if "deal" in case.path_parameters:
+            case.path_parameters["deal"] = 1
         if not isinstance(case.body, dict):
             return
         body = case.body = self.with_real_cards(case.body)

@@ -8,7 +8,7 @@ from collections import defaultdict
 from deathdeck import Match
 from deathdeck.games import REFUSALS
 from deathdeck_service.problems import STATUSES
-from tests.fairness.records import refill_record, replayed_events
+from tests.fairness.records import make_record, refill_record, replayed_events
 from tests.support.client import GAMES, OPEN, PLAYER, ok
 from tests.support.contract import contract
 from tests.support.players import new_player
@@ -57,6 +57,9 @@ def events_of_play():
                     moves = [move for move in moves if move["type"] != "lay_down"]
                 yield from match.play(seat, rng.choice(moves))
     yield from replayed_events(refill_record())
+    yield from replayed_events(
+        make_record("death-joker", "0", 4, max_deals=3, decks=2, refill=True)
+    )
 
 
 def events_of_hosting(api):

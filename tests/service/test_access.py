@@ -36,10 +36,10 @@ OPEN_TO = {
     "GET /v1/(matches|players)": SECRET_KEYS,
     "[A-Z]+ /v1/(me(/(?!stream).*)?|seeks.*)": PLAYERS,
     "GET /v1/me/stream": PLAYERS | {"player's ticket"},
-    "GET M(/scores|/record)?": TOKENS,
+    "GET M(/scores|/record|/deals/<int:deal>)?": TOKENS,
     "POST M/tickets": TOKENS,
     "GET M/stream": TOKENS | {"ticket"},
-    "POST M/(moves|validate|hint|leave|resign|return)": SEATS,
+    "POST M/(moves|validate|hint|leave|resign|return|deals/<int:deal>/review)": SEATS,
     "POST M/(accept|decline)": SEATS & PLAYERS,
     "POST M/deals": HOSTS | SEATS,
     "POST M/(start|abandon|rematch|join-code|seats/<int:seat>/(bot|token|open|restore))": HOSTS,
@@ -67,7 +67,7 @@ class Scene:
         assert erased.send("DELETE", "/v1/me").ok
         self.version = match.view()["version"]
         self.facts = {"match_id": match.id, "game": "death-joker", "seat": "0", "name": "x"}
-        self.facts |= {"player_id": ana.id, "device_id": ana.device_id()}
+        self.facts |= {"deal": "1", "player_id": ana.id, "device_id": ana.device_id()}
         self.facts["seek_id"] = ana.seek(seats=8, turn_seconds=random.randint(1, 10**5))["id"]
         tokens = match.tokens | {
             "seat": match.tokens[0],

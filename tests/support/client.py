@@ -165,6 +165,18 @@ class RemoteMatch:
             if after >= view["version"]:
                 return events
 
+    def hint(self, who, **fields):
+        return self._when_ready(who, "/hint", fields)
+
+    def review(self, who, deal=1):
+        return self._when_ready(who, f"/deals/{deal}/review")
+
+    def _when_ready(self, who, path, body=None):
+        for _ in range(40):
+            if (answer := ok(self.post(who, path, body)))["status"] == "ready":
+                return answer
+        raise AssertionError(f"{path} is still thinking")
+
     def stream(self, who="watch", **options):
         return Stream(self.get(who, "/stream", stream=True, **options))
 

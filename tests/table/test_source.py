@@ -66,7 +66,7 @@ def test_no_language_lacks_a_word_a_fact_or_a_plural_form(api, player):
         *(f"{option['name']}.{choice}" for option in options for choice in option["choices"]),
         *(f"level.{level}" for level in LEVELS),
         *(f"hint.{move}" for move in TYPES),
-        *(f"combination.{name}" for name, _ in COMBINATIONS if name),
+        *(f"combination.{name}" for name, *_ in COMBINATIONS),
     }
     assert ids <= english.keys()
 

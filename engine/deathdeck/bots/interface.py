@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from deathdeck.types import Event, Move, SeatView
 
@@ -16,6 +17,14 @@ class Budget:
 
     iterations: int | None = None
     out_of_time: Callable[[], bool] | None = None
+
+
+class Appraisal(NamedTuple):
+    """Each legal move's chance to win the deal, as one of the networks has it."""
+
+    network: str
+    chances: dict[int, list[float]]
+    """One for each sampled deal, in the same order for all moves; or one in all, if none count."""
 
 
 Bot = Callable[[SeatView, list[Event], Random, Budget], Move]

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from deathdeck.bots.interface import Budget
+from deathdeck.bots.interface import Appraisal, Budget
 from deathdeck.bots.meter import Meter
+from deathdeck.bots.piles import appraise as piles_appraise
 from deathdeck.bots.piles import hard as piles_hard
 from deathdeck.bots.piles import medium as piles_medium
 from deathdeck.bots.tricks import hard as tricks_hard
@@ -16,26 +17,27 @@ from deathdeck.types import Event, Move, SeatView
 
 
 class Strategy(NamedTuple):
-    """Both are called only when there is more than one legal move."""
+    """The first two are called only when there is more than one legal move."""
 
     judge: Callable[[SeatView, Random], Move]
     search: Callable[[SeatView, list[Event], Random, Meter], int]
+    appraise: Callable[[SeatView, list[Event], Random], Appraisal]
 
 
 STRATEGIES = {
-    "piles": Strategy(piles_medium.judge, piles_hard.search),
-    "tricks": Strategy(tricks_medium.judge, tricks_hard.search),
+    "piles": Strategy(piles_medium.judge, piles_hard.search, piles_appraise.appraise),
+    "tricks": Strategy(tricks_medium.judge, tricks_hard.search, tricks_hard.appraise),
 }
 """By the family's kind of table."""
 
 
-def _strategy(view: SeatView) -> Strategy:
+def strategy_for(view: SeatView) -> Strategy:
     return STRATEGIES[GAMES[view["game"]].table_kind]
 
 
 def medium(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
     moves = view["you"]["legal_moves"]
-    return moves[0] if len(moves) == 1 else _strategy(view).judge(view, random)
+    return moves[0] if len(moves) == 1 else strategy_for(view).judge(view, random)
 
 
 def hard(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
@@ -46,4 +48,4 @@ def think(view: SeatView, events: list[Event], random: Random, meter: Meter) -> 
     moves = view["you"]["legal_moves"]
     if len(moves) == 1:
         return moves[0]
-    return write_move(_strategy(view).search(view, events, random, meter))
+    return write_move(strategy_for(view).search(view, events, random, meter))

@@ -17,6 +17,7 @@ from deathdeck_service.api.contract import Api
 from deathdeck_service.api.errors import handle_error
 from deathdeck_service.api.middleware import Middleware, allow_origins
 from deathdeck_service.api.routes import (
+    deals,
     health,
     lobby,
     matches,
@@ -36,6 +37,7 @@ BLUEPRINTS = (
     referee.blp,
     lobby.blp,
     matches.blp,
+    deals.blp,
     streams.blp,
     players.blp,
     me.blp,

@@ -77,15 +77,17 @@ def arena(
 
 def _read_options(settings: tuple[str, ...]) -> Options:
     """The engine checks them."""
-    options: dict[str, int | str] = {}
+    options: dict[str, Any] = {}
     for setting in settings:
-        name, equals, value = setting.partition("=")
-        if not equals:
+        path, equals, value = setting.partition("=")
+        name, dot, part = path.partition(".")
+        if not equals or (dot and not isinstance(options.setdefault(name, {}), dict)):
             raise click.UsageError(f"Write an option as NAME=VALUE, not {setting!r}.")
         try:
-            options[name] = int(value)
+            read = json.loads(value.lower())
         except ValueError:
-            options[name] = value
+            read = value
+        options[name] = options[name] | {part: read} if dot else read
     return cast(Options, options)
 
 

@@ -20,10 +20,14 @@ TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 
 def english() -> Catalog:
-    """Names, rules, refusals and events come from their tables. The code marks the rest."""
+    """The games' words and the events come from their tables. The code marks the rest."""
     template = Catalog()
     for game in GAMES.values():
         template.add(game.name, auto_comments=["A game's name"])
+        for option in game.options:
+            titles = [*option.choices.values(), *(part.title for part in option.parts)]
+            for label in (option.title, option.about, *titles):
+                template.add(label, auto_comments=[f"The option {option.name}"])
     chapters = dict.fromkeys(chapter for game in GAMES.values() for chapter in game.rulebook)
     for rule in (rule for chapter in chapters for rule in chapter.rules):
         for part in ("title", "text", "ruling"):

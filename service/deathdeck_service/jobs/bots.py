@@ -16,7 +16,7 @@ from deathdeck_service.matches.writer import Writer
 from deathdeck_service.players.facts import deliver_at_once
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.queues import ADVICE, BACKGROUND
+from deathdeck_service.store.queues import ADVICE, BACKGROUND, REVIEWS
 from deathdeck_service.store.values import BotMoveJob, MatchJob
 
 _RUN_SECONDS = 0.1
@@ -47,7 +47,8 @@ class BotJobs:
 
     def _thinker(self, queue: str) -> closing[Thinker]:
         """Only an all-bot match hurries for the sake of others like it."""
-        waiting = sum(n for name, n in self._depths.items() if name != BACKGROUND or name == queue)
+        patient = {BACKGROUND, REVIEWS} - {queue}
+        waiting = sum(depth for name, depth in self._depths.items() if name not in patient)
         return closing(Thinker(self._store, self._think_ms, waiting))
 
     def turn(self, payload: MatchJob) -> None:
@@ -90,14 +91,20 @@ class BotJobs:
         hosted = self._match_of(payload)
         if hosted is None or hosted.turn is None:
             return
-        self._store.queues.advise(payload["job"], None, SEARCH_SECONDS)
+        self._store.queues.advise(payload["job"], {"move": None}, SEARCH_SECONDS)
         events = history.deal_events(self._store.matches, hosted)
         with self._thinker(ADVICE) as bot:
-            move = bot.choose("hard", *history.seen_by(hosted, events, hosted.turn))
-            self._store.queues.advise(payload["job"], move, _HINT_KEPT_SECONDS)
+            view, seen = history.seen_by(hosted, events, hosted.turn)
+            advice = bot.advise("hard", view, seen, None, payload.get("candidates", False))
+            self._store.queues.advise(payload["job"], advice, _HINT_KEPT_SECONDS)
 
     def bot_move(self, payload: BotMoveJob) -> None:
         self._begin(payload)
         with self._thinker(ADVICE) as bot:
-            move = bot.choose(payload["level"], payload["view"], [], payload["seed"])
-            self._store.queues.advise(payload["job"], move, 10)
+            level, seed, ranked = (
+                payload["level"],
+                payload["seed"],
+                payload.get("candidates", False),
+            )
+            advice = bot.advise(level, payload["view"], [], seed, ranked)
+            self._store.queues.advise(payload["job"], advice, 10)

@@ -8,11 +8,13 @@ from random import Random
 from deathdeck import Event, Move, SeatView
 from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.meter import DEFAULT_ITERATIONS
+from deathdeck.bots.review import candidates
 from deathdeck_service.logs import logger
 from deathdeck_service.settings import MAX_THINK_MS
 from deathdeck_service.store import Store
 from deathdeck_service.store.counters import THINK_BUCKETS
 from deathdeck_service.store.errors import REDIS_ERRORS
+from deathdeck_service.store.values import Advice
 
 _LEAST_SHARE = 0.1
 
@@ -48,6 +50,16 @@ class Thinker:
         self.tallies[f"think:{level}:{bucket}"] += 1
         self.tallies[f"think:{level}:microseconds"] += round(spent * 1e6)
         return move
+
+    def advise(
+        self, level: str, view: SeatView, events: list[Event], seed: str | None, ranked: bool
+    ) -> Advice:
+        move = self.choose(level, view, events, seed)
+        if not ranked:
+            return {"move": move}
+        found = candidates(view, events, Random(seed))
+        found.sort(key=lambda one: (-one["chance"], one["move"] != move))
+        return {"move": move, "candidates": found}
 
     def _budget(self, *, repeatable: bool) -> Budget:
         if repeatable:

@@ -2,7 +2,7 @@
 
 import time
 
-from deathdeck import Move, SeatView
+from deathdeck import SeatView
 from deathdeck.refusals import refusal
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import N_
@@ -20,7 +20,7 @@ from deathdeck_service.store.queues import (
     TURNS,
     Queues,
 )
-from deathdeck_service.store.values import BotMoveJob, MatchJob
+from deathdeck_service.store.values import Advice, BotMoveJob, MatchJob
 
 GRACE_MS = 2000
 """How long a turn is left to its job before a sweeper calls a worker again."""
@@ -50,35 +50,44 @@ def _job(hosted: HostedMatch, job_id: str) -> MatchJob:
     return {"match_id": hosted.id, "version": hosted.version, "app": hosted.app, "job": job_id}
 
 
-def ask_hint(queues: Queues, waiter: Waiter, hosted: HostedMatch, seat: int) -> Move | None:
-    """`None` while the bot is still thinking."""
+def ask_hint(
+    queues: Queues, waiter: Waiter, hosted: HostedMatch, seat: int, candidates: bool
+) -> Advice:
     if not hosted.settings.hints:
         raise Problem("forbidden", N_("Hints are turned off in this match."))
     hosted.need_status("playing")
     if seat != hosted.turn:
         raise refusal("not_your_turn")
-    job_id = f"hint-{hosted.id}-{hosted.version}-{hosted.changed_at}"
+    job_id = f"hint-{hosted.id}-{hosted.version}-{hosted.changed_at}" + "-all" * candidates
     if queues.advice(job_id) is None and not queues.holds(job_id, ADVICE):
         _take_share(queues, hosted.app, job_id)
-        if queues.advise(job_id, None, SEARCH_SECONDS, if_new=True):
-            queues.put(ADVICE, GIVE_HINT, job_id, _job(hosted, job_id), hosted.app, 60)
+        if queues.claim(job_id, SEARCH_SECONDS):
+            job: MatchJob = {**_job(hosted, job_id), "candidates": candidates}
+            queues.put(ADVICE, GIVE_HINT, job_id, job, hosted.app, 60)
     return _await_move(queues, waiter, job_id, HINT_SECONDS)
 
 
 def ask_bot_move(
-    queues: Queues, waiter: Waiter, view: SeatView, level: str, seed: str | None, app: str | None
-) -> Move:
+    queues: Queues,
+    waiter: Waiter,
+    view: SeatView,
+    level: str,
+    seed: str | None,
+    app: str | None,
+    candidates: bool,
+) -> Advice:
     """Only the seat's view goes on the queue, so the worker cannot see the rest."""
     job_id = f"move-{tokens.new_id()}"
     _take_share(queues, app, job_id)
     job: BotMoveJob = {"view": view, "level": level, "seed": seed, "app": app, "job": job_id}
+    job["candidates"] = candidates
     queues.put(ADVICE, CHOOSE_MOVE, job_id, job, app, BOT_MOVE_SECONDS + 1)
-    move = _await_move(queues, waiter, job_id, BOT_MOVE_SECONDS)
-    if move is None:
+    advice = _await_move(queues, waiter, job_id, BOT_MOVE_SECONDS)
+    if advice["move"] is None:
         queues.withdraw(ADVICE, job_id)
         queues.return_share(app, job_id)
         raise Problem("unavailable", "No worker was free to choose a move.")
-    return move
+    return advice
 
 
 def _take_share(queues: Queues, app: str | None, job_id: str) -> None:
@@ -88,12 +97,11 @@ def _take_share(queues: Queues, app: str | None, job_id: str) -> None:
         )
 
 
-def _await_move(queues: Queues, waiter: Waiter, job_id: str, seconds: float) -> Move | None:
+def _await_move(queues: Queues, waiter: Waiter, job_id: str, seconds: float) -> Advice:
     until, pause = time.monotonic() + seconds, 0.005
     while True:
-        advice = queues.advice(job_id)
-        move = advice["move"] if advice else None
-        if move or waiter.dismissed or time.monotonic() >= until:
-            return move
+        advice = queues.advice(job_id) or {"move": None}
+        if advice["move"] or waiter.dismissed or time.monotonic() >= until:
+            return advice
         waiter.wait(pause)
         pause = min(pause * 1.5, 0.05)

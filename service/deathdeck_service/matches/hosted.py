@@ -193,6 +193,15 @@ class HostedMatch:
         """Held, or kept by an invitation."""
         return next((n for n, seat in enumerate(self.seats) if seat.player_id == player_id), None)
 
+    def seat_held_by(self, credential: Credential) -> int:
+        """Even if a bot now plays it."""
+        token_hash, _, player_id = credential
+        for number, seat in enumerate(self.seats):
+            mine = seat.player_id == player_id if player_id else seat.token_hash == token_hash
+            if mine and seat.held:
+                return number
+        return SPECTATOR.need_seat()
+
     def holder_of(self, credential: Credential) -> str:
         """The hash of the token that it stands for, or a player's id."""
         return credential.player_id or (self.host_hash if credential.app else credential.token_hash)

@@ -17,13 +17,21 @@ from deathdeck_service.jobs import sweeper
 from deathdeck_service.jobs.bots import BotJobs
 from deathdeck_service.jobs.failures import contained
 from deathdeck_service.jobs.players import PlayerJobs
+from deathdeck_service.jobs.reviews import review_deal
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.connection import connect
 from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
 from deathdeck_service.store.loops import start_loop
-from deathdeck_service.store.queues import BOT_QUEUES, CHOOSE_MOVE, GIVE_HINT, PLAY_TURN, Task
+from deathdeck_service.store.queues import (
+    BOT_QUEUES,
+    CHOOSE_MOVE,
+    GIVE_HINT,
+    PLAY_TURN,
+    REVIEW_DEAL,
+    Task,
+)
 
 Duties = dict[Task[Any], Callable[[Any], None]]
 _PAUSE_SECONDS = 0.25
@@ -103,7 +111,8 @@ def run(settings: Settings) -> None:
     bots, sweep = BotJobs(store, settings), partial(sweeper.sweep, store)
     start_loop(store.link, sweep, sweeper.TICK_SECONDS, "could not sweep")
     PlayerJobs(store, settings).start()
-    _work(store, {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move})
+    duties: Duties = {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move}
+    _work(store, duties | {REVIEW_DEAL: partial(review_deal, store)})
 
 
 if __name__ == "__main__":

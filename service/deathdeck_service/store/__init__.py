@@ -14,6 +14,7 @@ from deathdeck_service.store.players import PlayerStore
 from deathdeck_service.store.queues import Queues
 from deathdeck_service.store.ratings import Ratings
 from deathdeck_service.store.receivers import Receivers
+from deathdeck_service.store.reviews import Reviews
 from deathdeck_service.store.schedule import Schedule
 from deathdeck_service.store.seeks import Seeks
 from deathdeck_service.store.uptime import Uptime
@@ -27,6 +28,7 @@ class Store:
         self.queue_link = Link(settings.queue_url) if settings.queue_url else self.link
         self.links = list(dict.fromkeys((self.link, self.queue_link)))
         self.matches = MatchStore(self.link)
+        self.reviews = Reviews(self.link)
         self.schedule = Schedule(self.link)
         self.uptime = Uptime(self.link)
         self.apps = Apps(self.link)

@@ -21,7 +21,7 @@ RECEIVERS = "dd:{webhooks}:receivers"
 
 
 def match(match_id: str) -> str:
-    """A hash: `version`, `changed_at`, `state`, `result:<deal>` and `receipt:<hash>`."""
+    """A hash of `version`, `changed_at` and `state`, with its results, receipts and reviews."""
     return f"dd:{{{match_id[0]}}}:match:{match_id}"
 
 
@@ -228,6 +228,10 @@ def rounds(queue: str) -> str:
 
 def waiting_jobs(app: str) -> str:
     return f"dd:waiting:{app}"
+
+
+def waiting_reviews(app: str) -> str:
+    return f"dd:reviewing:{app}"
 
 
 def answer(job_id: str) -> str:

@@ -13,7 +13,6 @@ from rq import Queue
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from deathdeck import Move
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace, values
 from deathdeck_service.store.codec import Codec, Value
@@ -27,7 +26,8 @@ ADVICE = "deathdeck-advice"
 """Hints and bot moves on request."""
 BACKGROUND = "deathdeck-background"
 """Matches in which only bots are playing."""
-BOT_QUEUES = (CLOCKS, TURNS, ADVICE, BACKGROUND)
+REVIEWS = "deathdeck-reviews"
+BOT_QUEUES = (CLOCKS, TURNS, ADVICE, BACKGROUND, REVIEWS)
 """In order of priority."""
 PATIENCE = 10
 """A queue's next job goes first once this many have started ahead of it."""
@@ -73,6 +73,7 @@ end
 {_TOP_UP}"""
 _TAKE_SHARE = """#!lua
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[3])
+if redis.call('ZSCORE', KEYS[1], ARGV[1]) then return 1 end
 if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[5]) then return 0 end
 redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
 redis.call('PEXPIRE', KEYS[1], ARGV[4])
@@ -91,6 +92,7 @@ class Task(Generic[Value]):
 PLAY_TURN = Task("turn", values.MATCH_JOB)
 GIVE_HINT = Task("hint", values.MATCH_JOB)
 CHOOSE_MOVE = Task("bot_move", values.BOT_MOVE_JOB)
+REVIEW_DEAL = Task("review", values.REVIEW_JOB)
 
 
 class Queues:
@@ -153,14 +155,14 @@ class Queues:
         self._link.client.zrem(keyspace.backlog(queue), job_id)
         self._queues[queue].remove(job_id)
 
-    def take_share(self, app: str | None, job_id: str) -> bool:
-        """Count a request for advice against its app's share, if there is room."""
-        now, key = now_ms(), keyspace.waiting_jobs(app or keyspace.NO_APP)
+    def take_share(self, app: str | None, job_id: str, queue: str = ADVICE) -> bool:
+        """Count a request against its app's share, if there is room."""
+        now, key = now_ms(), _shares(app, queue)
         arguments = (job_id, now, now - _SHARE_MS, _SHARE_MS, self._max_waiting_jobs)
         return bool(self._link.run(_TAKE_SHARE, [key], *arguments))
 
-    def return_share(self, app: str | None, job_id: str) -> None:
-        self._link.client.zrem(keyspace.waiting_jobs(app or keyspace.NO_APP), job_id)
+    def return_share(self, app: str | None, job_id: str, queue: str = ADVICE) -> None:
+        self._link.client.zrem(_shares(app, queue), job_id)
 
     def age_seconds(self, queue: str) -> float:
         """How long the job at the head of a queue has waited."""
@@ -174,7 +176,17 @@ class Queues:
     def advice(self, job_id: str) -> values.Advice | None:
         return values.ADVICE_GIVEN.decode_if_any(self._link.client.get(keyspace.answer(job_id)))
 
-    def advise(self, job_id: str, move: Move | None, seconds: int, *, if_new: bool = False) -> bool:
-        """`None` says that a bot is thinking."""
-        key, advice = keyspace.answer(job_id), values.ADVICE_GIVEN.encode({"move": move})
-        return bool(self._link.client.set(key, advice, ex=seconds, nx=if_new))
+    def advise(self, job_id: str, advice: values.Advice, seconds: int) -> None:
+        stored = values.ADVICE_GIVEN.encode(advice)
+        self._link.client.set(keyspace.answer(job_id), stored, ex=seconds)
+
+    def claim(self, job_id: str, seconds: int) -> bool:
+        """Says that a bot is thinking, unless that or its answer has been said already."""
+        thinking = values.ADVICE_GIVEN.encode({"move": None})
+        return bool(self._link.client.set(keyspace.answer(job_id), thinking, ex=seconds, nx=True))
+
+
+def _shares(app: str | None, queue: str) -> str:
+    """Reviews have a share of their own, since they wait longest and must not hold up hints."""
+    key_of = keyspace.waiting_reviews if queue == REVIEWS else keyspace.waiting_jobs
+    return key_of(app or keyspace.NO_APP)

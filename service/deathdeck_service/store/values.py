@@ -3,6 +3,8 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 from deathdeck import Event, Move, Options, Result, SeatView, Snapshot
+from deathdeck.bots.review import Candidate, Judgement
+from deathdeck.games import GAMES
 from deathdeck_service.store.codec import Added, Codec
 
 SeatKind = Literal["player", "bot", "open"]
@@ -134,6 +136,18 @@ class _EntryCodec(Codec[LogEntry]):
 
 ENTRY = _EntryCodec(LogEntry, 2)
 RESULT = Codec(Result)
+
+
+class JudgedChoice(Judgement):
+    index: int
+
+
+class Review(TypedDict):
+    ready: bool
+    choices: list[JudgedChoice]
+
+
+REVIEW = Codec(Review)
 
 
 class Receipt(TypedDict):
@@ -430,9 +444,10 @@ class MatchJob(TypedDict):
     version: int
     app: str | None
     job: str
+    candidates: NotRequired[bool]
 
 
-MATCH_JOB = Codec(MatchJob)
+MATCH_JOB = Codec(MatchJob, 2, added={"candidates": Added(2, False)})
 
 
 class BotMoveJob(TypedDict):
@@ -441,14 +456,35 @@ class BotMoveJob(TypedDict):
     seed: str | None
     app: str | None
     job: str
+    candidates: NotRequired[bool]
 
 
-BOT_MOVE_JOB = Codec(BotMoveJob)
+class _BotMoveCodec(Codec[BotMoveJob]):
+    def pack(self, value: BotMoveJob) -> tuple[int, dict[str, Any]]:
+        needs, stored = super().pack(value)
+        house_rules = GAMES[value["view"]["game"]].house_rules
+        return needs if house_rules.isdisjoint(value["view"]["options"]) else 2, stored
+
+
+BOT_MOVE_JOB = _BotMoveCodec(BotMoveJob, 2, added={"candidates": Added(2, False)})
+
+
+class ReviewJob(TypedDict):
+    match_id: str
+    app: str | None
+    deal: int
+    seat: int
+    judged: int
+    """How many choices the slices before this one have judged."""
+
+
+REVIEW_JOB = Codec(ReviewJob)
 
 
 class Advice(TypedDict):
     move: Move | None
     """None while the bot thinks."""
+    candidates: NotRequired[list[Candidate]]
 
 
 ADVICE_GIVEN = Codec(Advice)

@@ -15,7 +15,11 @@ register(
         original_name="Mala Smrt",
         min_seats=2,
         max_seats=3,
-        options=(Option("kills", "The piles that can be killed (S1).", 1, 0, 1), TARGET, DEALS),
+        options=(
+            Option("kills", "Kills", "The piles that can be killed.", "S1", 1, 0, 1),
+            TARGET,
+            DEALS,
+        ),
         rulebook=(
             ALL_GAMES,
             DEATH_JOKER_RULES,

@@ -5,9 +5,8 @@ from typing import Final
 
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.piles.memory import RETURNED, Hand, Memory
-from deathdeck.bots.piles.view import rules_of, table_of
+from deathdeck.bots.piles.view import rules_of, scaled, table_of
 from deathdeck.cards import BITS, CARDS, JOKER, TWO
-from deathdeck.games.piles.score import COSTS
 from deathdeck.games.piles.setup import load_piles
 from deathdeck.games.piles.state import PilesDeal
 from deathdeck.types import Event, SeatView
@@ -18,12 +17,12 @@ _BALANCING_ROUNDS: Final = 2
 class Rival:
     """The odds on one hidden hand."""
 
-    def __init__(self, copies: list[float], absent: list[float]) -> None:
+    def __init__(self, copies: list[float], absent: list[float], costs: list[float]) -> None:
         self.absent = absent
         """Per card, the chance that the hand has no copy."""
         self.points = 0.0
         for card in range(53):
-            self.points += copies[card] * COSTS[card]
+            self.points += copies[card] * costs[card]
         self._lacking: dict[int, float] = {}
 
     def lacks(self, cards: int) -> float:
@@ -39,14 +38,15 @@ class Rival:
         return chance
 
 
-def seen_hand(counts: list[int]) -> Rival:
-    return Rival([float(copies) for copies in counts], [0.0 if n else 1.0 for n in counts])
+def seen_hand(counts: list[int], costs: list[float]) -> Rival:
+    return Rival([float(copies) for copies in counts], [0.0 if n else 1.0 for n in counts], costs)
 
 
 class Beliefs:
     def __init__(self, view: SeatView, events: list[Event]) -> None:
         rules = rules_of(view)
         self.me: int = view["you"]["seat"]
+        self.costs: list[float] = scaled(rules.costs)
         self.stock_size: int = view["stock_count"]
         sizes: list[int] = [seat["hand_count"] for seat in view["seats"]]
         hands: list[list[str]] = [[] for _ in range(len(sizes))]
@@ -62,7 +62,7 @@ class Beliefs:
                 self.unseen[card] -= 1
         self._memory = Memory(view, events)
         self._pool: list[int] = []
-        """The unseen cards whose place is not known. RETURNED is set on those that T4 moved."""
+        """The unseen cards whose place is not known. RETURNED marks those of a refill."""
         self._slots: list[tuple[int, int]] = []
         """What each hidden card cannot be, and its seat. Narrowest first."""
         if not self._take_stock():  # The events are not those of this deal.
@@ -115,7 +115,9 @@ class Beliefs:
         return False
 
     def certain(self) -> bool:
-        """Whether every unseen card must be in the one other hand."""
+        """Whether every unseen card must be in the one other hand, and no shuffle is to come."""
+        if self.table.rules.refill:
+            return False
         return len(self._memory.hands) == 2 and len(self._pool) == len(self._slots)
 
     def sample(self, random: Random) -> PilesDeal:
@@ -136,6 +138,8 @@ class Beliefs:
         rest = cards[len(self._slots) :]
         shuffle(rest, random)
         deal.stock = rest[: self.stock_size]
+        if deal.rules.refill:
+            deal.key = random.randbytes(8)
         return deal
 
     def rivals(self) -> list[Rival]:
@@ -168,7 +172,7 @@ class Beliefs:
                 for card in hand.known:
                     copies[card] += 1.0
                     absent[card] = 0.0
-            rivals.append(Rival(copies, absent))
+            rivals.append(Rival(copies, absent, self.costs))
         return rivals
 
 

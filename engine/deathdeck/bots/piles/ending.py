@@ -6,7 +6,7 @@ from deathdeck.bots.meter import Meter
 from deathdeck.bots.piles.plan import points_in
 from deathdeck.games.piles.state import PilesDeal
 
-_MOST_CARDS: Final = 20
+MOST_CARDS: Final = 20
 """With more in the two hands, a proof is out of reach."""
 
 
@@ -18,13 +18,13 @@ class Solver:
 
     def surest(self, deal: PilesDeal, planned: int) -> int:
         """A move that wins against any defence, the planned one first. Failing that, `planned`."""
-        if sum(deal.sizes) <= _MOST_CARDS:
+        if sum(deal.sizes) <= MOST_CARDS:
             for move in [planned, *deal.legal_moves(self._me)]:
-                if self._wins(deal, move):
+                if self.wins(deal, move):
                     return move
         return planned
 
-    def _wins(self, before: PilesDeal, move: int) -> bool:
+    def wins(self, before: PilesDeal, move: int) -> bool:
         """Whether the win is proved. Once the budget is spent, nothing is."""
         if self._meter.spent():
             return False
@@ -47,6 +47,6 @@ class Solver:
         """One of this seat's moves must win, and all of the other's must lose."""
         mine = deal.turn == self._me
         for move in deal.legal_moves(deal.turn):
-            if self._wins(deal, move) == mine:
+            if self.wins(deal, move) == mine:
                 return mine
         return not mine

@@ -7,9 +7,9 @@ from typing import Final
 
 from deathdeck.bots.piles.beliefs import Rival
 from deathdeck.cards import ACE, BITS, EIGHT, JACK, JOKER, KING, RANK_MASKS, TEN, TWO
+from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_OF_DIAMONDS
-from deathdeck.games.piles.score import COSTS
-from deathdeck.games.piles.state import KNOCKED, PILES_IN, PilesDeal
+from deathdeck.games.piles.state import KNOCKED, PilesDeal
 
 HAND_FEATURES: Final = 28
 _PERCENT: Final = 100.0
@@ -23,10 +23,10 @@ _BITS: Final[list[int]] = BITS
 _MATCHES: Final[list[int]] = MATCHES
 
 
-def hand_features(counts: list[int], held: int) -> list[int]:
+def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]:
     ranks, suits = [0] * 13, [0] * 4
     jokers = counts[JOKER]
-    size, points, uncovered, lonely = jokers, jokers * COSTS[JOKER], 0, 0
+    size, cost, uncovered, lonely = jokers, jokers * costs[JOKER], 0, 0
     plain = held & _NO_EIGHTS
     rest = held & ~_BITS[JOKER]
     while rest:
@@ -34,7 +34,7 @@ def hand_features(counts: list[int], held: int) -> list[int]:
         bit, copies, rank = _BITS[card], counts[card], card % 13
         rest ^= bit
         size += copies
-        points += copies * COSTS[card]
+        cost += copies * costs[card]
         ranks[rank] += copies
         if rank != EIGHT:
             suits[card // 13] += copies
@@ -43,6 +43,7 @@ def hand_features(counts: list[int], held: int) -> list[int]:
                 if bit & _COURTS:
                     uncovered += 1
     suits.sort()
+    points = int(cost)
     eights, courts = ranks[EIGHT], ranks[JACK] + ranks[KING]
     missing_suits, missing_ranks = suits.count(0), ranks.count(0) + min(eights, 1)
     return [
@@ -78,7 +79,7 @@ def hand_features(counts: list[int], held: int) -> list[int]:
 
 
 def table_features(deal: PilesDeal, me: int, rivals: list[Rival], unseen: list[int]) -> list[int]:
-    stock, counts = len(deal.stock), deal.counts[me]
+    stock, counts = len(deal.stock) + deal.spare_cards(), deal.counts[me]
     return [
         *_fit_features(deal, me),
         *_rival_features(deal, me, rivals),
@@ -122,7 +123,7 @@ def _pace_features(deal: PilesDeal, me: int, rivals: list[Rival]) -> list[int]:
         min(-(-theirs // piles), 4),
         int(theirs <= piles),
         int(limit < theirs < piles),
-        int(not deal.stock),
+        int(not deal.stock and not deal.spare_cards()),
         int(_PERCENT * rival.lacks(_ACES)),
         int(_PERCENT * rival.absent[FOUR_OF_SPADES]) if counts[JOKER] else 0,
         min(sizes[me - 1], 20),
@@ -203,7 +204,7 @@ def _rival_features(deal: PilesDeal, me: int, rivals: list[Rival]) -> list[int]:
         lacking = rival.lacks(deal.accepts[pile])
         if deal.penalties[pile]:
             attacked += 1
-            penalty += min(deal.penalties[pile], len(deal.stock))
+            penalty += min(deal.penalties[pile], len(deal.stock) + deal.spare_cards())
             taken *= lacking
             if deal.piles[pile][-1] == FOUR_OF_SPADES:
                 fours += 1

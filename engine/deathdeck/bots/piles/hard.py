@@ -22,7 +22,7 @@ def search(view: SeatView, events: list[Event], random: Random, meter: Meter) ->
         return KNOCK
     beliefs = Beliefs(view, events)
     planner = Planner(
-        beliefs, shipped(_network_for(beliefs.table)), caution_for(view), random, meter
+        beliefs, shipped(network_for(beliefs.table)), caution_for(view), random, meter
     )
     best = planner.plan(_NARROW) if beliefs.certain() else planner.plan()
     if "lay_down" in kinds and should_lay_down(view, beliefs, random, best.worth):
@@ -32,5 +32,5 @@ def search(view: SeatView, events: list[Event], random: Random, meter: Meter) ->
     return best.line[0]
 
 
-def _network_for(deal: PilesDeal) -> str:
+def network_for(deal: PilesDeal) -> str:
     return "triple" if deal.rules.hands_pass else "crowd" if deal.seats > 2 else "duel"

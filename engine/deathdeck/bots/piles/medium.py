@@ -3,9 +3,8 @@
 from collections import Counter
 from random import Random
 
-from deathdeck.bots.piles.view import rules_of, table_of
+from deathdeck.bots.piles.view import rules_of, scaled, table_of
 from deathdeck.cards import CARDS
-from deathdeck.games.piles.score import COSTS
 from deathdeck.types import Move, SeatView
 
 _TYPICAL_COST = 8
@@ -28,20 +27,20 @@ def _merit(view: SeatView, move: Move) -> float:
         return 1000 if _clearly_ahead(view) else -1000
     if move["type"] != "play":
         return 0 if move["type"] == "knock" else -200
-    card = move["card"]
+    card, rules = move["card"], rules_of(view)
     rest = view["you"]["hand"].copy()
     rest.remove(card)
     rank, suit = card[0], move.get("suit", card[1])
     same_suit = sum(other[1] == suit for other in rest)
     if rank == "8":
         return same_suit - 50
-    merit = COSTS[CARDS[card]] / 2 + same_suit
+    merit = rules.costs[CARDS[card]] / 2 + same_suit
     if rank in "JK":
         covered = any(other[0] in (rank, "8") or other[1] == suit for other in rest)
         merit += 20 if covered else -70
     elif rank in "A2" or card == "4S":
         merit += _attack_merit(view, rank)
-    elif card == "3D" and rules_of(view).hands_pass:
+    elif card == "3D" and rules.hands_pass:
         coming = view["seats"][view["you"]["seat"] - 1]["hand_count"]
         merit += 40 if coming < len(rest) else -60
     return merit
@@ -63,4 +62,5 @@ def _attack_merit(view: SeatView, rank: str) -> float:
 def _clearly_ahead(view: SeatView) -> bool:
     you = view["you"]
     fewest = min(seat["hand_count"] for seat in view["seats"] if seat["seat"] != you["seat"])
-    return sum(COSTS[CARDS[card]] for card in you["hand"]) < _TYPICAL_COST * fewest
+    costs = scaled(rules_of(view).costs)
+    return sum(costs[CARDS[card]] for card in you["hand"]) < _TYPICAL_COST * fewest

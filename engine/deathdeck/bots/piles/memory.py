@@ -12,7 +12,7 @@ from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
 from deathdeck.types import Event, Pile, SeatView
 
 RETURNED: Final = 1 << 53
-"""Marks a copy that T4 shuffled into the stock, and the slots that were filled before it did."""
+"""Marks a copy that a refill put into the stock, and the slots that were filled before it did."""
 _BLUFF: Final = 0.1
 """A seat that takes a penalty may hold an answer, but seldom does. This only weighs the odds."""
 
@@ -55,7 +55,7 @@ class Memory:
         self.me: int = view["you"]["seat"]
         self.hands = [Hand(0) for _ in view["seats"]]
         self.returned = [0] * 53
-        """Per card, the copies that T4 put into the stock and that may not have come out."""
+        """Per card, the copies that a refill put into the stock and that may not have come out."""
         piles = table_of(view)["piles"]
         self._piles: list[list[int]] = [[] for _ in piles]
         self._accepts = [0] * len(piles)
@@ -133,7 +133,7 @@ class Memory:
             self._piles[event["pile"]].append(CARDS[event["card"]])
             self._accepts[event["pile"]] = accepted_on(CARDS[event["card"]], -1, 0)
         elif kind == "stock_refilled":
-            self._refilled()
+            self._refilled("rule" not in event)
 
     def _gave_no_answer(self, seat: int, pile: int) -> None:
         top = self._piles[pile][-1] if self._piles[pile] else JOKER
@@ -172,11 +172,13 @@ class Memory:
             for card in hand.known:
                 self.returned[card] = max(0, self.returned[card] - 1)
 
-    def _refilled(self) -> None:
+    def _refilled(self, dead_piles_too: bool) -> None:
         self.returned = [0] * 53
         for hand in self.hands:
             hand.lacks(RETURNED)
         for number, cards in enumerate(self._piles):
+            if cards and cards[-1] == JOKER and not dead_piles_too:
+                continue
             self._piles[number] = [cards.pop()] if cards and cards[-1] != JOKER else []
             for card in cards:
                 self.returned[card] += 1

@@ -7,9 +7,9 @@ from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import Network, mix, squash
 from deathdeck.bots.piles.beliefs import Beliefs, Rival, seen_hand
 from deathdeck.bots.piles.features import HAND_FEATURES, hand_features, table_features
+from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import THREE_OF_DIAMONDS
-from deathdeck.games.piles.score import COSTS
-from deathdeck.games.piles.state import PILES_IN, PilesDeal
+from deathdeck.games.piles.state import PilesDeal
 from deathdeck.moves import DRAW, FIRST_NON_PLAY, KNOCK, LAY_DOWN, PASS
 
 _SMALL_HAND: Final = 6
@@ -28,7 +28,8 @@ def prospects(points: list[float], me: int) -> tuple[float, float]:
 
 
 def points_in(deal: PilesDeal, seat: int) -> int:
-    return sum([COSTS[card] for card in deal.hand(seat)])
+    costs = deal.rules.costs
+    return sum([costs[card] for card in deal.hand(seat)])
 
 
 class Step:
@@ -59,10 +60,11 @@ class Planner:
         self._caution = caution
         self._random = random
         self._meter = meter
-        self._root = Step(self._worlds[0], 0, 0.0, False)
+        self.root = Step(self._worlds[0], 0, 0.0, False)
         self._steps: dict[tuple[int, ...], Step] = {}
         self._hands: dict[int, int] = {}
         self._pruned = True
+        self.few_worlds = _FEW_WORLDS
 
     def plan(self, widest: int = 1000) -> Step:
         """The best end of the turn that was found. Its `line` leads there."""
@@ -77,16 +79,14 @@ class Planner:
 
     def _search(self, width: int) -> Step:
         """The best end within a beam; or, if the budget runs out before any, the best step."""
-        beam, best = [self._root], self._root
+        beam, best = [self.root], self.root
         self._pruned = False
         while beam:
             reached: list[Step] = []
             for step in beam:
-                if not step.next:
-                    if step is not self._root and self._meter.spent():
-                        return best if best.last else beam[0]
-                    step.next = [(move, self._follow(step, move)) for move in self._moves(step)]
-                for move, after in step.next:
+                if not step.next and step is not self.root and self._meter.spent():
+                    return best if best.last else beam[0]
+                for move, after in self.onward(step):
                     if after.width != width:
                         after.width, after.line = width, [*step.line, move]
                         if not after.last:
@@ -97,6 +97,11 @@ class Planner:
             self._pruned = self._pruned or len(reached) > width
             beam = reached[:width]
         return best
+
+    def onward(self, step: Step) -> list[tuple[int, Step]]:
+        if not step.next:
+            step.next = [(move, self.follow(step, move)) for move in self._moves(step)]
+        return step.next
 
     def _moves(self, step: Step) -> list[int]:
         """The moves worth trying. With a large hand, the pile with the least choice comes first."""
@@ -113,16 +118,17 @@ class Planner:
         return [move for move in moves if move >> 6 & 7 == pile or self._swaps(move)]
 
     def _swaps(self, move: int) -> bool:
-        return move & 63 == THREE_OF_DIAMONDS and self._root.deal.rules.hands_pass
+        return move & 63 == THREE_OF_DIAMONDS and self.root.deal.rules.hands_pass
 
-    def _follow(self, step: Step, move: int) -> Step:
+    def follow(self, step: Step, move: int) -> Step:
         me, before = self._me, step.deal
         if move == DRAW:
             return Step(before, step.played, self._judge(before, self.rivals, step.played), True)
         deal = before.copy()
         deal.apply(me, move)
-        if not deal.ending and (self._swaps(move) or len(deal.stock) < len(before.stock)):
-            return Step(deal, 0, self._gamble(step, move), True)
+        if not deal.ending and self.is_gamble(before, move, deal):
+            worths = self.gamble(step, move, _MANY_WORLDS if step is self.root else self.few_worlds)
+            return Step(deal, 0, sum(worths) / len(worths), True)
         played = step.played + (1 << 4 * (move & 63) if move < FIRST_NON_PLAY else 0)
         last = bool(deal.ending) or deal.turn != me
         if not last and not deal.held[me] & deal.wanted():
@@ -139,27 +145,33 @@ class Planner:
             self._steps[key_in_full] = Step(deal, played, worth, last)
         return self._steps[key_in_full]
 
-    def _gamble(self, step: Step, move: int) -> float:
-        """The mean worth of a move that brings unseen cards. All such moves meet the same ones."""
-        me, before, rivals, total = self._me, step.deal, self.rivals, 0.0
+    def is_gamble(self, before: PilesDeal, move: int, after: PilesDeal) -> bool:
+        """Whether it brings unseen cards to hand."""
+        left = before.sizes[self._me] - (1 if move < FIRST_NON_PLAY else 0)
+        return self._swaps(move) or after.sizes[self._me] > left
+
+    def gamble(self, step: Step, move: int, samples: int) -> list[float]:
+        """Its worth in each sampled deal. All such moves meet the same ones."""
+        me, before, rivals = self._me, step.deal, self.rivals
+        worths: list[float] = []
         if self._swaps(move):
             given = before.counts[me].copy()
             given[THREE_OF_DIAMONDS] -= 1
             rivals = rivals.copy()
-            rivals[me] = seen_hand(given)
+            rivals[me] = seen_hand(given, self._beliefs.costs)
             rivals.insert(0, rivals.pop())
-        worlds = self._sampled(_MANY_WORLDS if step is self._root else _FEW_WORLDS)
-        for world in worlds:
+        for world in self.sampled(samples):
             deal = before.copy()
+            deal.key = world.key
             if len(deal.stock) == len(world.stock):  # Else T4 has just refilled it.
                 deal.stock = world.stock.copy()
             giver = (me - 1) % deal.seats
             deal.counts[giver], deal.held[giver] = world.counts[giver].copy(), world.held[giver]
             deal.apply(me, move)
-            total += self._judge(deal, rivals, -1)
-        return total / len(worlds)
+            worths.append(self._judge(deal, rivals, -1))
+        return worths
 
-    def _sampled(self, count: int) -> list[PilesDeal]:
+    def sampled(self, count: int) -> list[PilesDeal]:
         """The first `count` sampled deals, or as many as there was time for."""
         while len(self._worlds) < count:
             if len(self._worlds) >= _FEW_WORLDS and self._meter.spent():
@@ -169,16 +181,18 @@ class Planner:
 
     def _judge(self, deal: PilesDeal, rivals: list[Rival], played: int) -> float:
         """`played` identifies the hand, or is -1 when it has taken in other cards."""
-        me, network = self._me, self._network
+        me, network, costs = self._me, self._network, self._beliefs.costs
         self._meter.used += 1
         if deal.ending:
             points = [rival.points for rival in rivals]
-            points[me] = float(points_in(deal, me))
+            points[me] = sum([costs[card] for card in deal.hand(me)], 0.0)
             win, safe = prospects(points, me)
             # A sure end beats any estimate, however near to 1.
             return mix(win, safe, self._caution) + (0.0 if deal.sizes[me] else 1.0)
         if played < 0 or played not in self._hands:
-            self._hands[played] = network.weigh(hand_features(deal.counts[me], deal.held[me]))
+            self._hands[played] = network.weigh(
+                hand_features(deal.counts[me], deal.held[me], costs)
+            )
         table = table_features(deal, me, rivals, self._beliefs.unseen)
         weighed = self._hands[played] + network.weigh(table, HAND_FEATURES)
         return network.worth(weighed, self._caution)

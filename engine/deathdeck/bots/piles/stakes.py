@@ -27,6 +27,7 @@ def should_lay_down(view: SeatView, beliefs: Beliefs, random: Random, playing_on
     """Laying down costs 100 points or more and so mostly ends the match: then only that counts."""
     totals: list[int] = [seat["total"] for seat in view["seats"]]
     options, me = view["options"], beliefs.me
+    scale = sum(beliefs.costs) / sum(beliefs.table.rules.costs)
     # A first look is cheap. A second keeps a lucky few samples from deciding.
     for samples in (3, 24):
         worth = 0.0
@@ -37,7 +38,7 @@ def should_lay_down(view: SeatView, beliefs: Beliefs, random: Random, playing_on
             if max(after) >= options["target_score"] or view["deal"] >= options["max_deals"]:
                 worth += prospects(after, me)[0]
             else:
-                worth += mix(*prospects(points, me), caution_for(view))
+                worth += mix(*prospects([p * scale for p in points], me), caution_for(view))
         if worth / samples <= playing_on + _DOUBT * (1.0 - playing_on):
             return False
     return True

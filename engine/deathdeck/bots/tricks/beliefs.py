@@ -5,8 +5,8 @@ from typing import Final
 
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.tricks.habits import read_habits
-from deathdeck.bots.tricks.heuristics import CARELESS, trick_points
-from deathdeck.games.tricks.score import PACK, SEATS, VALUES
+from deathdeck.bots.tricks.heuristics import CARELESS
+from deathdeck.games.tricks.score import PACK, SEATS, VALUES, trick_points
 from deathdeck.games.tricks.setup import load_tricks
 from deathdeck.games.tricks.state import TricksDeal
 from deathdeck.types import Event, SeatView
@@ -21,12 +21,14 @@ class Beliefs:
         hands: list[list[str]] = [[] for _ in range(SEATS)]
         hands[self.me] = view["you"]["hand"]
         assert view["table"] is not None
-        table = self.table = load_tricks({"hands": hands, "stock": [], "table": view["table"]})
+        table = self.table = load_tricks(
+            view["options"], {"hands": hands, "stock": [], "table": view["table"]}
+        )
         """The deal without its hidden cards and its finished tricks."""
         self.points = [0] * SEATS
         gone: set[int] = set()
         for winner, trick in table.taken:
-            self.points[winner] += trick_points(trick)
+            self.points[winner] += trick_points(trick, table.paid)
             gone.update(trick)
         table.taken = []
         self.values_left = [0] * 16

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from deathdeck.cards import SUIT_OF
-from deathdeck.games.tricks.score import ANGEL, SEATS, VALUES, combination
+from deathdeck.games.tricks.score import SEATS, VALUES, Payouts, trick_points
 
 THRIFTY: Final = -1
 CARELESS: Final = -2
@@ -13,44 +12,27 @@ LAVISH: Final = 3
 TRAITS: Final = 4
 
 _VALUES: Final[list[int]] = VALUES
-_VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
-_SUIT_BITS: Final[list[int]] = [15 if card == ANGEL else 1 << SUIT_OF[card] for card in range(52)]
-_BONUSES: Final[dict[int, int]] = {}
-"""By a trick's values and whether it is one suit, which is all that a bonus depends on."""
 _HOLDS: Final[list[list[float]]] = [
     [min(1.0, value / 11) ** threats for value in range(16)] for threats in range(2 * SEATS)
 ]
 """Roughly, the chance that a value stays highest, by the number of cards that could beat it."""
 
 
-def trick_points(trick: list[int]) -> int:
-    points, key, suits = 0, 0, 15
-    for card in trick:
-        points += _VALUES[card]
-        key += _VALUE_KEYS[card]
-        suits &= _SUIT_BITS[card]
-    if suits:
-        key = -key
-    if key not in _BONUSES:
-        _BONUSES[key] = combination(trick)[1]
-    return points + _BONUSES[key]
-
-
-def thrifty(hand: list[int], played: list[int], fear: int, spending: float) -> int:
+def thrifty(hand: list[int], played: list[int], paid: Payouts, fear: int, spending: float) -> int:
     """Take rich tricks with the cheapest card that is likely to, and give little to the rest.
 
     It expects `fear` tries, 1 or 2, from each seat yet to play. `spending` makes high cards cheap.
     """
     values = [_VALUES[card] for card in played]
     highest, to_come = max(values) if values else -1, SEATS - 1 - len(played)
-    pot = sum(values) + 5 * to_come + 20 * (len(values) - len(set(values)))
+    pot = sum(values) + 5 * to_come + paid.pair * (len(values) - len(set(values)))
     best, best_merit = hand[0], -999.0
     for card in hand:
         value = _VALUES[card]
         if to_come:
-            points = pot + value + (20 if value in values else 0)
+            points = pot + value + (paid.pair if value in values else 0)
         else:
-            points = trick_points([*played, card])
+            points = trick_points([*played, card], paid)
         chance = _HOLDS[fear * to_come][value] if value > highest else 0.0
         merit = points * (chance - (1.0 - chance) / 3.0) - value * value / spending
         if merit > best_merit:
@@ -66,7 +48,7 @@ def lowest(hand: list[int]) -> int:
     return best
 
 
-def habitual(traits: int, hand: list[int], played: list[int]) -> int:
+def habitual(traits: int, hand: list[int], played: list[int], paid: Payouts) -> int:
     """Go for the trick or throw the lowest card. In last place, take it with what pays best."""
     place, highest = len(played), -1
     last = place == SEATS - 1
@@ -79,7 +61,7 @@ def habitual(traits: int, hand: list[int], played: list[int]) -> int:
         value = _VALUES[card]
         if value > highest:
             if last:
-                gain = trick_points([*played, card]) - 2 * value
+                gain = trick_points([*played, card], paid) - 2 * value
             else:
                 gain = value if traits >> LAVISH & 1 or not place else -value
             if gain > most:
@@ -87,7 +69,11 @@ def habitual(traits: int, hand: list[int], played: list[int]) -> int:
     return best
 
 
-def in_style(style: int, hand: list[int], played: list[int]) -> int:
+def in_style(style: int, hand: list[int], played: list[int], paid: Payouts) -> int:
     if style == CARELESS or len(hand) == 1:
         return hand[0]  # A sampled hand is in random order.
-    return thrifty(hand, played, 2, 8.0) if style == THRIFTY else habitual(style, hand, played)
+    return (
+        thrifty(hand, played, paid, 2, 8.0)
+        if style == THRIFTY
+        else habitual(style, hand, played, paid)
+    )

@@ -4,11 +4,12 @@ from random import Random
 
 from deathdeck.bots.tricks.heuristics import lowest, thrifty
 from deathdeck.cards import CARDS
+from deathdeck.games.tricks.score import Payouts, payouts
 from deathdeck.types import Move, SeatView
 
 
-def at_a_glance(hand: list[int], played: list[int], discarding: bool) -> int:
-    return lowest(hand) if discarding else thrifty(hand, played, fear=1, spending=5.0)
+def at_a_glance(hand: list[int], played: list[int], paid: Payouts, discarding: bool) -> int:
+    return lowest(hand) if discarding else thrifty(hand, played, paid, fear=1, spending=5.0)
 
 
 def judge(view: SeatView, random: Random) -> Move:
@@ -17,4 +18,8 @@ def judge(view: SeatView, random: Random) -> Move:
     assert table["kind"] == "tricks"
     hand = [CARDS[move["card"]] for move in moves]
     played = [CARDS[play["card"]] for play in table["trick"]]
-    return moves[hand.index(at_a_glance(hand, played, moves[0]["type"] == "discard"))]
+    return moves[
+        hand.index(
+            at_a_glance(hand, played, payouts(view["options"]), moves[0]["type"] == "discard")
+        )
+    ]

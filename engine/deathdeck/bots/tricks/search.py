@@ -8,8 +8,8 @@ from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import Network, mix
 from deathdeck.bots.tricks.beliefs import Beliefs
 from deathdeck.bots.tricks.features import features
-from deathdeck.bots.tricks.heuristics import in_style, lowest, trick_points
-from deathdeck.games.tricks.score import SEATS, VALUES
+from deathdeck.bots.tricks.heuristics import in_style, lowest
+from deathdeck.games.tricks.score import SEATS, VALUES, trick_points
 from deathdeck.games.tricks.state import DISCARD, PLAY, TricksDeal
 
 _ENDING: Final = 2
@@ -42,10 +42,7 @@ class Search:
         worths: dict[int, list[float]] = {move: [] for move in moves}
         samples = 0
         while len(moves) > 1 and not self._meter.spent():
-            self._styles = self._beliefs.styles(self._random)
-            world = self._beliefs.sample(self._random, self._styles)
-            for move in moves:
-                worths[move].append(self._after(world, move))
+            self.try_each(moves, worths)
             samples += 1
             if samples % _ROUND == 0 and samples > _ROUND:
                 leader = worths[max(moves, key=lambda move: sum(worths[move]))]
@@ -53,6 +50,13 @@ class Search:
         if samples < 4:
             return fallback
         return max(moves, key=lambda move: sum(worths[move]))
+
+    def try_each(self, moves: list[int], worths: dict[int, list[float]]) -> None:
+        """Adds each move's worth in one more sampled deal."""
+        self._styles = self._beliefs.styles(self._random)
+        world = self._beliefs.sample(self._random, self._styles)
+        for move in moves:
+            worths[move].append(self._after(world, move))
 
     def _after(self, world: TricksDeal, move: int) -> float:
         me, deal = self._me, world.copy()
@@ -66,7 +70,7 @@ class Search:
             elif seat == me and len(hand) > 1:
                 return max([self._after(deal, PLAY + card) for card in hand])
             else:
-                deal.apply(seat, PLAY + in_style(self._styles[seat], hand, deal.trick))
+                deal.apply(seat, PLAY + in_style(self._styles[seat], hand, deal.trick, deal.paid))
         return self._judge(deal)
 
     def _judge(self, deal: TricksDeal) -> float:
@@ -74,7 +78,7 @@ class Search:
         me, beliefs = self._me, self._beliefs
         points = beliefs.points.copy()
         for winner, trick in deal.taken:
-            points[winner] += trick_points(trick)
+            points[winner] += trick_points(trick, deal.paid)
         if deal.ending:
             win, safe = prospects(points, me)
             return mix(win, safe, self._caution)

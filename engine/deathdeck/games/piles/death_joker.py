@@ -1,8 +1,16 @@
 """Death Joker."""
 
 from deathdeck.games.piles.game import PilesGame
-from deathdeck.games.piles.options import DECKS, KNOCK_LIMIT, TARGET
-from deathdeck.games.piles.rulebook import DEATH_JOKER_RULES
+from deathdeck.games.piles.options import (
+    CARD_POINTS,
+    DECKS,
+    HAND_SIZE,
+    KNOCK_LIMIT,
+    PILES,
+    REFILL,
+    TARGET,
+)
+from deathdeck.games.piles.rulebook import DEATH_JOKER_RULES, HOUSE_RULES
 from deathdeck.games.piles.rules import PileRules
 from deathdeck.options import DEALS
 from deathdeck.rulebook import ALL_GAMES
@@ -13,7 +21,7 @@ DEATH_JOKER = PilesGame(
     original_name="Džoker Smrti",
     min_seats=2,
     max_seats=8,
-    options=(DECKS, KNOCK_LIMIT, TARGET, DEALS),
-    rulebook=(ALL_GAMES, DEATH_JOKER_RULES),
+    options=(DECKS, KNOCK_LIMIT, TARGET, DEALS, HAND_SIZE, PILES, REFILL, CARD_POINTS),
+    rulebook=(ALL_GAMES, DEATH_JOKER_RULES, HOUSE_RULES),
     usual_rules=PileRules(decks=2, jokers=2, hand_size=20, piles=3, kills=1),
 )

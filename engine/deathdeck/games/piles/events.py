@@ -64,12 +64,17 @@ EVENT_TYPES = by_name(
     ),
     EventType(
         "stock_refilled",
-        "`count` cards went from the piles into the stock (T4).",
+        "`count` cards went from the piles into the stock, under T4 or else under `rule` (H3).",
+        Sentence(
+            "The stock is empty, so {count} card from the piles is shuffled into it.",
+            "The stock is empty, so {count} cards from the piles are shuffled into it.",
+            when=lambda event: "rule" in event,
+        ),
         Sentence(
             "Aces everywhere: {count} card is shuffled into the stock.",
             "Aces everywhere: {count} cards are shuffled into the stock.",
         ),
-        public=["count"],
+        public=["count", "rule"],
     ),
     EventType("went_out", "The seat went out.", "{name} goes out."),
     EventType(

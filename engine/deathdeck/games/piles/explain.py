@@ -1,8 +1,9 @@
 """Names the reason for a refusal. It never decides one, and looks only at what the seat knows."""
 
 from deathdeck.cards import EIGHT, JOKER, RANK_OF, TEN
+from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import FOUR_OF_SPADES
-from deathdeck.games.piles.state import KNOCKED, PILES_IN, PilesDeal
+from deathdeck.games.piles.state import KNOCKED, PilesDeal
 from deathdeck.moves import FIRST_NON_PLAY, Attempt
 
 

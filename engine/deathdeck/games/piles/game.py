@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from deathdeck.cards import Pack, numbers
 from deathdeck.deal import Deal
 from deathdeck.errors import InvalidInput
 from deathdeck.game import Game
@@ -12,12 +11,12 @@ from deathdeck.games.piles.explain import why_not
 from deathdeck.games.piles.position import read_piles
 from deathdeck.games.piles.refusals import REFUSALS
 from deathdeck.games.piles.rules import PileRules
-from deathdeck.games.piles.score import score_hands
+from deathdeck.games.piles.score import read_hands, score_hands
 from deathdeck.games.piles.setup import deal_piles, load_piles
 from deathdeck.games.piles.state import PilesDeal
 from deathdeck.moves import Attempt
 from deathdeck.phrases import phrase
-from deathdeck.types import Event, Options, Position, Score
+from deathdeck.types import Count, Event, Options, Position
 from deathdeck.validation import read_list
 
 
@@ -37,14 +36,17 @@ class PilesGame(Game):
         return self.usual_rules.changed_by(options)
 
     def shuffles_in_play(self, options: Options) -> bool:
-        return self.rules(options).aces_refill
+        rules = self.rules(options)
+        return rules.aces_refill or rules.refill
 
     def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
-        options = self.with_defaults(given, seats)
+        options = super().options_in_force(given, seats, pointer)
         rules = self.rules(options)
+        # The Jokers are not counted, since they cannot start a pile.
         if rules.decks * 52 < seats * rules.hand_size + rules.piles:
             detail = phrase("Too few decks to deal to {seats} seats.", seats=seats)
-            raise InvalidInput(f"{pointer}/decks", detail)
+            cause = "hand_size" if "hand_size" in given and "decks" not in given else "decks"
+            raise InvalidInput(f"{pointer}/{cause}", detail)
         return options
 
     def deal(
@@ -60,10 +62,10 @@ class PilesGame(Game):
     def load(self, options: Options, position: Position, key: bytes) -> PilesDeal:
         return load_piles(self.rules(options), position, key)
 
-    def score(self, cards: object, options: Options) -> Score:
+    def score(self, cards: object, options: Options) -> Count:
         seats = self.check_seats(len(read_list(cards, "/hands")), "/hands")
-        pack = Pack(self.rules(self.options_in_force(options, seats, "/options")).pack())
-        return score_hands([numbers(hand) for hand in pack.take_hands(cards, "/hands")])
+        rules = self.rules(self.options_in_force(options, seats, "/options"))
+        return score_hands(read_hands(cards, "/hands", rules.pack()), rules.costs)
 
     def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:
         return read_piles(self.rules(options), position, "/position")

@@ -171,3 +171,33 @@ TRIPLE_DEATH_RULES = Chapter(
         "of dead piles also go into the stock, and those piles stay dead.",
     ),
 )
+
+HOUSE_RULES = Chapter(
+    "House rules of the Joker games",
+    Rule(
+        "H1",
+        "Hand size",
+        "A table may deal from 3 to 30 cards each, in place of twenty (option hand_size). Death "
+        "Joker may then be played with one deck.",
+        "The decks must be enough for the hands and the piles, without counting the Jokers.",
+    ),
+    Rule(
+        "H2",
+        "Piles",
+        "A table may play Death Joker with from 2 to 5 piles, in place of three (option piles). "
+        "One pile can still be killed.",
+    ),
+    Rule(
+        "H3",
+        "Refill",
+        "A table may refill the stock (option refill). When you are to get a card and the stock "
+        "is empty, the cards under the top of each live pile are shuffled to make a new one, and "
+        "you go on drawing or taking. The stock then counts as empty only if that gives no card.",
+    ),
+    Rule(
+        "H4",
+        "Card points",
+        "A table may set its own points, from 0 to 1,000, for an Ace, for a Two, for a Jack, Queen "
+        "or King, and for a Joker (option card_points).",
+    ),
+)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from deathdeck.cards import CARDS, EIGHT, JOKER, RANK_MASKS, RANK_OF, SUIT_MASKS, SUIT_OF, TWO
+from deathdeck.games.piles.score import COSTS, Costs, costs_with
 
 MAX_PILES: Final = 5
 FOUR_OF_SPADES: Final = CARDS["4S"]
@@ -28,8 +29,13 @@ class PileRules(NamedTuple):
     """Whether the 3♦ passes every hand on (T3)."""
     aces_refill: bool = False
     """Whether Aces on every pile refill the stock (T4)."""
+    refill: bool = False
+    """Whether an empty stock is made again from the piles (H3)."""
+    costs: Costs = COSTS
 
     def changed_by(self, options: Mapping[str, Any]) -> "PileRules":
+        if "card_points" in options:
+            options = {**options, "card_points": None, "costs": costs_with(options["card_points"])}
         return _changed(self, tuple(options.items()))
 
     def pack(self) -> list[int]:

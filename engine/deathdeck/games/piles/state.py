@@ -13,16 +13,15 @@ from deathdeck.cards import (
     NAMES,
     RANK_OF,
     SUITS,
-    TEN,
     TWO,
     names,
 )
 from deathdeck.deal import MAX_MOVES, Deal
+from deathdeck.games.piles.lookups import PILES_IN, PLAIN, PLAYS, TAKES
 from deathdeck.games.piles.rules import (
     FOUR_OF_SPADES,
     JOKER_BIT,
     MATCHES,
-    MAX_PILES,
     THREE_OF_DIAMONDS,
     PileRules,
     accepted_on,
@@ -35,36 +34,14 @@ from deathdeck.moves import (
     LAY_DOWN,
     PASS,
     REVERSE,
-    encode,
 )
 from deathdeck.shuffle import Lots
-from deathdeck.types import Event, Knock, PilesTable, Score
+from deathdeck.types import Count, Event, Knock, PilesTable
 
 NO_KNOCK: Final = 0
 KNOCKED: Final = 1
 MISSED: Final = 2
 KNOCK_NAMES: Final[tuple[Knock, ...]] = get_args(Knock)
-
-
-def _plays(card: int, pile: int) -> list[int]:
-    rank = RANK_OF[card]
-    choices = [1, 2, 3, 4] if rank == EIGHT else [0, REVERSE] if rank == TEN else [0]
-    return [encode("play", card, pile, choice) for choice in choices]
-
-
-PLAYS: Final[list[list[list[int]]]] = [
-    [[], *(_plays(card, pile) for card in range(53))] for pile in range(MAX_PILES)
-]
-"""By pile, then by the length in bits of the card's mask."""
-PLAIN: Final[list[bool]] = [
-    RANK_OF[card] not in (ACE, TWO, EIGHT, TEN, JACK, KING) and card not in (FOUR_OF_SPADES, JOKER)
-    for card in range(53)
-]
-"""The cards that do nothing to their pile or the turn."""
-TAKES: Final[list[int]] = [encode("take", pile=pile) for pile in range(MAX_PILES)]
-PILES_IN: Final[list[list[int]]] = [
-    [p for p in range(MAX_PILES) if mask >> p & 1] for mask in range(1 << MAX_PILES)
-]
 
 
 def _played(seat: int, card: int, pile: int, choice: int) -> Event:
@@ -83,7 +60,7 @@ class PilesDeal(Deal):
         super().__init__(seats, stock, turn)
         self.rules = rules
         self.key = key
-        """Shuffles the stock under T4."""
+        """Shuffles the stock under T4 and H3."""
         self.counts: list[list[int]] = []
         """Per seat, its copies of each card. `held` and `sizes` are kept in step with it."""
         self.held: list[int] = []
@@ -161,7 +138,7 @@ class PilesDeal(Deal):
                     moves += plays[(cards - rest).bit_length()]
                     cards = rest
             if not moves:
-                if self.open and self.stock:
+                if self.open and (self.stock or self.spare_cards()):
                     moves.append(DRAW)
                 else:
                     if self.may_knock(seat):
@@ -187,8 +164,18 @@ class PilesDeal(Deal):
     def may_knock(self, seat: int) -> bool:
         return 0 < self.sizes[seat] <= self.rules.knock_limit and self.knocks[seat] != KNOCKED
 
+    def spare_cards(self) -> int:
+        """How many H3 would shuffle into an empty stock."""
+        spare = 0
+        if self.rules.refill:
+            for pile in PILES_IN[self.live]:
+                spare += len(self.piles[pile]) - 1
+        return spare
+
     def cover_is_hopeless(self) -> bool:
-        return not self.stock and not self.held[self.turn] & self.accepts[self.cover]
+        if self.stock or self.spare_cards():
+            return False
+        return not self.held[self.turn] & self.accepts[self.cover]
 
     # What a move does
 
@@ -274,13 +261,19 @@ class PilesDeal(Deal):
         self.idle_turns = 0
 
     def _pay(self, seat: int, pile: int, penalty: int) -> None:
+        if not self.stock:
+            self._restock(seat)
         cards = [self._receive(seat) for _ in range(min(penalty, len(self.stock)))]
         if self.events is not None:
             self.tell("took", seat, pile=pile, count=len(cards), cards=names(cards))
+        if len(cards) < penalty and self.spare_cards():
+            self._pay(seat, pile, penalty - len(cards))
 
     def _draw(self, seat: int) -> None:
         wanted = self.wanted()
         cards: list[int] = []
+        if not self.stock:
+            self._restock(seat)
         while self.stock:
             card = self._receive(seat)
             cards.append(card)
@@ -288,6 +281,16 @@ class PilesDeal(Deal):
                 break
         if self.events is not None:
             self.tell("drew", seat, count=len(cards), cards=names(cards))
+        if not self.held[seat] & wanted and self.spare_cards():
+            self._draw(seat)
+
+    def _restock(self, seat: int) -> None:
+        if self.spare_cards():
+            for pile in PILES_IN[self.live]:
+                self.stock += self.piles[pile][:-1]
+                del self.piles[pile][:-1]
+            Lots(self.key, f"restock:{self.moves}").shuffle(self.stock)
+            self.tell("stock_refilled", seat, count=len(self.stock), rule="H3")
 
     def _receive(self, seat: int) -> int:
         card = self.stock.pop()
@@ -408,5 +411,6 @@ class PilesDeal(Deal):
             "idle_turns": self.idle_turns,
         }
 
-    def score(self) -> Score:
-        return score_hands([self.hand(seat) for seat in range(self.seats)])
+    def score(self) -> Count:
+        hands = [[(card, NAMES[card]) for card in self.hand(seat)] for seat in range(self.seats)]
+        return score_hands(hands, self.rules.costs)

@@ -1,6 +1,7 @@
 """What happens only in Life after Death."""
 
 from deathdeck.events import EventType, Sentence, by_name
+from deathdeck.games.tricks.score import COMBINATIONS
 
 EVENT_TYPES = by_name(
     EventType(
@@ -22,16 +23,6 @@ EVENT_TYPES = by_name(
             counts="points",
         ),
         public=["cards", "points", "bonus", "combination"],
-        words={
-            "combination": {
-                "four_of_a_kind": "Four of a kind",
-                "straight_flush": "A run of four in one suit",
-                "three_of_a_kind": "Three of a kind",
-                "straight": "A run of four",
-                "flush": "Four of one suit",
-                "two_pairs": "Two pairs",
-                "pair": "A pair",
-            }
-        },
+        words={"combination": {name: title for name, title, _ in COMBINATIONS}},
     ),
 )

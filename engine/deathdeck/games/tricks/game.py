@@ -10,11 +10,11 @@ from deathdeck.games.tricks.events import EVENT_TYPES
 from deathdeck.games.tricks.explain import why_not
 from deathdeck.games.tricks.position import check_sizes, read_tricks, read_won
 from deathdeck.games.tricks.refusals import REFUSALS
-from deathdeck.games.tricks.score import PACK, STARTING_MARKS, score_tricks
+from deathdeck.games.tricks.score import PACK, STARTING_MARKS, payouts, score_tricks
 from deathdeck.games.tricks.setup import deal_tricks, load_tricks
 from deathdeck.games.tricks.state import TricksDeal
 from deathdeck.moves import Attempt
-from deathdeck.types import Event, Options, Position, Score
+from deathdeck.types import Count, Event, Options, Position
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,15 +34,17 @@ class TricksGame(Game):
         key: bytes,
         events: list[Event] | None = None,
     ) -> TricksDeal:
-        return deal_tricks(options.get("discard") != "chosen", dealer, key, events)
+        return deal_tricks(options, dealer, key, events)
 
     def load(self, options: Options, position: Position, key: bytes) -> TricksDeal:
-        return load_tricks(position)
+        return load_tricks(options, position)
 
-    def score(self, cards: object, options: Options) -> Score:
+    def score(self, cards: object, options: Options) -> Count:
         won = read_won(cards, "/won", Pack(PACK))
         check_sizes(won, "/won")
-        return score_tricks([[numbers(trick) for trick in tricks] for tricks in won])
+        return score_tricks(
+            [[numbers(trick) for trick in tricks] for tricks in won], payouts(options)
+        )
 
     def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:
         return read_tricks(position, "/position")

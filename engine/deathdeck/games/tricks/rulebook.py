@@ -73,3 +73,15 @@ LIFE_AFTER_DEATH_RULES = Chapter(
         "The first seat to reach 10 marks (option target_score) wins.",
     ),
 )
+
+HOUSE_RULES = Chapter(
+    "House rules of Life after Death",
+    Rule(
+        "H5",
+        "Bonuses",
+        "A table may set its own bonus, from 0 to 1,000, for any combination (option bonuses). The "
+        "best-paying one that a trick holds counts, and the Angel stands for whatever pays best.",
+        "A combination holds every smaller one, so four of a kind is also two pairs. One that "
+        "pays nothing is not named.",
+    ),
+)

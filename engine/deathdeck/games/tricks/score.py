@@ -1,9 +1,11 @@
-"""The pack of Life after Death (L1), and what its tricks are worth (L7, L8)."""
+"""The pack of Life after Death (L1), and what its tricks are worth (L7, L8, H5)."""
 
-from typing import Final
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, Final, NamedTuple
 
 from deathdeck.cards import CARDS, RANK_OF, SUIT_OF, TEN, names
-from deathdeck.types import Score, ScoreItem, SeatScore
+from deathdeck.types import Count, ScoreItem, SeatScore
 
 SEATS: Final = 4
 STARTING_MARKS: Final = 5
@@ -14,46 +16,97 @@ PACK: Final[list[int]] = sorted([*_NUMBER_CARDS, DEVIL, ANGEL])
 VALUES: Final[list[int]] = [
     15 if card == ANGEL else 0 if card == DEVIL else RANK_OF[card] + 1 for card in range(52)
 ]
-COMBINATIONS: Final[list[tuple[str | None, int]]] = [
-    ("four_of_a_kind", 100),
-    ("straight_flush", 100),
-    ("three_of_a_kind", 50),
-    ("straight", 50),
-    ("flush", 50),
-    ("two_pairs", 20),
-    ("pair", 20),
-    (None, 0),
+COMBINATIONS: Final[list[tuple[str, str, int]]] = [
+    ("four_of_a_kind", "Four of a kind", 100),
+    ("straight_flush", "A run of four in one suit", 100),
+    ("three_of_a_kind", "Three of a kind", 50),
+    ("straight", "A run of four", 50),
+    ("flush", "Four of one suit", 50),
+    ("two_pairs", "Two pairs", 20),
+    ("pair", "A pair", 20),
 ]
-"""Best first."""
+"""Each one's id, title and usual bonus. Of those that pay the same, the first is named."""
+
+_VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
+_SUIT_BITS: Final[list[int]] = [15 if card == ANGEL else 1 << SUIT_OF[card] for card in range(52)]
+_HELD: Final[dict[int, int]] = {}
+"""By a trick's values and whether it is one suit, which is all that its combinations depend on."""
 
 
-def _row(cards: list[int]) -> int:
-    """The row of COMBINATIONS that four cards make, with no Angel among them."""
+class Payouts(NamedTuple):
+    """A table's bonuses. The lists go by a mask of the rows of COMBINATIONS that a trick holds."""
+
+    bonuses: list[int]
+    combinations: list[str | None]
+    pair: int
+
+
+def payouts(options: Mapping[str, Any]) -> Payouts:
+    own = options.get("bonuses", {})
+    return _payouts(tuple([own.get(name, usual) for name, _, usual in COMBINATIONS]))
+
+
+@lru_cache(maxsize=256)
+def _payouts(pays: tuple[int, ...]) -> Payouts:
+    bonuses: list[int] = []
+    combinations: list[str | None] = []
+    for held in range(1 << len(pays)):
+        paid = [bonus if held >> row & 1 else 0 for row, bonus in enumerate(pays)]
+        bonuses.append(max(paid))
+        combinations.append(COMBINATIONS[paid.index(max(paid))][0] if max(paid) else None)
+    return Payouts(bonuses, combinations, pays[-1])
+
+
+def _rows(cards: list[int]) -> int:
+    """The mask of what four cards hold, with no Angel among them."""
     ranks = sorted(RANK_OF[card] for card in cards)
     kinds = len(set(ranks))
     flush = len({SUIT_OF[card] for card in cards}) == 1
     straight = kinds == 4 and ranks[3] - ranks[0] == 3 and DEVIL not in cards
     three = ranks[0] == ranks[2] or ranks[1] == ranks[3]
-    made = [kinds == 1, straight and flush, three, straight, flush, kinds == 2, kinds == 3, True]
-    return made.index(True)
+    two_pairs = ranks[0] == ranks[1] and ranks[2] == ranks[3]
+    made = [kinds == 1, straight and flush, three, straight, flush, two_pairs, kinds < 4]
+    return sum([1 << row for row, holds in enumerate(made) if holds])
 
 
-def combination(trick: list[int]) -> tuple[str | None, int]:
-    """A trick's best combination and its bonus."""
-    if len(trick) < SEATS:
-        return COMBINATIONS[-1]
-    if ANGEL not in trick:
-        return COMBINATIONS[_row(trick)]
+def _rows_with_the_angel(trick: list[int]) -> int:
     others = [card for card in trick if card != ANGEL]
     # Only a flush cares about the Angel's suit, and that needs the suit of any other card.
-    suit = SUIT_OF[others[0]]
-    return COMBINATIONS[min(_row([*others, suit * 13 + rank]) for rank in range(TEN + 1))]
+    suit, held = SUIT_OF[others[0]], 0
+    for rank in range(TEN + 1):
+        held |= _rows([*others, suit * 13 + rank])
+    return held
 
 
-def score_trick(trick: list[int]) -> ScoreItem:
-    name, bonus = combination(trick)
-    points = sum(VALUES[card] for card in trick) + bonus
-    return {"cards": names(trick), "points": points, "bonus": bonus, "combination": name}
+def _held_by(trick: list[int]) -> int:
+    if len(trick) < SEATS:
+        return 0
+    key, suits = 0, 15
+    for card in trick:
+        key += _VALUE_KEYS[card]
+        suits &= _SUIT_BITS[card]
+    if suits:
+        key = -key
+    if key not in _HELD:
+        _HELD[key] = _rows_with_the_angel(trick) if ANGEL in trick else _rows(trick)
+    return _HELD[key]
+
+
+def trick_points(trick: list[int], paid: Payouts) -> int:
+    points = paid.bonuses[_held_by(trick)]
+    for card in trick:
+        points += VALUES[card]
+    return points
+
+
+def score_trick(trick: list[int], paid: Payouts) -> ScoreItem:
+    held = _held_by(trick)
+    return {
+        "cards": names(trick),
+        "points": trick_points(trick, paid),
+        "bonus": paid.bonuses[held],
+        "combination": paid.combinations[held],
+    }
 
 
 def mark_changes(points: list[int]) -> list[int]:
@@ -61,8 +114,8 @@ def mark_changes(points: list[int]) -> list[int]:
     return [(mine == most) - (mine == fewest) for mine in points]
 
 
-def score_tricks(won: list[list[list[int]]]) -> Score:
-    items = [[score_trick(trick) for trick in tricks] for tricks in won]
+def score_tricks(won: list[list[list[int]]], paid: Payouts) -> Count:
+    items = [[score_trick(trick, paid) for trick in tricks] for tricks in won]
     points = [sum(item["points"] for item in mine) for mine in items]
     breakdown: list[SeatScore] = [
         {"seat": seat, "points": points[seat], "items": mine} for seat, mine in enumerate(items)

@@ -1,23 +1,23 @@
 """The two ways to start: by dealing, or from a position."""
 
 from deathdeck.cards import CARDS, names, numbers
-from deathdeck.games.tricks.score import PACK, SEATS
+from deathdeck.games.tricks.score import PACK, SEATS, payouts
 from deathdeck.games.tricks.state import TricksDeal
 from deathdeck.shuffle import Lots, deal_round
-from deathdeck.types import Event, Position
+from deathdeck.types import Event, Options, Position
 
 HAND_SIZE = 5
 
 
 def deal_tricks(
-    blind: bool, dealer: int, key: bytes, events: list[Event] | None = None
+    options: Options, dealer: int, key: bytes, events: list[Event] | None = None
 ) -> TricksDeal:
     stock = PACK.copy()
     Lots(key, "pack").shuffle(stock)
     hands = deal_round(stock, SEATS, dealer, HAND_SIZE)
-    deal = TricksDeal(hands, stock, (dealer + 1) % SEATS)
+    deal = TricksDeal(hands, stock, (dealer + 1) % SEATS, payouts(options))
     deal.events = events
-    fifth_cards = [hand.pop() for hand in hands] if blind else []
+    fifth_cards = [hand.pop() for hand in hands] if options.get("discard") != "chosen" else []
     if events is not None:
         for seat, hand in enumerate(hands):
             deal.tell("dealt", seat, count=len(hand), cards=names(sorted(hand)))
@@ -27,12 +27,12 @@ def deal_tricks(
     return deal
 
 
-def load_tricks(position: Position) -> TricksDeal:
+def load_tricks(options: Options, position: Position) -> TricksDeal:
     """Trusts the position: it is the engine's own, or has been through `read_tricks`."""
     table = position["table"]
     assert table["kind"] == "tricks"
     hands = [numbers(hand) for hand in position["hands"]]
-    deal = TricksDeal(hands, numbers(position["stock"][::-1]), table["turn"])
+    deal = TricksDeal(hands, numbers(position["stock"][::-1]), table["turn"], payouts(options))
     deal.discards = [(play["seat"], CARDS[play["card"]]) for play in table["discards"]]
     deal.trick = [CARDS[play["card"]] for play in table["trick"]]
     deal.trick_seats = [play["seat"] for play in table["trick"]]

@@ -4,9 +4,17 @@ from typing import Final
 
 from deathdeck.cards import NAMES, names
 from deathdeck.deal import Deal
-from deathdeck.games.tricks.score import ANGEL, DEVIL, SEATS, VALUES, score_trick, score_tricks
+from deathdeck.games.tricks.score import (
+    ANGEL,
+    DEVIL,
+    SEATS,
+    VALUES,
+    Payouts,
+    score_trick,
+    score_tricks,
+)
 from deathdeck.moves import FIRST_NON_PLAY, encode
-from deathdeck.types import Score, Standing, TricksTable
+from deathdeck.types import Count, Standing, TricksTable
 
 PLAY: Final = encode("play", 0)
 DISCARD: Final = encode("discard", 0)
@@ -14,8 +22,9 @@ DISCARD: Final = encode("discard", 0)
 
 
 class TricksDeal(Deal):
-    def __init__(self, hands: list[list[int]], stock: list[int], turn: int) -> None:
+    def __init__(self, hands: list[list[int]], stock: list[int], turn: int, paid: Payouts) -> None:
         super().__init__(SEATS, stock, turn)
+        self.paid = paid
         self.hands = hands
         self.discards: list[tuple[int, int]] = []
         """Seat and card, in the order played."""
@@ -26,10 +35,12 @@ class TricksDeal(Deal):
 
     def __reduce__(self) -> tuple[object, ...]:
         # A compiled class cannot be unpickled without a call to `__init__`.
-        return TricksDeal, (self.hands, self.stock, self.turn), self.__getstate__()
+        return TricksDeal, (self.hands, self.stock, self.turn, self.paid), self.__getstate__()
 
     def copy(self) -> "TricksDeal":
-        twin = TricksDeal([hand.copy() for hand in self.hands], self.stock.copy(), self.turn)
+        twin = TricksDeal(
+            [hand.copy() for hand in self.hands], self.stock.copy(), self.turn, self.paid
+        )
         twin.moves, twin.ending = self.moves, self.ending
         twin.discards = self.discards.copy()
         twin.trick = self.trick.copy()
@@ -111,7 +122,7 @@ class TricksDeal(Deal):
         self.taken.append((winner, trick))
         self.trick, self.trick_seats = [], []
         if self.events is not None:
-            self.tell("trick_won", winner, **score_trick(trick))
+            self.tell("trick_won", winner, **score_trick(trick, self.paid))
         self._lead(winner)
 
     def _lead(self, first: int) -> None:
@@ -148,5 +159,5 @@ class TricksDeal(Deal):
             standing["trick_points"] = points
         return seats
 
-    def score(self) -> Score:
-        return score_tricks(self.won())
+    def score(self) -> Count:
+        return score_tricks(self.won(), self.paid)

@@ -50,7 +50,7 @@ _ENUMS = {
     "Knock": ("Whether a seat has knocked (D14).", list(get_args(Knock))),
     "SeatKind": ("Who plays a seat.", list(matches.KINDS)),
     "MatchStatus": ("Where a match stands.", list(STATUSES)),
-    "HintStatus": ("Whether a hint is there yet.", list(matches.HINT_STATUSES)),
+    "HintStatus": ("Whether a hint or a review is there yet.", list(matches.HINT_STATUSES)),
     "PlayerKind": ("Whether a player is a person or a program.", list(players.KINDS)),
     "WebhookEvent": ("What a webhook can be asked to tell of.", list(webhooks.EVENTS)),
     **{name.title().replace("_", ""): enum for name, enum in OPTION_CHOICES.items()},

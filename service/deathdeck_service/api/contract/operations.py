@@ -22,6 +22,7 @@ _PATH_PARAMETERS: dict[str, Node] = {
     "player_id": {"description": "The player's id.", "schema": {"type": "string"}},
     "device_id": {"description": "The device's id.", "schema": {"type": "string"}},
     "seek_id": {"description": "The seek's id.", "schema": {"type": "string"}},
+    "deal": {"description": "The deal's number, from 1."},
     "seat": {"description": "The seat's number."},
 }
 

@@ -173,9 +173,10 @@ def return_to_match(match_id: str) -> MatchView:
 
 @blp.post("/<match_id>/hint")
 @requires(Access.SEAT)
+@blp.arguments(schemas.HintRequest, as_kwargs=True)
 @blp.response(200, schemas.Hint)
 @problems("illegal_move", "wrong_status")
-def get_hint(match_id: str) -> dict[str, object]:
+def get_hint(match_id: str, candidates: bool) -> dict[str, object]:
     """Ask the hard bot for a hint
 
     For the seat on turn; the bot knows only what that seat has seen. The request waits briefly for
@@ -183,8 +184,9 @@ def get_hint(match_id: str) -> dict[str, object]:
     """
     hosted, role = open_match(match_id)
     with wait_on(hosted, for_changes=False) as waiter:
-        move = ask_hint(services().store.queues, waiter, hosted, role.need_seat())
-    return {"status": "ready" if move else "thinking", "version": hosted.version, "move": move}
+        advice = ask_hint(services().store.queues, waiter, hosted, role.need_seat(), candidates)
+    status = "ready" if advice["move"] else "thinking"
+    return {"status": status, "version": hosted.version, **advice}
 
 
 @blp.get("/<match_id>/scores")

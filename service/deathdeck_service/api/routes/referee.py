@@ -1,6 +1,7 @@
 """The referee: the rules as a service, with no stored state."""
 
 import secrets
+from collections.abc import Callable
 
 from flask import request
 
@@ -9,6 +10,7 @@ from deathdeck.bots import LEVELS
 from deathdeck.events import EVENT_TYPES
 from deathdeck.game import Game
 from deathdeck.games import GAMES
+from deathdeck.options import Option
 from deathdeck.validation import require
 from deathdeck_service.api.access import Access, requires
 from deathdeck_service.api.blueprint import Blueprint
@@ -20,6 +22,7 @@ from deathdeck_service.language import catalogue
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.dispatch import ask_bot_move
 from deathdeck_service.problems import Problem
+from deathdeck_service.store.values import Advice
 
 blp = Blueprint(
     "referee",
@@ -38,6 +41,27 @@ def check_game() -> None:
 blp.before_request(check_game)
 
 
+def _describe_option(option: Option, say: Callable[[str], str]) -> dict[str, object]:
+    described: dict[str, object] = {
+        "name": option.name,
+        "default": option.default if isinstance(option.default, int) else None,
+        "minimum": option.minimum,
+        "maximum": option.maximum,
+        "choices": list(option.choices),
+        "default_choice": option.default if option.choices else None,
+        "type": option.type,
+        "title": say(option.title),
+        "description": option.about and say(option.about),
+        "rule": option.rule,
+        "house_rule": option.house_rule,
+        "choice_titles": [say(title) for title in option.choices.values()],
+        "parts": [_describe_option(part, say) for part in option.parts],
+    }
+    if option.lower_minimum:
+        described["lower_minimum"], described["lower_minimum_with"] = option.lower_minimum
+    return described
+
+
 def _describe(game: Game) -> dict[str, object]:
     say = catalogue(current_caller().language).gettext
     return {
@@ -48,17 +72,7 @@ def _describe(game: Game) -> dict[str, object]:
         "min_seats": game.min_seats,
         "max_seats": game.max_seats,
         "lowest_wins": game.lowest_wins,
-        "options": [
-            {
-                "name": option.name,
-                "default": option.default if isinstance(option.default, int) else None,
-                "minimum": option.minimum,
-                "maximum": option.maximum,
-                "choices": option.choices,
-                "default_choice": option.default if option.choices else None,
-            }
-            for option in game.options
-        ],
+        "options": [_describe_option(option, say) for option in game.options],
         "bot_levels": list(LEVELS),
         "rules": [
             {
@@ -150,23 +164,28 @@ def try_move(
 @requires(Access.KEY)
 @blp.arguments(schemas.ScoreRequest, as_kwargs=True)
 @blp.response(200, play.Score)
-def score_cards(game: str, options: Options | None, **cards: object) -> Score:
+def score_cards(
+    game: str, options: Options | None, totals: list[int] | None, deal: int | None, **cards: object
+) -> Score:
     """Count a deal
 
-    Cards that the pack cannot hold are refused.
+    With the `totals` so far, it also says how the match stands. Cards that the pack cannot hold are
+    refused.
     """
     wanted = GAMES[game].scored_from
     for name, given in cards.items():
         fits = (given is not None) == (name == wanted)
         require(fits, f"/{name}", f"{GAMES[game].name} is scored from `{wanted}` alone.")
-    return referee.score(game, cards[wanted], options)
+    return referee.score(game, cards[wanted], options, totals, deal)
 
 
 @blp.post("/games/<game>/bot-move")
 @requires(Access.KEY)
 @blp.arguments(schemas.BotMoveRequest, as_kwargs=True)
 @blp.response(200, schemas.BotMove)
-def choose_bot_move(game: str, position: Position, level: str, seed: str | None) -> dict[str, Move]:
+def choose_bot_move(
+    game: str, position: Position, level: str, seed: str | None, candidates: bool
+) -> Advice:
     """Let a bot choose a move
 
     A worker computes it, so this route alone among the referee's needs Redis. If no worker is free
@@ -174,4 +193,4 @@ def choose_bot_move(game: str, position: Position, level: str, seed: str | None)
     """
     view, parts, app = referee.view(game, position), services(), current_caller().app
     with parts.waiters.join(app, None) as waiter:
-        return {"move": ask_bot_move(parts.store.queues, waiter, view, level, seed, app)}
+        return ask_bot_move(parts.store.queues, waiter, view, level, seed, app, candidates)

@@ -8,12 +8,14 @@ from marshmallow import ValidationError, fields, post_load, pre_load, validate
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
     MAX_INT,
+    JsonBoolean,
     JsonInteger,
     Moment,
     QueryInteger,
 )
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import (
+    Candidate,
     Event,
     Move,
     Result,
@@ -243,6 +245,16 @@ class Scores(Answer):
     )
 
 
+class HintRequest(Request):
+    """What a hint should hold."""
+
+    candidates = JsonBoolean(
+        load_default=False,
+        allow_none=True,
+        metadata={"description": "Whether to give the chance of every legal move too."},
+    )
+
+
 class Hint(Answer):
     """The `hard` bot's advice."""
 
@@ -256,6 +268,10 @@ class Hint(Answer):
     )
     move = fields.Nested(
         Move, required=True, allow_none=True, metadata={"description": "Null while thinking."}
+    )
+    candidates = fields.List(
+        fields.Nested(Candidate),
+        metadata={"description": "If asked for, once it is ready: every legal move, best first."},
     )
 
 

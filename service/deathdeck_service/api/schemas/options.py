@@ -8,15 +8,15 @@ from marshmallow import fields, validate
 from deathdeck.games import GAMES
 from deathdeck.options import Option
 from deathdeck_service.api.schemas.base import Request
-from deathdeck_service.api.schemas.fields import Between, JsonInteger
+from deathdeck_service.api.schemas.fields import Between, JsonBoolean, JsonInteger
 
 
 def _by_name() -> dict[str, list[Option]]:
-    # Generated constructors take fields in this order, so the two that every game has stay first.
+    # Generated constructors take fields in this order, so the released ones stay first.
     found = defaultdict[str, list[Option]](list, max_deals=[], target_score=[])
-    for game in GAMES.values():
-        for option in game.options:
-            found[option.name].append(option)
+    every = [option for game in GAMES.values() for option in game.options]
+    for option in sorted(every, key=lambda option: option.house_rule):
+        found[option.name].append(option)
     return found
 
 
@@ -26,10 +26,18 @@ def _choices(namesakes: list[Option]) -> list[str]:
 
 def _field(namesakes: list[Option]) -> fields.Field[Any]:
     """Allows what any game does. The engine then holds a match to its own game's range."""
-    about = {"description": " ".join(dict.fromkeys(option.about for option in namesakes))}
+    said = dict.fromkeys(option.about or f"{option.title}." for option in namesakes)
+    about, first = {"description": " ".join(said)}, namesakes[0]
+    if first.type == "boolean":
+        return JsonBoolean(allow_none=True, metadata=about)
+    if first.type == "group":
+        parts: dict[str, Any] = {part.name: _field([part]) for part in first.parts}
+        group = Request.from_dict(parts, name=first.name.title().replace("_", ""))
+        group.__doc__ = f"{first.about} What is left out stays as usual ({first.rule})."
+        return fields.Nested(group, allow_none=True, metadata=about)
     if choices := _choices(namesakes):
         return fields.String(allow_none=True, validate=validate.OneOf(choices), metadata=about)
-    least = min(option.minimum or 0 for option in namesakes)
+    least = min(option.least for option in namesakes)
     most = max(option.maximum or 0 for option in namesakes)
     return JsonInteger(allow_none=True, validate=Between(least, most), metadata=about)
 

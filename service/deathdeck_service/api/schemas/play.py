@@ -52,6 +52,15 @@ class Move(Request):
     )
 
 
+class Candidate(Answer):
+    """A legal move, as the seat on turn can judge it."""
+
+    move = fields.Nested(Move, required=True, metadata={"description": "The move."})
+    chance = fields.Float(
+        required=True, metadata={"description": "The chance of then winning the deal, from 0 to 1."}
+    )
+
+
 class Pile(Request):
     """One pile of a Joker game."""
 
@@ -101,7 +110,7 @@ class PilesTable(Request):
         fields.Nested(Pile),
         required=True,
         validate=validate.Length(max=5),
-        metadata={"description": "Three piles, or five in Triple Death."},
+        metadata={"description": "Three piles, five in Triple Death, or as H2 says."},
     )
     open = fields.List(
         fields.Integer(),
@@ -232,9 +241,7 @@ class SeatScore(Answer):
     )
 
 
-class Score(Answer):
-    """The count of one deal."""
-
+class _Count(Answer):
     points = fields.List(
         fields.Integer(), required=True, metadata={"description": "Each seat's points in the deal."}
     )
@@ -250,7 +257,17 @@ class Score(Answer):
     )
 
 
-class Result(Score):
+class Score(_Count):
+    """The count of one deal. The rest comes if the request had `totals` or `deal`."""
+
+    totals = fields.List(fields.Integer(), metadata={"description": "The totals after this deal."})
+    finished = fields.Boolean(metadata={"description": "Whether this deal ends the match."})
+    winners = fields.List(
+        fields.Integer(), metadata={"description": "The seats that won, if it does."}
+    )
+
+
+class Result(_Count):
     """How a deal ended, and its count."""
 
     reason = fields.String(
@@ -314,3 +331,4 @@ class Event(Answer):
     )
     level = fields.String(metadata={"description": "The level of a bot that took a seat."})
     rematch_id = fields.String(metadata={"description": "The id of the new match."})
+    rule = fields.String(metadata={"description": "The house rule that brought it about."})

@@ -79,5 +79,5 @@ class MatchRecord(Answer):
     )
     resignations = fields.List(
         fields.Nested(Resignation),
-        metadata={"description": "In order, if there were any. The `format` is then 2."},
+        metadata={"description": "In order, if there were any."},
     )

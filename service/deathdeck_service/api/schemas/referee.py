@@ -3,8 +3,12 @@
 from marshmallow import fields, validate
 
 from deathdeck.bots import LEVELS
+from deathdeck.options import MAX_DEALS
+from deathdeck.referee import MAX_TOTAL
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
+    Between,
+    JsonBoolean,
     JsonInteger,
     ShortList,
     Unchecked,
@@ -14,12 +18,23 @@ from deathdeck_service.api.schemas.play import (
     MAX_CARDS,
     MAX_SEATS,
     MAX_SEED,
+    Candidate,
     Event,
     Move,
     Position,
     Result,
 )
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
+
+
+class OptionPart(Answer):
+    """One of the numbers in a group."""
+
+    name = fields.String(required=True, metadata={"description": "Its field in the group."})
+    title = fields.String(required=True, metadata={"description": "A label for a form."})
+    default = fields.Integer(required=True, metadata={"description": "Its usual value."})
+    minimum = fields.Integer(required=True, metadata={"description": "Its least value."})
+    maximum = fields.Integer(required=True, metadata={"description": "Its greatest value."})
 
 
 class GameOption(Answer):
@@ -45,6 +60,26 @@ class GameOption(Answer):
     default_choice = fields.String(
         required=True, allow_none=True, metadata={"description": "The default among `choices`."}
     )
+    type = fields.String(
+        metadata={
+            "description": "`integer`, `choice`, `boolean` (off by default), or `group`, which is "
+            "an object with any of its `parts`. Leave out an option whose type you do not know."
+        }
+    )
+    title = fields.String(metadata={"description": "A label for a form."})
+    description = fields.String(metadata={"description": "A sentence that says what it does."})
+    rule = fields.String(metadata={"description": "The id of its rule."})
+    house_rule = fields.Boolean(
+        metadata={"description": "If so, a view's `options` has it only when it is set."}
+    )
+    choice_titles = fields.List(
+        fields.String(), metadata={"description": "A label for each of `choices`."}
+    )
+    parts = fields.List(fields.Nested(OptionPart), metadata={"description": "Those of a group."})
+    lower_minimum = fields.Integer(
+        metadata={"description": "The least value when the option `lower_minimum_with` is set."}
+    )
+    lower_minimum_with = fields.String(metadata={"description": "The name of that option."})
 
 
 class Rule(Answer):
@@ -161,7 +196,7 @@ class ValidateRequest(LegalMovesRequest):
     seed = fields.String(
         load_default=None,
         validate=validate.Length(max=MAX_SEED),
-        metadata={"description": "Fixes the shuffle, if the move refills the stock (T4)."},
+        metadata={"description": "Fixes the shuffle, if the move refills the stock (T4, H3)."},
     )
 
 
@@ -195,7 +230,7 @@ class ScoreRequest(Request):
         fields.List(fields.String(), validate=validate.Length(max=MAX_CARDS)),
         load_default=None,
         validate=validate.Length(max=MAX_SEATS),
-        metadata={"description": "The cards left in each seat's hand."},
+        metadata={"description": "The cards left in each seat's hand. A rank alone will do."},
     )
     won = ShortList(
         ShortList(
@@ -209,7 +244,18 @@ class ScoreRequest(Request):
     options = fields.Nested(
         Options,
         load_default=None,
-        metadata={"description": "`decks` decides how many copies of a card there can be."},
+        metadata={"description": "The match's options, with its house rules."},
+    )
+    totals = ShortList(
+        JsonInteger(validate=Between(-MAX_TOTAL, MAX_TOTAL)),
+        load_default=None,
+        validate=validate.Length(max=MAX_SEATS),
+        metadata={"description": "Each seat's total before this deal; by default as at the start."},
+    )
+    deal = JsonInteger(
+        load_default=None,
+        validate=Between(1, MAX_DEALS),
+        metadata={"description": "This deal's number, for `max_deals`; 1 by default."},
     )
 
 
@@ -232,6 +278,11 @@ class BotMoveRequest(Request):
         validate=validate.Length(max=MAX_SEED),
         metadata={"description": "The same seed gives the same move, within one release."},
     )
+    candidates = JsonBoolean(
+        load_default=False,
+        allow_none=True,
+        metadata={"description": "Whether to give the chance of every legal move too."},
+    )
 
 
 class BotMove(Answer):
@@ -239,4 +290,8 @@ class BotMove(Answer):
 
     move = fields.Nested(
         Move, required=True, metadata={"description": "A legal move for the seat on turn."}
+    )
+    candidates = fields.List(
+        fields.Nested(Candidate),
+        metadata={"description": "If asked for: every legal move, best first, at any `level`."},
     )

@@ -90,7 +90,7 @@ def play_piles(game: str, seat_counts: list[int]) -> Callable[[Network | None, R
                     deal.apply(seat, forced[0])
                 if not deal.ending:
                     runs[seat].append(
-                        hand_features(deal.counts[seat], deal.held[seat])
+                        hand_features(deal.counts[seat], deal.held[seat], beliefs.costs)
                         + table_features(deal, seat, rivals, beliefs.unseen)
                     )
         points = [float(scored) for scored in deal.score()["points"]]
@@ -112,7 +112,7 @@ def play_tricks(network: Network | None, random: Random) -> list[Run]:
                 values = [VALUES[card] for cards in hidden for card in cards]
                 run.append(features(deal, seat, points, [values.count(v) for v in range(16)]))
         seat, moves = deal.turn, deal.legal_moves(deal.turn)
-        move = PLAY + in_style(styles[seat], deal.hands[seat], deal.trick)
+        move = PLAY + in_style(styles[seat], deal.hands[seat], deal.trick, deal.paid)
         if random.random() < (EXPLORATION if seat in runs else 0.05):
             move = random.choice(moves)
         elif network and seat in runs:

@@ -40,7 +40,7 @@ function setupForm(server, signal) {
   const options = h("div", { class: "fields" });
   const fitToGame = () => {
     basics.replaceChildren(...gameFields(game));
-    options.replaceChildren(...game.options.map(optionField));
+    options.replaceChildren(...usualOptions(game).map(optionField));
   };
   /** @type {Choices} */
   const tiles = server.games.map((game) => [game.id, tile(game)]);
@@ -88,7 +88,7 @@ function order(game, read) {
     if (read("company") === "friends") return { kind: "open" };
     return { kind: "bot", level: read("level"), name: say("bot_names").split(" ")[seat] };
   });
-  const options = game.options
+  const options = usualOptions(game)
     .filter(({ name }) => read(name))
     .map(({ name, choices }) => [name, choices.length ? read(name) : Number(read(name))]);
   return {
@@ -134,6 +134,9 @@ function tempoFields() {
     field(say("clock"), select("clock", [["", say("no_clock")], ...clocks])),
   );
 }
+
+/** @param {Game} game */
+const usualOptions = (game) => game.options.filter((option) => !option.house_rule);
 
 /** @param {GameOption} option */
 function optionField(option) {

@@ -1,0 +1,28 @@
+"""Lists that the rules of play index in place of working things out."""
+
+from typing import Final
+
+from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_OF, TEN, TWO
+from deathdeck.games.piles.rules import FOUR_OF_SPADES, MAX_PILES
+from deathdeck.moves import REVERSE, encode
+
+
+def _plays(card: int, pile: int) -> list[int]:
+    rank = RANK_OF[card]
+    choices = [1, 2, 3, 4] if rank == EIGHT else [0, REVERSE] if rank == TEN else [0]
+    return [encode("play", card, pile, choice) for choice in choices]
+
+
+PLAYS: Final[list[list[list[int]]]] = [
+    [[], *(_plays(card, pile) for card in range(53))] for pile in range(MAX_PILES)
+]
+"""By pile, then by the length in bits of the card's mask."""
+PLAIN: Final[list[bool]] = [
+    RANK_OF[card] not in (ACE, TWO, EIGHT, TEN, JACK, KING) and card not in (FOUR_OF_SPADES, JOKER)
+    for card in range(53)
+]
+"""The cards that do nothing to their pile or the turn."""
+TAKES: Final[list[int]] = [encode("take", pile=pile) for pile in range(MAX_PILES)]
+PILES_IN: Final[list[list[int]]] = [
+    [p for p in range(MAX_PILES) if mask >> p & 1] for mask in range(1 << MAX_PILES)
+]
