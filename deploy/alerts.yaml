@@ -65,11 +65,11 @@ groups:
           summary: Players wait over 2 seconds for a bot or a clock. Add workers.
 
       - alert: DeathdeckSpareWorkBehind
-        expr: max(deathdeck_queue_age_seconds{queue=~"advice|background"}) > 30
+        expr: max(deathdeck_queue_age_seconds{queue=~"advice|background|reviews"}) > 30
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: Hints, or matches of bots alone, wait over 30 seconds. Add workers.
+          summary: Hints, reviews or matches of bots alone wait over 30 seconds. Add workers.
 
       - alert: DeathdeckWebhooksLate
         expr: max(deathdeck_queue_age_seconds{queue="webhooks"}) > 30

@@ -16,8 +16,8 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-# Compiled code raises TypeError for arguments of the wrong type, so nothing listed here may be
-# public or take unchecked input.
+# Compiled code raises TypeError for arguments of the wrong type, so where a module listed here
+# takes unchecked input, its type must be `object` or a protocol.
 HOT_MODULES = [
     "bots/chance",
     "bots/meter",
@@ -26,20 +26,27 @@ HOT_MODULES = [
     "bots/piles/ending",
     "bots/piles/features",
     "bots/piles/memory",
+    "bots/piles/outlook",
     "bots/piles/plan",
+    "bots/piles/stakes",
     "bots/tricks/beliefs",
     "bots/tricks/features",
     "bots/tricks/habits",
     "bots/tricks/search",
     "bots/tricks/heuristics",
     "deal",
+    "games/piles/encoding",
     "games/piles/lookups",
     "games/piles/rules",
     "games/piles/setup",
     "games/piles/state",
+    "games/tricks/encoding",
     "games/tricks/score",
     "games/tricks/setup",
     "games/tricks/state",
+    "moves",
+    "shuffle",
+    "state",
 ]
 MOST_SECONDS = 600
 
@@ -48,7 +55,7 @@ import sys
 from mypyc.build import mypycify
 from setuptools import setup
 
-modules = mypycify(sys.argv[1:], opt_level="1", debug_level="0", group_name="deathdeck._native")
+modules = mypycify(sys.argv[1:], opt_level="2", debug_level="0", group_name="deathdeck._native")
 setup(name="deathdeck", packages=[], ext_modules=modules, script_args=["build_ext", "--inplace"])
 """
 TRY_OUT = """

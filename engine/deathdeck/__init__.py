@@ -1,6 +1,7 @@
 """Death Joker, Triple Death and Life after Death.
 
-The names in `__all__` here, in `deathdeck.referee` and in `deathdeck.bots` are the public library.
+The names in `__all__` here, and in `deathdeck.referee`, `deathdeck.bots` and `deathdeck.envs`, are
+the public library.
 """
 
 from deathdeck import referee
@@ -10,6 +11,7 @@ from deathdeck.events import visible_events
 from deathdeck.match import Match
 from deathdeck.record import verify_record
 from deathdeck.snapshot import Snapshot
+from deathdeck.state import State
 from deathdeck.types import (
     Event,
     Move,
@@ -40,6 +42,7 @@ __all__ = [
     "Score",
     "SeatView",
     "Snapshot",
+    "State",
     "Table",
     "TricksTable",
     "Verdict",

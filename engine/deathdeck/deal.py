@@ -48,6 +48,10 @@ class Deal(ABC):
         """Exactly what everyone knows."""
 
     @abstractmethod
+    def points(self) -> list[int]:
+        """Each seat's, as the cards lie now."""
+
+    @abstractmethod
     def score(self) -> Count:
         """`points`, `changes` and `breakdown` as the cards lie now."""
 

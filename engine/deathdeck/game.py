@@ -9,7 +9,7 @@ from typing import ClassVar, cast
 from deathdeck.deal import Deal
 from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.events import EventType
-from deathdeck.moves import Attempt, read_move
+from deathdeck.moves import Attempt, code_of, read_move
 from deathdeck.options import Option
 from deathdeck.phrases import phrase
 from deathdeck.refusals import COMMON_REFUSALS, Refusals
@@ -139,10 +139,9 @@ class Game(ABC):
         return events
 
     def check(self, deal: Deal, seat: int, move: object) -> int:
-        attempt = read_move(move)
-        code = attempt.code()
+        code = code_of(move)
         if code not in deal.legal_moves(seat):
-            reason = self._why_not(deal, seat, attempt)
+            reason = self._why_not(deal, seat, read_move(move))
             rule, sentence = self.refusals.get(reason) or COMMON_REFUSALS[reason]
             raise IllegalMove(reason, self.cited.get(reason, rule), sentence)
         return code
@@ -161,6 +160,14 @@ class Game(ABC):
     @abstractmethod
     def load(self, options: Options, position: Position, key: bytes) -> Deal:
         """The state of a trusted position."""
+
+    @abstractmethod
+    def actions(self, options: Options) -> list[int]:
+        """Every move, in the order of `legal_moves`. Their places are public, and never change."""
+
+    @abstractmethod
+    def observe(self, deal: Deal, seat: int) -> list[int]:
+        """What the seat sees, as numbers. Their places are public too."""
 
     @abstractmethod
     def score(self, cards: object, options: Options) -> Count:

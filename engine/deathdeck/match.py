@@ -8,7 +8,7 @@ from deathdeck.deal import Deal
 from deathdeck.errors import InvalidInput
 from deathdeck.events import event
 from deathdeck.games import find_game
-from deathdeck.moves import write_move
+from deathdeck.moves import write_move, write_moves
 from deathdeck.phrases import phrase
 from deathdeck.refusals import refusal
 from deathdeck.shuffle import (
@@ -192,8 +192,7 @@ class Match:
 
     def legal_moves(self, seat: int) -> list[Move]:
         seat = self._read_seat(seat)
-        moves = [] if self._deal is None else self._deal.legal_moves(seat)
-        return [write_move(move) for move in moves]
+        return [] if self._deal is None else write_moves(self._deal.legal_moves(seat))
 
     def check(self, seat: int, move: Move) -> Move:
         """The move in standard notation. Raises `IllegalMove` exactly when `play` would."""
@@ -225,6 +224,8 @@ class Match:
         return events + self._count(_unscored(self.seats, seat))
 
     def _read_seat(self, seat: object) -> int:
+        if type(seat) is int and 0 <= seat < self.seats:
+            return seat
         return read_index(seat, "/seat", self.seats, "seat")
 
     def _deal_in_play(self) -> Deal:

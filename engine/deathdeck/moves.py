@@ -5,7 +5,7 @@ Bits 0-5 hold the card, 6-8 the pile, 9-11 the choice (a suit or a reversal), an
 
 from typing import Final, NamedTuple, get_args
 
-from deathdeck.cards import NAMES, SUITS, read_card, read_suit
+from deathdeck.cards import CARDS, NAMES, SUITS, read_card, read_suit
 from deathdeck.types import Move, MoveType
 from deathdeck.validation import read_choice, read_flag, read_int, read_object
 
@@ -29,7 +29,25 @@ PASS: Final = encode("pass")
 LAY_DOWN: Final = encode("lay_down")
 
 
+CODES: Final = len(TYPES) << 12
+"""Every move's int is below this."""
+_WRITTEN: Final[list[Move | None]] = [None] * CODES
+_CARDS: Final[dict[str, int]] = CARDS
+_TYPES: Final[dict[str, int]] = {kind: number << 12 for number, kind in enumerate(TYPES)}
+
+
+def write_moves(moves: list[int]) -> list[Move]:
+    return [write_move(move) for move in moves]
+
+
 def write_move(move: int) -> Move:
+    written = _WRITTEN[move]
+    if written is None:
+        written = _WRITTEN[move] = _write(move)
+    return written.copy()
+
+
+def _write(move: int) -> Move:
     card, pile, choice = move & 63, move >> 6 & 7, move >> 9 & 7
     written: Move = {"type": TYPES[move >> 12]}
     if card != NO_CARD:
@@ -77,3 +95,18 @@ def read_move(value: object, pointer: str = "/move") -> Attempt:
         None if suit is None else read_suit(suit, f"{pointer}/suit"),
         reverse is not None and read_flag(reverse, f"{pointer}/reverse"),
     )
+
+
+def code_of(value: object) -> int:
+    """As `read_move(value).code()`, but quick for the commonest moves in standard notation."""
+    if isinstance(value, dict):
+        kind, card, pile = value.get("type"), value.get("card"), value.get("pile")
+        if isinstance(kind, str) and kind in _TYPES:
+            if len(value) == 1:
+                return _TYPES[kind] | NO_PILE << 6 | NO_CARD
+            if isinstance(card, str) and card in _CARDS:
+                if len(value) == 2:
+                    return _TYPES[kind] | NO_PILE << 6 | _CARDS[card]
+                if len(value) == 3 and type(pile) is int and 0 <= pile < NO_PILE:
+                    return _TYPES[kind] | pile << 6 | _CARDS[card]
+    return read_move(value).code()

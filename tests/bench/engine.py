@@ -16,13 +16,12 @@ from random import Random
 from statistics import median
 
 import pyspiel
+from open_spiel.python import rl_environment
 
-from deathdeck import Match, visible_events
+from deathdeck import Match, State, envs, visible_events
 from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.levels import think
 from deathdeck.bots.meter import Meter
-from deathdeck.games import GAMES
-from deathdeck.moves import LAY_DOWN
 from deploy.build_hook import compile_engine, reason_not_to_compile
 
 ROOT = Path(__file__).parents[2]
@@ -34,14 +33,18 @@ TABLES = {
 }
 # heading: decimal places
 COLUMNS = {
-    "decisions/s": 0,
-    "OpenSpiel's": 0,
-    "ratio": 2,
+    "State/s": 0,
+    "to OpenSpiel": 2,
     "to its shortcut": 2,
-    "copy, µs": 1,
+    "Match/s": 0,
+    "to OpenSpiel ": 2,
+    "env/s": 0,
+    "to rl_environment": 2,
+    "clone, µs": 1,
     "search iterations/s": 0,
 }
 SLICE_SECONDS = 0.05
+LAY_DOWN = {"type": "lay_down"}
 
 
 def rate(work):
@@ -75,29 +78,77 @@ def crazy_eights(random, by_the_odds):
     return work
 
 
-def dealer(game_id, seats, random):
-    game = GAMES[game_id]
-    options = game.with_defaults({}, seats)
-    return lambda: game.deal(options, seats, 0, random.randbytes(32))
-
-
-def random_play(new_deal, random):
-    choice = random.choice
+def their_environment(random):
+    env, choice = rl_environment.Environment("crazy_eights"), random.choice
 
     def work():
-        deal = new_deal()
-        while not deal.ending:
-            seat = deal.turn
-            move = choice(deal.legal_moves(seat))
-            if move != LAY_DOWN:  # It would cut deals short.
-                deal.apply(seat, move)
-        return deal.moves
+        step, decisions = env.reset(), 0
+        while not step.last():
+            seen = step.observations
+            step = env.step([choice(seen["legal_actions"][seen["current_player"]])])
+            decisions += 1
+        return decisions
 
     return work
 
 
-def copying(deal):
-    return lambda: len([deal.copy() for _ in range(100)])
+def lay_down_of(game, seats):
+    """No workload lays down, since that would cut most deals short."""
+    return -1 if game == "life-after-death" else State.new(game, seats, 0).action(LAY_DOWN)
+
+
+def with_state(game, seats, random):
+    choice, lay_down = random.choice, lay_down_of(game, seats)
+
+    def work():
+        state, decisions = State.new(game, seats, random.getrandbits(32)), 0
+        while state.turn is not None:
+            if (action := choice(state.legal_actions())) != lay_down:
+                state.apply(action)
+                decisions += 1
+        state.returns()
+        return decisions
+
+    return work
+
+
+def with_match(game, seats, random):
+    choice = random.choice
+
+    def work():
+        match, decisions = Match(game, seats, seed=random.getrandbits(32)), 0
+        match.deal()
+        while (seat := match.turn) is not None:
+            if (move := choice(match.legal_moves(seat))) != LAY_DOWN:
+                match.play(seat, move)
+                decisions += 1
+        return decisions
+
+    return work
+
+
+def with_environment(game, seats, random):
+    env = getattr(envs, f"{game.replace('-', '_')}_v0").env(seats)
+    choice, lay_down = random.choice, lay_down_of(game, seats)
+
+    def work():
+        env.reset()
+        decisions = 0
+        for _ in env.agent_iter():
+            seen, _, over, _, _ = env.last()
+            if over:
+                env.step(None)
+            elif (action := choice(seen["action_mask"].nonzero()[0])) != lay_down:
+                env.step(action)
+                decisions += 1
+        return decisions
+
+    return work
+
+
+def cloning(game, seats, random):
+    state = State.new(game, seats, 0)
+    return lambda: len([state.clone() for _ in range(100)])
 
 
 def searching(game, seats, random):
@@ -121,15 +172,14 @@ def searching(game, seats, random):
 def measure(slices):
     random, rows = Random(0), {}
     theirs = [crazy_eights(random, by_the_odds) for by_the_odds in (True, False)]
-    for title, (game, seats) in TABLES.items():
-        new_deal = dealer(game, seats, random)
-        works = [random_play(new_deal, random), *theirs, copying(new_deal())]
-        works.append(searching(game, seats, random))
-        rates = [[rate(work) for work in works] for _ in range(slices)]
-        figures = [
-            (ours, usual, ours / usual, ours / shortcut, 1e6 / copies, iterations)
-            for ours, usual, shortcut, copies, iterations in rates
-        ]
+    theirs.append(their_environment(random))
+    for title, table in TABLES.items():
+        makers = (with_state, with_match, with_environment, cloning, searching)
+        works, figures = [make(*table, random) for make in makers] + theirs, []
+        for _ in range(slices):
+            state, match, env, clones, iterations, usual, shortcut, their_env = map(rate, works)
+            row = [state, state / usual, state / shortcut, match, match / usual]
+            figures.append([*row, env, env / their_env, 1e6 / clones, iterations])
         rows[title] = [median(column) for column in zip(*figures, strict=True)]
     return rows
 

@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from deathdeck_service.arena.report import share
 from deathdeck_service.cli import main
 from deathdeck_service.cli.arena import arena
+from tests.support.pages import examples
 
 GUIDE = (Path(__file__).parents[2] / "docs/bots.md").read_text()
 ONE_DEAL = "--option max_deals=1"
@@ -51,6 +52,23 @@ def test_a_limit_in_time_reaches_the_bot(module):
         "    return view['you']['legal_moves'][0]\n"
     )
     assert figures(f"{name}:bot easy --deals 1 --think-ms 1 {ONE_DEAL}")["think_ms"] == 1
+
+
+def test_house_rules_are_options():
+    rules = "--option refill=true --option card_points.ace=11 --option card_points.two=2"
+    options = figures(f"medium easy --deals 2 {rules}")["options"]
+    assert options == {"refill": True, "card_points": {"ace": 11, "two": 2}}
+
+
+def test_the_guide_s_search_beats_easy(module):
+    name = module(examples("docs/training.md", "python")[0])
+    line = f"{name}:search easy --game life-after-death --deals 100 --iterations 60 {ONE_DEAL}"
+    assert figures(line)["bots"][0]["deals_won"]["low"] > 0.25
+
+
+def test_the_version_says_whether_the_engine_is_compiled():
+    said = CliRunner().invoke(main, ["--version"]).stdout
+    assert said.endswith("\nThe engine is pure Python, not compiled.\n")
 
 
 def test_whole_rounds_are_played_and_the_shares_add_up():

@@ -7,9 +7,10 @@ from random import Random
 
 import pytest
 
-from deathdeck import IllegalMove, Match, referee, visible_events
+from deathdeck import IllegalMove, Match, State, referee, visible_events
 from deathdeck.bots import LEVELS, Budget
-from deathdeck.bots.piles.beliefs import Beliefs
+from deathdeck.bots.piles.beliefs import believe
+from deathdeck.bots.review import candidates
 from deathdeck.bots.tricks import beliefs as tricks_beliefs
 from deathdeck.cards import CARDS, NAMES, names
 from tests.support.positions import piles, play
@@ -59,12 +60,20 @@ def twins(game, seats, seed):
     return (match, events), replay(game, other, moves)
 
 
+def sampling(view, events, random, budget):
+    return State.sample(view, events, random).position()
+
+
+def reviewing(view, events, random, budget):
+    return candidates(view, events, random)
+
+
 @pytest.mark.parametrize(("game", "seats"), TABLES)
 @pytest.mark.parametrize("seed", range(4))
-def test_the_hidden_cards_change_no_move(game, seats, seed):
+def test_the_hidden_cards_change_no_move_sample_or_chance(game, seats, seed):
     pair = twins(game, seats, seed)
     assert pair[0][0].position()["hands"] != pair[1][0].position()["hands"]
-    for bot in LEVELS.values():
+    for bot in (*LEVELS.values(), sampling, *[reviewing] * (not seed)):
         answers = []
         for match, events in pair:
             random, seat = Random(seed), match.turn
@@ -122,13 +131,19 @@ def note(facts, event, table, watcher):
 
 
 @pytest.mark.parametrize(
-    ("game", "seats"), [("death-joker", 2), ("death-joker", 5), ("triple-death", 4)]
+    ("game", "seats", "options"),
+    [
+        ("death-joker", 2, {}),
+        ("death-joker", 5, {}),
+        ("triple-death", 4, {}),
+        ("death-joker", 4, {"decks": 2, "refill": True}),
+    ],
 )
-def test_sampled_hands_agree_with_all_that_the_seat_has_seen(game, seats):
+def test_sampled_hands_agree_with_all_that_the_seat_has_seen(game, seats, options):
     random, binding = Random(0), Counter()
     for seed in range(6):
         facts, seen, table = [Facts() for _ in range(seats)], [], None
-        for match, events in states(game, seats, {}, seed):
+        for match, events in states(game, seats, options, seed):
             for event in visible_events(events, 0):
                 note(facts, event, table, 0)
                 seen.append(event)
@@ -136,8 +151,8 @@ def test_sampled_hands_agree_with_all_that_the_seat_has_seen(game, seats):
             table = view["table"]
             if match.turn != 0:
                 continue
-            beliefs, truth = Beliefs(view, seen), match.position()
-            world = beliefs.sample(random).position(truth["options"])
+            beliefs, truth = believe(view, seen), match.position()
+            world = State.sample(view, seen, random).position()
             assert (world["table"], world["hands"][0]) == (table, view["you"]["hand"])
             assert list(map(len, world["hands"])) == list(map(len, truth["hands"]))
             assert every_card(world) == every_card(truth)
@@ -163,7 +178,7 @@ def test_cards_that_all_aces_returned_are_sampled_in_the_stock():
     hands = [" ".join(rest[seat:160:4] + run * (seat == 0)) for seat in range(4)]
     opening = piles(*hands, on=on, stock=" ".join(rest[160:]))
     match, events = replay("triple-death", opening, [(0, play(card, 0)) for card in run])
-    beliefs, random = Beliefs(match.view(0), visible_events(events, 0)), Random(0)
+    beliefs, random = believe(match.view(0), visible_events(events, 0)), Random(0)
     for _ in range(10):
         assert names(beliefs.sample(random).stock).count("JH") == 4
 
@@ -174,10 +189,22 @@ def test_sampled_hands_in_life_after_death_hold_only_unseen_cards():
         events += news
         if (seat := match.turn) is not None:
             truth = match.position()
-            beliefs = tricks_beliefs.Beliefs(match.view(seat), visible_events(events, seat))
+            beliefs = tricks_beliefs.believe(match.view(seat), visible_events(events, seat))
             world = beliefs.sample(random, beliefs.styles(random)).position({})
             assert world["hands"][seat] == truth["hands"][seat]
             assert list(map(len, world["hands"])) == list(map(len, truth["hands"]))
             assert every_card(world) == every_card(truth)
             hands.add(world["hands"] == truth["hands"])
     assert False in hands
+
+
+def test_a_seat_that_has_just_drawn_is_sampled_with_a_card_that_fits():
+    random, draws = Random(0), 0
+    events = []
+    for match, news in states("death-joker", 3, {"hand_size": 4}, 1):
+        events += news
+        if news[-1]["type"] == "drew" and match.view()["stock_count"]:
+            watcher, draws = (match.turn + 1) % 3, draws + 1
+            state = State.sample(match.view(watcher), visible_events(events, watcher), random)
+            assert state.move(state.legal_actions()[0])["type"] == "play"
+    assert draws >= 3

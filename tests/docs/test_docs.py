@@ -36,8 +36,9 @@ def test_every_flag_is_listed_with_its_part_and_default():
 def test_the_api_guide_has_every_code_and_its_examples_are_true(api):
     page = (ROOT / "docs/api.md").read_text("utf-8")
     assert [code for code in STATUSES if f"`{code}`" not in page] == []
-    order, problem, piles, tricks = map(json.loads, examples("docs/api.md", "json"))
+    order, problem, pad, piles, tricks = map(json.loads, examples("docs/api.md", "json"))
     assert api.create(**order).view()["status"] == "waiting"
+    assert ok(api.post("/v1/games/death-joker/score", pad))["winners"] == [0]
     assert api.create(position=piles).move(1, {"type": "draw"}).json() == problem
     assert ok(api.post("/v1/games/life-after-death/legal-moves", {"position": tricks}))
 
@@ -53,6 +54,11 @@ def test_the_library_s_example_runs():
     names = {}
     exec(*examples("docs/library.md", "python"), names)
     assert names["match"].deal_number == 2
+
+
+def test_the_environment_s_example_runs(capsys):
+    exec(examples("docs/training.md", "python")[1], {})
+    assert "won by: player_" in capsys.readouterr().out
 
 
 def anchors(page):

@@ -3,6 +3,7 @@
 import random
 
 from deathdeck import Match
+from deathdeck.record import format_of
 from tests.support.client import some_move
 
 REFILL_SEED = "aces 9"
@@ -32,7 +33,7 @@ def make_record(game, seed, seats=None, choose=some_move, **options):
             match.play(seat, moves[-1]["move"])
         deals.append({**dealt, "moves": moves, "result": match.last_result})
     return {
-        "format": 1,
+        "format": format_of({"options": match.options}),
         "id": "k7m2qx9ak7m2qx9ak7m2",
         "game": game,
         "options": match.options,

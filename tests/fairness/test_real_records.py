@@ -94,12 +94,21 @@ def test_an_abandoned_match_keeps_its_secret(api):
         ("death-joker", 2, {}),
         ("death-joker", 7, {"decks": 3, "knock_limit": 4}),
         ("triple-death", 4, {}),
+        ("triple-death", 4, {"hand_size": 30, "refill": True}),
+        ("death-joker", 3, {"hand_size": 9, "decks": 1, "piles": 5, "refill": True}),
         ("life-after-death", 4, {"discard": "chosen"}),
     ],
 )
 def test_the_two_implementations_agree_on_many_deals(check, game, seats, options):
     record = make_record(game, "many", seats, max_deals=25, target_score=10**6, **options)
     assert_passes(check(record), record["commitment"])
+
+
+def test_the_two_implementations_refill_an_empty_stock_alike(check):
+    record = make_record("death-joker", "refill", 4, max_deals=2, decks=2, refill=True)
+    assert drawn_after_a_refill(record)
+    assert_passes(check(record), record["commitment"])
+    assert check(record, ("restock:", "refill:")).returncode == 1
 
 
 def test_the_two_implementations_put_back_a_turned_up_joker_alike(check):

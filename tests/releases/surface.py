@@ -8,7 +8,7 @@ from typing import is_typeddict
 import click
 from prometheus_client.parser import text_string_to_metric_families
 
-from deathdeck import IllegalMove, InvalidInput, Match
+from deathdeck import IllegalMove, InvalidInput, Match, State
 from deathdeck_service.cli import main
 from tests.support.servers import Site
 
@@ -36,22 +36,24 @@ def parameters(path, function):
 
 
 def python_names():
-    for module in map(
-        importlib.import_module, ("deathdeck", "deathdeck.referee", "deathdeck.bots")
-    ):
+    public = ("deathdeck", "deathdeck.referee", "deathdeck.bots", "deathdeck.envs")
+    for module in map(importlib.import_module, public):
         for name in module.__all__:
             path, value = f"{module.__name__}.{name}", getattr(module, name)
             yield path
-            if is_typeddict(value):
+            if hasattr(value, "env"):
+                yield from parameters(f"{path}.env", value.env)
+            elif is_typeddict(value):
                 yield from (f"{path}[{key}]" for key in value.__annotations__)
-            elif inspect.isfunction(value) or inspect.isclass(value):
+            elif inspect.isfunction(value) or (inspect.isclass(value) and value is not State):
                 yield from parameters(path, value)
-    for example in (Match("death-joker", seed=""), IllegalMove("", "", ""), InvalidInput("", "")):
+    examples = (Match("death-joker", seed=""), State.new("death-joker", 2, ""))
+    for example in (*examples, IllegalMove("", "", ""), InvalidInput("", "")):
         for name in set(dir(example)) - set(dir(Exception)):
             path, value = f"deathdeck.{type(example).__name__}.{name}", getattr(example, name)
             if not name.startswith("_"):
                 yield path
-                yield from parameters(path, value) if inspect.ismethod(value) else ()
+                yield from parameters(path, value) if inspect.isroutine(value) else ()
 
 
 def metrics(api):

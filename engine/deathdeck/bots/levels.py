@@ -7,10 +7,13 @@ from typing import NamedTuple
 from deathdeck.bots.interface import Appraisal, Budget
 from deathdeck.bots.meter import Meter
 from deathdeck.bots.piles import appraise as piles_appraise
+from deathdeck.bots.piles import beliefs as piles_beliefs
 from deathdeck.bots.piles import hard as piles_hard
 from deathdeck.bots.piles import medium as piles_medium
+from deathdeck.bots.tricks import beliefs as tricks_beliefs
 from deathdeck.bots.tricks import hard as tricks_hard
 from deathdeck.bots.tricks import medium as tricks_medium
+from deathdeck.deal import Deal
 from deathdeck.games import GAMES
 from deathdeck.moves import write_move
 from deathdeck.types import Event, Move, SeatView
@@ -22,11 +25,16 @@ class Strategy(NamedTuple):
     judge: Callable[[SeatView, Random], Move]
     search: Callable[[SeatView, list[Event], Random, Meter], int]
     appraise: Callable[[SeatView, list[Event], Random], Appraisal]
+    sample: Callable[[SeatView, list[Event], Random], Deal]
 
 
 STRATEGIES = {
-    "piles": Strategy(piles_medium.judge, piles_hard.search, piles_appraise.appraise),
-    "tricks": Strategy(tricks_medium.judge, tricks_hard.search, tricks_hard.appraise),
+    "piles": Strategy(
+        piles_medium.judge, piles_hard.search, piles_appraise.appraise, piles_beliefs.sample
+    ),
+    "tricks": Strategy(
+        tricks_medium.judge, tricks_hard.search, tricks_hard.appraise, tricks_beliefs.sample
+    ),
 }
 """By the family's kind of table."""
 

@@ -1,66 +1,106 @@
 """A small fitted network that turns a position's features into its prospects."""
 
+import json
 import struct
 from functools import cache
 from importlib.resources import files
 from math import exp
-from operator import mul
-from typing import Final
+from typing import Any, Final
 
-SCALE: Final = 4096
-"""Weights are whole multiples of 1 / SCALE, so that every build computes the same sums."""
-_LANE_BITS: Final = 32
+FIRST_SCALE: Final = 512
+SECOND_SCALE: Final = 1024
+"""Weights are whole multiples of one over their scale, so every build computes the same sums."""
 
 
 def squash(odds: float) -> float:
     return 1.0 / (1.0 + exp(-max(-30.0, min(30.0, odds))))
 
 
-class Network:
-    """One hidden layer and two outputs: the chance to win the deal, and how safe the seat is.
+def mix(win: float, safe: float, caution: float) -> float:
+    return win + caution * (safe - win)
 
-    `text` has a line of weights for each feature, then the hidden biases, then a line for each
-    output with its bias last.
+
+class Lanes:
+    """A layer's units side by side in one long integer, so that one addition serves them all."""
+
+    def __init__(self, units: int, code: str) -> None:
+        self._layout = struct.Struct(f"<{units}{code}")
+        self._bytes: int = self._layout.size
+        lane = 8 * self._bytes // units
+        self._signs: int = sum([1 << lane * (unit + 1) - 1 for unit in range(units)])
+        self._all: int = (1 << 8 * self._bytes) - 1
+
+    def pack(self, weights: list[int]) -> int:
+        return (int.from_bytes(self._layout.pack(*weights), "little") ^ self._signs) - self._signs
+
+    def unpack(self, total: int) -> tuple[int, ...]:
+        packed = ((total + self._signs) ^ self._signs) & self._all
+        return self._layout.unpack(packed.to_bytes(self._bytes, "little"))
+
+
+class Network:
+    """Two hidden layers, and two outputs: the chance to win the deal, and how safe the seat is.
+
+    A feature is a whole number from 0. It has a row of weights at each of its `knots`. Between
+    them, and from nothing at 0, straight lines join the rows. Past the last, nothing changes.
     """
 
-    def __init__(self, text: str) -> None:
-        *rows, biases, win, safe = [[int(w) for w in line.split()] for line in text.splitlines()]
-        self._win: list[int] = win
-        self._safe: list[int] = safe
-        # A row is packed into one long integer, a lane for each hidden unit, so that one
-        # multiplication serves them all. Lanes are offset, or a negative sum would borrow.
-        self._rows = [_pack(row) for row in rows]
-        self._offsets = _pack([1 << _LANE_BITS - 1] * len(biases))
-        self._start = _pack(biases) + self._offsets
-        self._lanes = struct.Struct(f"<{len(biases)}i")
+    def __init__(self, weights: dict[str, Any]) -> None:
+        self._knots: list[list[int]] = weights["knots"]
+        self._at_knots: list[list[list[int]]] = weights["first"]
+        self._first = Lanes(len(weights["first_biases"]), "h")
+        self._second = Lanes(len(weights["second_biases"]), "i")
+        self._rows = [[0] * (knots[-1] + 1) for knots in self._knots]
+        """By feature and value, each packed when it is first needed."""
+        self._first_biases = self._first.pack(weights["first_biases"])
+        self._second_rows = [self._second.pack(row) for row in weights["second"]]
+        self._second_biases = self._second.pack(weights["second_biases"]) * FIRST_SCALE
+        self._win: list[int] = weights["outputs"][0]
+        self._safe: list[int] = weights["outputs"][1]
+        """Each has its bias last."""
 
     def weigh(self, features: list[int], first: int = 0) -> int:
-        """What some features, numbered from `first`, add to the hidden layer. These sums add up."""
-        total: int = sum(map(mul, features, self._rows[first:] if first else self._rows))
+        """What some features, numbered from `first`, add to the first layer. These sums add up."""
+        total, number = 0, first
+        for value in features:
+            if value:
+                rows = self._rows[number]
+                if value >= len(rows):
+                    value = len(rows) - 1
+                total += rows[value] or self._make_row(number, value)
+            number += 1
         return total
+
+    def _make_row(self, number: int, value: int) -> int:
+        knots, rows = self._knots[number], self._at_knots[number]
+        above = len([knot for knot in knots if knot < value])
+        low, below = (knots[above - 1], rows[above - 1]) if above else (0, [0] * len(rows[0]))
+        part, span = value - low, knots[above] - low
+        row = [
+            w + (2 * (rows[above][n] - w) * part + span) // (2 * span) for n, w in enumerate(below)
+        ]
+        self._rows[number][value] = self._first.pack(row)
+        return self._rows[number][value]
 
     def worth(self, weighed: int, caution: float) -> float:
         """From 0 to 1: the two outputs, mixed from all winning (0) to all safety (1)."""
-        packed = (self._start + weighed) ^ self._offsets
-        hidden: tuple[int, ...] = self._lanes.unpack(packed.to_bytes(self._lanes.size, "little"))
-        to_win, to_safe = self._win, self._safe
-        win, safe = to_win[-1] * SCALE, to_safe[-1] * SCALE
-        for unit, level in enumerate(hidden):
+        total, rows = self._second_biases, self._second_rows
+        for unit, level in enumerate(self._first.unpack(self._first_biases + weighed)):
+            if level > 0:
+                total += level * rows[unit]
+        to_win, to_safe, scale = self._win, self._safe, FIRST_SCALE * SECOND_SCALE
+        win, safe = to_win[-1] * scale, to_safe[-1] * scale
+        for unit, level in enumerate(self._second.unpack(total)):
             if level > 0:
                 win += level * to_win[unit]
                 safe += level * to_safe[unit]
-        return mix(squash(win / (SCALE * SCALE)), squash(safe / (SCALE * SCALE)), caution)
+        scale *= SECOND_SCALE
+        return mix(squash(win / scale), squash(safe / scale), caution)
 
 
 @cache
 def shipped(name: str) -> Network:
     """One of the networks in the package's `weights` folder."""
-    return Network(files("deathdeck.bots").joinpath(f"weights/{name}.txt").read_text("ascii"))
-
-
-def mix(win: float, safe: float, caution: float) -> float:
-    return win + caution * (safe - win)
-
-
-def _pack(weights: list[int]) -> int:
-    return sum(weight << _LANE_BITS * lane for lane, weight in enumerate(weights))
+    return Network(
+        json.loads(files("deathdeck.bots").joinpath(f"weights/{name}.json").read_bytes())
+    )

@@ -10,8 +10,22 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from deathdeck import Event, IllegalMove, InvalidInput, Match, Options, visible_events
+from deathdeck import (
+    Event,
+    IllegalMove,
+    InvalidInput,
+    Match,
+    Move,
+    Options,
+    SeatView,
+    visible_events,
+)
 from deathdeck.bots import LEVELS, Bot, Budget
+from deathdeck_service.arena.programs import PREFIX, Program, ProgramFault, read_command
+
+MOVE_SECONDS = 10.0
+_PROGRAMS: dict[tuple[str, int], Program] = {}
+"""This process's own, by name and by place in the lineup."""
 
 
 class ArenaError(Exception):
@@ -27,6 +41,7 @@ class Contest:
     seed: str = "arena"
     iterations: int | None = None
     think_ms: int | None = None
+    move_seconds: float = MOVE_SECONDS
 
     def budget(self) -> Budget:
         if self.think_ms is None:
@@ -54,7 +69,9 @@ def load_bot(name: str) -> Bot:
     module_name, _, attribute = name.partition(":")
     if not module_name or not attribute:
         levels = ", ".join(LEVELS)
-        raise ArenaError(f"No bot is called {name!r}. Give one of {levels}, or module:callable.")
+        raise ArenaError(
+            f"No bot is called {name!r}. Give one of {levels}, module:callable or exec:COMMAND."
+        )
     # An installed command, unlike `python -m`, does not look in the current folder.
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
@@ -70,11 +87,37 @@ def load_bot(name: str) -> Bot:
     return bot
 
 
+def check_entrant(name: str) -> None:
+    try:
+        read_command(name) if name.startswith(PREFIX) else load_bot(name)
+    except ProgramFault as fault:
+        raise ArenaError(f"The bot {name} {fault}") from None
+
+
+def _entrant(contest: Contest, place: int) -> Bot:
+    name = contest.lineup[place]
+    if not name.startswith(PREFIX):
+        return load_bot(name)
+
+    def ask(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
+        if (name, place) not in _PROGRAMS:
+            _PROGRAMS[name, place] = Program(name)
+        return _PROGRAMS[name, place].ask(view, events, contest.move_seconds)
+
+    return ask
+
+
+def end_programs() -> None:
+    while _PROGRAMS:
+        _PROGRAMS.popitem()[1].close()
+
+
 def play_match(contest: Contest, number: int) -> Outcome:
     """Matches come in rounds, one for each seat: the same cards, with the bots moved on a seat."""
     seats = len(contest.lineup)
     round_number, shift = divmod(number, seats)
     lineup = tuple(contest.lineup[(seat - shift) % seats] for seat in range(seats))
+    bots = [_entrant(contest, (seat - shift) % seats) for seat in range(seats)]
     seed = f"{contest.seed}:{round_number}"
     match = Match(contest.game, seats, contest.options, seed=seed)
     randoms = [Random(f"bot:{contest.seed}:{number}:{seat}") for seat in range(seats)]
@@ -84,13 +127,16 @@ def play_match(contest: Contest, number: int) -> Outcome:
         seen: list[list[Event]] = [[] for _ in lineup]
         while (seat := match.turn) is not None:
             seen[seat] += visible_events(events[len(seen[seat]) :], seat)
-            view, bot = match.view(seat), load_bot(lineup[seat])
+            view, bot = match.view(seat), bots[seat]
             has_choice = len(view["you"]["legal_moves"]) > 1
             who = f"The bot {lineup[seat]} (seat {seat}, deal {match.deal_number}, seed {seed!r})"
             started = time.perf_counter()
             try:
                 with redirect_stdout(sys.stderr):  # Standard output is for the report.
                     move = bot(view, seen[seat].copy(), randoms[seat], contest.budget())
+            except ProgramFault as fault:
+                end_programs()
+                raise ArenaError(f"{who} {fault}") from None
             except (Exception, SystemExit):
                 raise ArenaError(f"{who} raised:\n{traceback.format_exc().rstrip()}") from None
             if has_choice:

@@ -1,5 +1,9 @@
 """Spreads a contest's matches over processes."""
 
+import multiprocessing
+import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import ProcessPoolExecutor
@@ -8,7 +12,14 @@ from contextlib import closing
 from itertools import count
 
 from deathdeck import Match
-from deathdeck_service.arena.play import ArenaError, Contest, Outcome, load_bot, play_match
+from deathdeck_service.arena.play import (
+    ArenaError,
+    Contest,
+    Outcome,
+    check_entrant,
+    end_programs,
+    play_match,
+)
 
 
 def run_contest(
@@ -18,7 +29,7 @@ def run_contest(
     seats = len(contest.lineup)
     Match(contest.game, seats, contest.options, seed="")  # Refuses bad settings before any work.
     for name in contest.lineup:
-        load_bot(name)
+        check_entrant(name)
     outcomes: list[Outcome] = []
     played = 0
     with closing(_matches(contest, processes)) as matches:
@@ -29,12 +40,28 @@ def run_contest(
     return outcomes
 
 
+def _end_with_the_arena() -> None:
+    """A pool's process would outlive an arena that is killed, and keep its programs running."""
+
+    def wait() -> None:
+        arena = multiprocessing.parent_process()
+        assert arena is not None
+        arena.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C need not wait for the match to end.
+    threading.Thread(target=wait, daemon=True).start()
+
+
 def _matches(contest: Contest, processes: int) -> Generator[Outcome, None, None]:
     """Every match of the contest, in order and without end."""
     numbers = count()
     if processes == 1:
-        yield from (play_match(contest, number) for number in numbers)
-    pool = ProcessPoolExecutor(processes)
+        try:
+            yield from (play_match(contest, number) for number in numbers)
+        finally:
+            end_programs()
+    pool = ProcessPoolExecutor(processes, initializer=_end_with_the_arena)
     try:
         ahead = deque(pool.submit(play_match, contest, next(numbers)) for _ in range(2 * processes))
         while True:

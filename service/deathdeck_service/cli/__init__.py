@@ -5,9 +5,11 @@ from typing import Any
 
 import click
 
+import deathdeck.state
 from deathdeck_service import VERSION
 from deathdeck_service.problems import CommandError
 
+_BUILD = "pure Python, not compiled" if deathdeck.state.__file__.endswith(".py") else "compiled"
 _MODULES = {
     "serve": "run",
     "api": "run",
@@ -39,6 +41,6 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(VERSION, prog_name="deathdeck")
+@click.version_option(VERSION, message=f"deathdeck, version %(version)s\nThe engine is {_BUILD}.")
 def main() -> None:
     """A back end for Death Joker, Triple Death and Life after Death."""

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from deathdeck import InvalidInput, Options
 from deathdeck.games import GAMES
-from deathdeck_service.arena.play import ArenaError, Contest
+from deathdeck_service.arena.play import MOVE_SECONDS, ArenaError, Contest
 from deathdeck_service.arena.report import as_table, summarize
 from deathdeck_service.arena.run import run_contest
 
@@ -40,6 +40,12 @@ def _flag(name: str, *target: str, **settings: Any) -> Callable[[_Command], _Com
     type=click.IntRange(1, 60_000),
     help="Limit each search by time. Such a run is not repeatable.",
 )
+@_flag(
+    "move-seconds",
+    type=click.FloatRange(0.01, 3600),
+    default=MOVE_SECONDS,
+    help="How long an exec: program may take over a decision. The first includes its start.",
+)
 @_flag("processes", type=click.IntRange(1, 256), help="By default, one for each core.")
 @_flag("json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 def arena(
@@ -51,19 +57,23 @@ def arena(
     seed: str,
     iterations: int | None,
     think_ms: int | None,
+    move_seconds: float,
     processes: int | None,
     as_json: bool,
 ) -> None:
     """Play bots against each other, and report who wins.
 
-    Each of BOTS is easy, medium, hard, or module:callable for your own. The last one fills the
-    seats that are left. Every match is replayed with the bots moved round the table.
+    Each of BOTS is easy, medium, hard, module:callable for your own in Python, or exec:COMMAND for
+    one in any language. The last one fills the seats that are left. Every match is replayed with
+    the bots moved round the table.
     """
     seats = seats or max(len(bots), GAMES[game].min_seats)
     if len(bots) > seats:
         raise click.UsageError(f"{len(bots)} bots do not fit in {seats} seats.")
     lineup = bots + bots[-1:] * (seats - len(bots))
-    contest = Contest(game, lineup, _read_options(options), seed, iterations, think_ms)
+    contest = Contest(
+        game, lineup, _read_options(options), seed, iterations, think_ms, move_seconds
+    )
     try:
         with tqdm(total=deals, unit="deal", leave=False, disable=None) as bar:
             outcomes = run_contest(contest, deals, processes or _cores(), bar.update)

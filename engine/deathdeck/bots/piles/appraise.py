@@ -5,34 +5,33 @@ from random import Random
 from deathdeck.bots.interface import Appraisal, Budget
 from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import shipped
-from deathdeck.bots.piles.beliefs import Beliefs
+from deathdeck.bots.piles.beliefs import believe
 from deathdeck.bots.piles.ending import MOST_CARDS, Solver
 from deathdeck.bots.piles.hard import network_for
-from deathdeck.bots.piles.plan import Planner, Step, points_in, prospects
+from deathdeck.bots.piles.outlook import Outlook
+from deathdeck.bots.piles.plan import Planner, Step
+from deathdeck.bots.piles.stakes import stakes_of
 from deathdeck.moves import DRAW, LAY_DOWN
 from deathdeck.types import Event, SeatView
 
 _PLANNING, _PROVING = 500, 150
 """Iterations for the best plan of all, and for proving that one move wins."""
-_WORLDS, _LATER_WORLDS = 32, 6
+_WORLDS = 32
 Ending = tuple[float, list[int]]
 """The worth of a turn's end, and the moves that lead there."""
 
 
 def appraise(view: SeatView, events: list[Event], random: Random) -> Appraisal:
-    beliefs, meter = Beliefs(view, events), Meter(Budget(_PLANNING))
+    beliefs = believe(view, events)
     me, network = beliefs.me, network_for(beliefs.table)
-    planner = Planner(beliefs, shipped(network), 0.0, random, meter)
-    planner.few_worlds, worlds = _LATER_WORLDS, planner.sampled(_WORLDS)
+    outlook = Outlook(beliefs, stakes_of(view), random)
+    planner = Planner(outlook, shipped(network), 0.0, Meter(Budget(_PLANNING)))
     root, chances, steps = planner.root, dict[int, list[float]](), {}
     for move in root.deal.legal_moves(me):
-        after = root.deal.copy()
-        after.apply(me, move)
+        after = root.deal.after(move)
         if move == LAY_DOWN or (after.ending and move != DRAW):
-            own, hands = float(points_in(after, me)), range(after.seats)
-            ends = [[own if n == me else points_in(w, n) for n in hands] for w in worlds]
-            chances[move] = [prospects(points, me)[0] for points in ends]
-        elif move != DRAW and planner.is_gamble(root.deal, move, after):
+            chances[move] = [outlook.if_counted(after, world)[0] for world in range(_WORLDS)]
+        elif move != DRAW and outlook.is_gamble(root.deal, move, after):
             chances[move] = planner.gamble(root, move, _WORLDS)
         else:
             steps[move] = planner.follow(root, move)

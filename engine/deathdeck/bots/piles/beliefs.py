@@ -6,23 +6,34 @@ from typing import Final
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.piles.memory import RETURNED, Hand, Memory
 from deathdeck.bots.piles.view import rules_of, scaled, table_of
-from deathdeck.cards import BITS, CARDS, JOKER, TWO
+from deathdeck.cards import JOKER, TWO
 from deathdeck.games.piles.setup import load_piles
 from deathdeck.games.piles.state import PilesDeal
 from deathdeck.types import Event, SeatView
 
 _BALANCING_ROUNDS: Final = 2
+_MOST_TRIES: Final = 2000
 
 
 class Rival:
     """The odds on one hidden hand."""
 
-    def __init__(self, copies: list[float], absent: list[float], costs: list[float]) -> None:
+    def __init__(
+        self, hand: Hand, copies: list[float], absent: list[float], costs: list[float]
+    ) -> None:
+        self.hand = hand
         self.absent = absent
         """Per card, the chance that the hand has no copy."""
-        self.points = 0.0
-        for card in range(53):
-            self.points += copies[card] * costs[card]
+        points, suits = copies[JOKER] * costs[JOKER], [0.0] * 4
+        for suit in range(4):
+            in_suit = 0.0
+            for card in range(13 * suit, 13 * suit + 13):
+                points += copies[card] * costs[card]
+                in_suit += copies[card]
+            suits[suit] = in_suit
+        self.points = points
+        self.suits = suits
+        """How many cards of each it is likely to hold."""
         self._lacking: dict[int, float] = {}
 
     def lacks(self, cards: int) -> float:
@@ -33,59 +44,90 @@ class Rival:
         while rest:
             card = rest.bit_length() - 1
             chance *= self.absent[card]
-            rest ^= BITS[card]
+            rest ^= 1 << card
         self._lacking[cards] = chance
         return chance
 
 
 def seen_hand(counts: list[int], costs: list[float]) -> Rival:
-    return Rival([float(copies) for copies in counts], [0.0 if n else 1.0 for n in counts], costs)
+    absent = [0.0 if copies else 1.0 for copies in counts]
+    return Rival(Hand(0), [float(copies) for copies in counts], absent, costs)
+
+
+def believe(view: SeatView, events: list[Event]) -> "Beliefs":
+    me, table = view["you"]["seat"], table_of(view)
+    sizes: list[int] = [seat["hand_count"] for seat in view["seats"]]
+    hands: list[list[str]] = [[] for _ in range(len(sizes))]
+    hands[me] = view["you"]["hand"]
+    seen = load_piles(rules_of(view), {"hands": hands, "stock": [], "table": table}, b"")
+    memory = Memory(me, len(sizes), len(seen.piles))
+    memory.recall(events, table["piles"], sizes)
+    beliefs = Beliefs(seen, view["stock_count"], memory)
+    if beliefs.can_be_true():
+        return beliefs
+    memory.forget(sizes)  # The events are not those of this deal.
+    return Beliefs(seen, view["stock_count"], memory)
+
+
+def sample(view: SeatView, events: list[Event], random: Random) -> PilesDeal:
+    """In another seat's turn, that seat may be known to hold a card that fits."""
+    beliefs = believe(view, events)
+    deal = beliefs.sample(random)
+    if deal.stock or deal.spare_cards():
+        must_fit = bool(events) and events[-1]["type"] == "drew"
+    else:
+        must_fit = deal.cover >= 0
+    for _ in range(_MOST_TRIES if must_fit and deal.turn != beliefs.me else 0):
+        if deal.held[deal.turn] & deal.wanted():
+            break
+        deal = beliefs.sample(random)
+    return deal
 
 
 class Beliefs:
-    def __init__(self, view: SeatView, events: list[Event]) -> None:
-        rules = rules_of(view)
-        self.me: int = view["you"]["seat"]
-        self.costs: list[float] = scaled(rules.costs)
-        self.stock_size: int = view["stock_count"]
-        sizes: list[int] = [seat["hand_count"] for seat in view["seats"]]
-        hands: list[list[str]] = [[] for _ in range(len(sizes))]
-        hands[self.me] = view["you"]["hand"]
-        self.table = load_piles(rules, {"hands": hands, "stock": [], "table": table_of(view)}, b"")
-        """The deal without its hidden cards."""
-        self.unseen = [rules.decks] * 52 + [rules.jokers]
+    def __init__(self, table: PilesDeal, stock_size: int, memory: Memory) -> None:
+        self.me = memory.me
+        self.table = table
+        """Neither its stock nor its other hands are read."""
+        self.costs: list[float] = scaled(table.rules.costs)
+        self._stock_size = stock_size
+        self._memory = memory
+        decks, mine = table.rules.decks, table.counts[self.me]
+        self.unseen = [decks - copies for copies in mine]
         """Per card, the copies that are neither on the table nor in this seat's hand."""
-        for name in view["you"]["hand"]:
-            self.unseen[CARDS[name]] -= 1
-        for pile in self.table.piles:
+        self.unseen[JOKER] += table.rules.jokers - decks
+        for pile in table.piles:
             for card in pile:
                 self.unseen[card] -= 1
-        self._memory = Memory(view, events)
+        self._loose = self.unseen.copy()
+        """Those of them whose place is not known."""
+        self._spare = sum(self.unseen)
+        """How many are in no hand."""
+        for _, hand in self._others():
+            self._spare -= hand.size()
+            for card in hand.known:
+                self._loose[card] -= 1
         self._pool: list[int] = []
-        """The unseen cards whose place is not known. RETURNED marks those of a refill."""
+        """The loose cards as bits. RETURNED marks those of a refill."""
         self._slots: list[tuple[int, int]] = []
         """What each hidden card cannot be, and its seat. Narrowest first."""
-        if not self._take_stock():  # The events are not those of this deal.
-            self._memory.forget(sizes)
-            self._take_stock()
 
     def _others(self) -> list[tuple[int, Hand]]:
         return [(seat, hand) for seat, hand in enumerate(self._memory.hands) if seat != self.me]
 
-    def _take_stock(self) -> bool:
-        """List the hidden cards and their slots, and tell whether the two can be matched."""
-        loose = self.unseen.copy()
-        self._slots = []
-        for seat, hand in self._others():
-            self._slots += [(slot, seat) for slot in hand.slots]
-            for card in hand.known:
-                loose[card] -= 1
-        self._slots.sort(key=lambda slot: -slot[0].bit_count())
-        self._pool = []
-        for card, copies in enumerate(loose):
-            returned = min(copies, self._memory.returned[card])
-            self._pool += [BITS[card]] * (copies - returned) + [BITS[card] | RETURNED] * returned
-        return min(loose) >= 0 and self._match(self._pool.copy())
+    def can_be_true(self) -> bool:
+        return min(self._loose) >= 0 and self._match(self._new_pool())
+
+    def _new_pool(self) -> list[int]:
+        if not self._pool and not self._slots:
+            for seat, hand in self._others():
+                self._slots += [(slot, seat) for slot in hand.slots]
+            self._slots.sort(key=lambda slot: -slot[0].bit_count())
+            for card, copies in enumerate(self._loose):
+                returned = self._memory.returned[card]
+                for copy in range(copies):
+                    self._pool.append(1 << card | (RETURNED if copy < returned else 0))
+        return self._pool.copy()
 
     def _match(self, pool: list[int]) -> bool:
         """Reorder the pool so that each slot's card stands in the slot's place."""
@@ -118,11 +160,11 @@ class Beliefs:
         """Whether every unseen card must be in the one other hand, and no shuffle is to come."""
         if self.table.rules.refill:
             return False
-        return len(self._memory.hands) == 2 and len(self._pool) == len(self._slots)
+        return len(self._memory.hands) == 2 and not self._spare
 
     def sample(self, random: Random) -> PilesDeal:
         """A whole deal that agrees with everything that the seat has seen."""
-        pool = self._pool.copy()
+        pool = self._new_pool()
         shuffle(pool, random)
         self._match(pool)
         cards = [(bit & ~RETURNED).bit_length() - 1 for bit in pool]
@@ -137,59 +179,71 @@ class Beliefs:
         # Misfits gather where the matching left them, so the rest are shuffled again.
         rest = cards[len(self._slots) :]
         shuffle(rest, random)
-        deal.stock = rest[: self.stock_size]
-        if deal.rules.refill:
-            deal.key = random.randbytes(8)
+        deal.stock = rest[: self._stock_size]
+        deal.key = random.randbytes(8)
         return deal
 
     def rivals(self) -> list[Rival]:
         """The odds on each seat's hand. This seat's own entry is only a placeholder."""
-        loose = [0] * 53
-        for bit in self._pool:
-            loose[(bit & ~RETURNED).bit_length() - 1] += 1
-        cards = [card for card in range(53) if loose[card]]
-        seats, sizes, shares = [-1], [len(self._pool) - len(self._slots)], [[1.0] * 53]
+        cards = [card for card in range(53) if self._loose[card]]
+        groups = [_Group(-1, 0, self._spare, 1.0, 1.0)]
         for seat, hand in self._others():
             for slot in dict.fromkeys(hand.slots):
-                seats.append(seat)
-                sizes.append(hand.slots.count(slot))
-                shares.append([0.0 if slot & bit else 1.0 for bit in BITS])
-                shares[-1][JOKER] *= hand.joker_chances / len(hand.slots)
-                for two in range(TWO, JOKER, 13):
-                    shares[-1][two] *= min(1.0, hand.two_chances / len(hand.slots))
-        _balance(shares, sizes, loose, cards)
+                jokers, twos = hand.joker_chances, min(hand.two_chances, float(len(hand.slots)))
+                size = len(hand.slots)
+                groups.append(
+                    _Group(seat, slot, hand.slots.count(slot), jokers / size, twos / size)
+                )
+        scales = _balance(groups, self._loose, cards)
         rivals: list[Rival] = []
         for seat, hand in enumerate(self._memory.hands):
             copies, absent = [0.0] * 53, [1.0] * 53
-            if seat != self.me:
-                mine = [shares[group] for group in range(len(seats)) if seats[group] == seat]
-                for card in cards:
-                    share = 0.0
-                    for row in mine:
-                        share += row[card]
-                    copies[card] = share * loose[card]
-                    absent[card] = max(0.0, 1.0 - share) ** loose[card]
-                for card in hand.known:
-                    copies[card] += 1.0
-                    absent[card] = 0.0
-            rivals.append(Rival(copies, absent, self.costs))
+            its = [group for group in groups if group.seat == seat]
+            for card in cards if its else []:
+                share, none, loose = _claim(its, card) * scales[card], 1.0, self._loose[card]
+                for _ in range(loose):
+                    none *= max(0.0, 1.0 - share)
+                copies[card], absent[card] = share * loose, none
+            for card in hand.known:
+                copies[card] += 1.0
+                absent[card] = 0.0
+            rivals.append(Rival(hand, copies, absent, self.costs))
         return rivals
 
 
-def _balance(
-    shares: list[list[float]], sizes: list[int], loose: list[int], cards: list[int]
-) -> None:
-    """Scale each group's share of each card until groups have their sizes and shares add to 1."""
+class _Group:
+    """The slots of one hand that rule out the same cards, or else the stock."""
+
+    def __init__(self, seat: int, ruled_out: int, size: int, jokers: float, twos: float) -> None:
+        self.seat = seat
+        self.size = size
+        self.scale = 1.0
+        self._ruled_out = ruled_out
+        self._jokers = jokers
+        self._twos = twos
+
+    def liking(self, card: int) -> float:
+        if self._ruled_out >> card & 1:
+            return 0.0
+        return self._jokers if card == JOKER else self._twos if card % 13 == TWO else 1.0
+
+
+def _claim(groups: list[_Group], card: int) -> float:
+    total = 0.0
+    for group in groups:
+        total += group.scale * group.liking(card)
+    return total
+
+
+def _balance(groups: list[_Group], loose: list[int], cards: list[int]) -> list[float]:
+    """Scales groups to their sizes, and each card's shares to 1 in all, in turns."""
+    scales = [1.0] * 53
     for _ in range(_BALANCING_ROUNDS):
-        totals = [1e-9] * 53
-        for group, row in enumerate(shares):
+        for group in groups:
             held = 1e-9
             for card in cards:
-                held += row[card] * loose[card]
-            scale = sizes[group] / held
-            for card in cards:
-                row[card] *= scale
-                totals[card] += row[card]
-        for row in shares:
-            for card in cards:
-                row[card] /= totals[card]
+                held += group.liking(card) * scales[card] * loose[card]
+            group.scale = group.size / held
+        for card in cards:
+            scales[card] = 1.0 / (1e-9 + _claim(groups, card))
+    return scales

@@ -3,7 +3,6 @@
 from typing import Final
 
 from deathdeck.bots.meter import Meter
-from deathdeck.bots.piles.plan import points_in
 from deathdeck.games.piles.state import PilesDeal
 
 MOST_CARDS: Final = 20
@@ -29,10 +28,10 @@ class Solver:
         if self._meter.spent():
             return False
         self._meter.used += 1
-        deal = before.copy()
-        deal.apply(deal.turn, move)
+        deal = before.after(move)
         if deal.ending:
-            return points_in(deal, self._me) < points_in(deal, 1 - self._me)
+            points = deal.points()
+            return points[self._me] < points[1 - self._me]
         key = (
             *(deal.turn, deal.open, deal.cover, deal.skip % 2, deal.idle_turns),
             *(deal.knocks + deal.accepts + deal.penalties + deal.penalty_from),

@@ -1,143 +1,164 @@
 """A position as the numbers that the network judges. Only what one seat knows goes in.
 
-The weights were fitted to these lists, so any change here needs them to be fitted again.
+Each is a whole number from 0 to 255. The weights were fitted to these lists, so any change here
+needs them to be fitted again.
 """
 
+from math import exp
 from typing import Final
 
 from deathdeck.bots.piles.beliefs import Rival
-from deathdeck.cards import ACE, BITS, EIGHT, JACK, JOKER, KING, RANK_MASKS, TEN, TWO
+from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_MASKS, SUIT_MASKS, TEN, TWO
 from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_OF_DIAMONDS
 from deathdeck.games.piles.state import KNOCKED, PilesDeal
 
-HAND_FEATURES: Final = 28
-_PERCENT: Final = 100.0
+HAND_FEATURES: Final = 26
+_SURE: Final = 50.0
+"""A chance is counted in this many steps."""
 _COURTS: Final[int] = RANK_MASKS[JACK] | RANK_MASKS[KING]
-_COURT_CARDS: Final[list[int]] = [card for card in range(52) if BITS[card] & _COURTS]
 _TWOS: Final[int] = RANK_MASKS[TWO]
 _ACES: Final[int] = RANK_MASKS[ACE]
-_ATTACKS: Final[int] = _TWOS | BITS[FOUR_OF_SPADES]
+_TENS: Final[int] = RANK_MASKS[TEN]
+_FOUR: Final[int] = 1 << FOUR_OF_SPADES
+_THREE: Final[int] = 1 << THREE_OF_DIAMONDS
+_ATTACKS: Final[int] = _TWOS | _FOUR
 _NO_EIGHTS: Final[int] = (1 << 52) - 1 ^ EIGHTS
-_BITS: Final[list[int]] = BITS
+_SUITS: Final[list[int]] = SUIT_MASKS
 _MATCHES: Final[list[int]] = MATCHES
+_ONES: Final[list[int]] = [bits.bit_count() for bits in range(1 << 13)]
+
+
+def _count(cards: int) -> int:
+    """`bit_count` is slow when compiled."""
+    low = _ONES[cards & 8191] + _ONES[cards >> 13 & 8191]
+    return low + _ONES[cards >> 26 & 8191] + _ONES[cards >> 39 & 8191]
+
+
+def _copies(counts: list[int], rank: int) -> int:
+    return counts[rank] + counts[rank + 13] + counts[rank + 26] + counts[rank + 39]
+
+
+def _copies_among(counts: list[int], cards: int) -> int:
+    total = 0
+    while cards:
+        card = cards.bit_length() - 1
+        cards ^= 1 << card
+        total += counts[card]
+    return total
+
+
+def _chance(chance: float) -> int:
+    return int(_SURE * chance + 0.5)
+
+
+def unseen_features(deal: PilesDeal, unseen: list[int]) -> list[int]:
+    return [
+        deal.seats - 2,
+        int(deal.rules.refill),
+        deal.rules.knock_limit,
+        unseen[JOKER],
+        unseen[FOUR_OF_SPADES],
+        unseen[THREE_OF_DIAMONDS] if deal.rules.hands_pass else 0,
+        _copies(unseen, TWO),
+        _copies(unseen, ACE),
+        _copies(unseen, EIGHT),
+    ]
 
 
 def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]:
-    ranks, suits = [0] * 13, [0] * 4
-    jokers = counts[JOKER]
-    size, cost, uncovered, lonely = jokers, jokers * costs[JOKER], 0, 0
-    plain = held & _NO_EIGHTS
-    rest = held & ~_BITS[JOKER]
+    jokers, plain = counts[JOKER], held & _NO_EIGHTS
+    size, cost, uncovered, lonely, chained = jokers, jokers * costs[JOKER], 0, 0, 0
+    suits, ranks, bridges, fillers_in, attacks_in, courts_in = [0] * 4, 0, 0, 0, 0, 0
+    rest = held & ~(1 << JOKER)
     while rest:
         card = rest.bit_length() - 1
-        bit, copies, rank = _BITS[card], counts[card], card % 13
+        bit, copies = 1 << card, counts[card]
         rest ^= bit
         size += copies
         cost += copies * costs[card]
-        ranks[rank] += copies
-        if rank != EIGHT:
+        if bit & plain:
             suits[card // 13] += copies
-            if copies == 1 and plain & _MATCHES[card] == bit:
+            mates = plain & _MATCHES[card] ^ (bit if copies == 1 else 0)
+            if not mates:
                 lonely += 1
-                if bit & _COURTS:
-                    uncovered += 1
+            if bit & _COURTS:
+                uncovered += 0 if mates & ~_COURTS else copies
+                chained += 1 if mates & _COURTS else 0
+    for suit in range(4):
+        cards = plain & _SUITS[suit]
+        bridges |= ranks & cards >> 13 * suit
+        ranks |= cards >> 13 * suit
+        fillers_in += 1 if cards & ~(_COURTS | _ACES | _ATTACKS) else 0
+        attacks_in += 1 if cards & (_ACES | _ATTACKS) else 0
+        courts_in += 1 if cards & _COURTS else 0
     suits.sort()
-    points = int(cost)
-    eights, courts = ranks[EIGHT], ranks[JACK] + ranks[KING]
-    missing_suits, missing_ranks = suits.count(0), ranks.count(0) + min(eights, 1)
+    eights, aces, twos = _copies(counts, EIGHT), _copies(counts, ACE), _copies(counts, TWO)
+    courts = _copies(counts, JACK) + _copies(counts, KING)
     return [
         size,
-        min(size, 12),
-        min(size, 6),
-        min(size, 3),
-        min(size - courts, 4),
-        points,
-        min(points, 50),
-        min(jokers, 1),
-        jokers // 2,
+        size - courts,
+        size - courts - eights - aces - twos,
+        min(255, int(cost) // 2),
+        jokers,
         eights,
-        min(eights, 1),
-        min(size - courts - eights, 3),
         courts,
-        uncovered,
-        lonely,
-        ranks[ACE],
-        ranks[TWO],
-        min(ranks[TWO], 1),
-        ranks[TEN],
+        aces,
+        twos,
+        _copies(counts, TEN),
         counts[FOUR_OF_SPADES],
         counts[THREE_OF_DIAMONDS],
-        min(suits[0], 3),
-        min(suits[1], 4),
+        uncovered,
+        lonely,
+        chained,
+        suits[0],
+        suits[1],
+        suits[2],
         suits[3],
-        missing_suits,
-        missing_ranks,
-        missing_suits * missing_ranks,
-        min(size - courts - eights - ranks[ACE] - ranks[TWO], 8),
+        _ONES[ranks],
+        _ONES[bridges],
+        suits.count(0) * (13 - _ONES[ranks]),
+        fillers_in,
+        attacks_in,
+        courts_in,
+        _count(held & _ACES),
     ]
 
 
-def table_features(deal: PilesDeal, me: int, rivals: list[Rival], unseen: list[int]) -> list[int]:
-    stock, counts = len(deal.stock) + deal.spare_cards(), deal.counts[me]
-    return [
-        *_fit_features(deal, me),
-        *_rival_features(deal, me, rivals),
-        stock,
-        min(stock, 20),
-        min(stock, 4),
+def table_features(
+    deal: PilesDeal, me: int, rivals: list[Rival], unseen: list[int], points: float
+) -> list[int]:
+    seats, step, mine = deal.seats, deal.direction, deal.turn == me
+    first = (me + deal.skip + step) % seats if mine else deal.turn
+    wait = (me - first) * step % seats
+    victim = first if wait else (me + step) % seats
+    stock = len(deal.stock) + deal.spare_cards()
+    features = [
+        min(255, stock),
+        min(stock, 6),
         len(PILES_IN[deal.live]),
-        min(deal.kills_left(), 1),
-        int(deal.knocks[me] == KNOCKED),
+        deal.kills_left(),
+        deal.knocks[me],
         deal.idle_turns,
-        deal.seats,
-        unseen[JOKER],
-        unseen[FOUR_OF_SPADES],
-        unseen[THREE_OF_DIAMONDS],
-        unseen[TWO] + unseen[TWO + 13] + unseen[TWO + 26] + unseen[TWO + 39],
-        unseen[FOUR_OF_SPADES] if counts[JOKER] and deal.kills_left() else 0,
-        *_pace_features(deal, me, rivals),
+        wait,
+        int(step > 0),
+        unseen[FOUR_OF_SPADES] if deal.counts[me][JOKER] and deal.kills_left() else 0,
     ]
+    features += _own_fit(deal, me, unseen)
+    features += _own_suits(deal, me)
+    features += _pace(deal, me)
+    features += _penalties(deal, me, rivals[victim], wait, stock)
+    features += _their_fit(deal, me, rivals[victim], unseen)
+    features += _their_hand(deal, victim, rivals[victim], unseen)
+    features += _the_race(deal, me, rivals, first, points)
+    return features
 
 
-def _pace_features(deal: PilesDeal, me: int, rivals: list[Rival]) -> list[int]:
-    """A turn sheds a card a pile, so what counts is whole turns and what they leave over."""
-    sizes, counts, seats = deal.sizes, deal.counts[me], deal.seats
-    piles, limit = len(PILES_IN[deal.live]), deal.rules.knock_limit
-    left = sizes[me] - (len(PILES_IN[deal.open]) if deal.turn == me else 0)
-    plain = left
-    for card in _COURT_CARDS:
-        plain -= counts[card]
-    plain = max(0, plain)
-    follower = (me + deal.direction) % seats
-    theirs, rival = sizes[follower], rivals[follower]
-    swap = deal.rules.hands_pass and counts[THREE_OF_DIAMONDS] > 0
-    return [
-        min(-(-plain // piles), 4),
-        int(plain <= piles),
-        int(0 < plain < 12 and plain % piles == 0),
-        int(plain < 12 and plain % piles > limit),
-        int(left <= limit),
-        int(limit < left < piles),
-        int(left == piles),
-        min(-(-theirs // piles), 4),
-        int(theirs <= piles),
-        int(limit < theirs < piles),
-        int(not deal.stock and not deal.spare_cards()),
-        int(_PERCENT * rival.lacks(_ACES)),
-        int(_PERCENT * rival.absent[FOUR_OF_SPADES]) if counts[JOKER] else 0,
-        min(sizes[me - 1], 20),
-        min(sizes[me - 2], 20),
-        max(-8, min(15, sizes[me] - sizes[me - 1])) if swap else 0,
-        max(0, 8 - sizes[me - 1]) if swap else 0,
-    ]
-
-
-def _fit_features(deal: PilesDeal, me: int) -> list[int]:
+def _own_fit(deal: PilesDeal, me: int, unseen: list[int]) -> list[int]:
     """How the hand suits the piles that it owes now, and the others as they stand."""
     held, owed = deal.held[me], deal.open if deal.turn == me else 0
     to_serve = none_now = one_now = now = due = unanswered = 0
-    none_later = one_later = choice_later = later = 0
+    waiting = none_later = one_later = choice_later = later = strong_later = 0
     for pile in PILES_IN[deal.live]:
         penalty = deal.penalties[pile]
         accepts = _MATCHES[deal.piles[pile][-1]] if penalty else deal.accepts[pile]
@@ -145,123 +166,207 @@ def _fit_features(deal: PilesDeal, me: int) -> list[int]:
         if owed >> pile & 1 and not penalty:
             to_serve += 1
             now |= cards
-            if not cards:
-                none_now += 1
-            elif not cards & cards - 1:
-                one_now += 1
+            none_now += 0 if cards else 1
+            one_now += 1 if cards and not cards & cards - 1 else 0
             continue
         if owed >> pile & 1:
             due += penalty
-            if not held & deal.accepts[pile]:
-                unanswered += penalty
+            unanswered += 0 if held & deal.accepts[pile] else penalty
+        waiting += 1
         later |= cards
-        choice_later += min(cards.bit_count(), 4)
-        if not cards:
-            none_later += 1
-        elif not cards & cards - 1:
-            one_later += 1
+        choice_later += min(_count(cards), 4)
+        none_later += 0 if cards else 1
+        one_later += 1 if cards and not cards & cards - 1 else 0
+        strong_later += 1 if cards & (_ACES | _ATTACKS) else 0
     covering = deal.cover >= 0
     playable = held & deal.accepts[deal.cover] if covering else now | held & EIGHTS
-    eights = (held & EIGHTS).bit_count()
+    eights, stuck = _copies(deal.counts[me], EIGHT), to_serve > 0 and not playable
     return [
         int(deal.turn == me),
         to_serve,
         none_now,
         one_now,
-        max(0, max(none_now, to_serve - now.bit_count()) - eights),
+        max(0, max(none_now, to_serve - _count(now)) - eights),
+        _count(now),
         int(covering),
-        int(covering and not playable & _NO_EIGHTS),
-        int(to_serve > 0 and not playable),
-        int(to_serve > 0 and not playable and (covering or to_serve == 1)),
-        int(now & _ACES != 0),
-        int(now & _ATTACKS != 0),
-        int(now & _COURTS != 0),
-        due,
-        unanswered,
+        min(3, _count(playable & _NO_EIGHTS)) if covering else 0,
+        int(stuck),
+        min(50, sum(unseen) // (1 + _copies_among(unseen, deal.wanted()))) if stuck else 0,
+        int(playable & _ACES != 0),
+        int(playable & _ATTACKS != 0),
+        _count(playable & _COURTS),
+        min(255, due),
+        min(255, unanswered),
         none_later,
         one_later,
         choice_later,
-        max(0, max(none_later, len(PILES_IN[deal.live & ~owed]) - later.bit_count()) - eights),
-        int(later & _ACES != 0),
-        int(later & _ATTACKS != 0),
-        int(later & _COURTS != 0),
-        min((held & _NO_EIGHTS & ~now & ~later).bit_count(), 4),
+        max(0, max(none_later, waiting - _count(later)) - eights),
+        _count(later & _ACES),
+        _count(later & _ATTACKS),
+        _count(later & _COURTS),
+        strong_later,
+        _count(held & _NO_EIGHTS & ~now & ~later),
     ]
 
 
-def _rival_features(deal: PilesDeal, me: int, rivals: list[Rival]) -> list[int]:
-    """What awaits the next seat, and how near the others are to going out."""
-    seats, sizes, step = deal.seats, deal.sizes, deal.direction
-    mine = deal.turn == me
-    first = (me + deal.skip + step) % seats if mine else deal.turn
-    wait = (me - first) * step % seats
-    victim = first if wait else (me + step) % seats
-    rival = rivals[victim]
+def _suit_of(deal: PilesDeal, pile: int) -> int:
+    named = deal.suits[pile]
+    return named if named >= 0 else deal.piles[pile][-1] // 13
 
+
+def _own_suits(deal: PilesDeal, me: int) -> list[int]:
+    """A pile mostly keeps its suit until the turn comes round, though not its rank."""
+    piles, plain = [0] * 4, deal.held[me] & _NO_EIGHTS
+    for pile in PILES_IN[deal.live]:
+        piles[_suit_of(deal, pile)] += 1
+    short = void = spare = strong = courts = off_table = most = shown = 0
+    for suit in range(4):
+        cards, needed = plain & _SUITS[suit], piles[suit]
+        if not needed:
+            off_table += _count(cards)
+            continue
+        fillers = _copies_among(deal.counts[me], cards & ~_COURTS)
+        short += max(0, needed - fillers)
+        spare += min(2, max(0, fillers - needed))
+        void += 0 if cards else needed
+        strong += needed if cards & (_ACES | _ATTACKS) else 0
+        courts += _count(cards & _COURTS) if fillers else 0
+        most = max(most, needed)
+        shown += 1
+    return [short, void, spare, strong, courts, off_table, most, shown]
+
+
+def _pace(deal: PilesDeal, me: int) -> list[int]:
+    """A turn sheds a card a pile, so what counts is whole turns and what they leave over."""
+    sizes, counts = deal.sizes, deal.counts[me]
+    piles, limit = len(PILES_IN[deal.live]), deal.rules.knock_limit
+    left = sizes[me] - (len(PILES_IN[deal.open]) if deal.turn == me else 0)
+    plain = max(0, left - _copies(counts, JACK) - _copies(counts, KING))
+    swap = deal.rules.hands_pass and counts[THREE_OF_DIAMONDS] > 0
+    return [
+        min(-(-plain // piles), 6),
+        plain % piles if plain < 13 else 0,
+        int(0 < plain < 13 and plain % piles == 0),
+        int(left <= limit),
+        int(limit < left < piles),
+        int(left == piles),
+        max(0, min(24, 9 + sizes[me] - sizes[me - 1])) if swap else 0,
+        max(0, 9 - sizes[me - 1]) if swap else 0,
+    ]
+
+
+def _penalties(deal: PilesDeal, me: int, rival: Rival, wait: int, stock: int) -> list[int]:
+    """Those that await the next seat."""
     penalty = attacked = fours = 0
-    stuck, served, taken, returned, killed = 0.0, 1.0, 1.0, 0.0, 0.0
-    for pile in PILES_IN[deal.live & ~deal.open if mine else deal.live]:
-        lacking = rival.lacks(deal.accepts[pile])
+    taken, returned, killed = 1.0, 0.0, 0.0
+    for pile in PILES_IN[deal.live & ~deal.open if deal.turn == me else deal.live]:
         if deal.penalties[pile]:
+            lacking = rival.lacks(deal.accepts[pile])
             attacked += 1
-            penalty += min(deal.penalties[pile], len(deal.stock) + deal.spare_cards())
+            penalty += min(deal.penalties[pile], stock, 40)
             taken *= lacking
             if deal.piles[pile][-1] == FOUR_OF_SPADES:
                 fours += 1
                 killed = 1.0 - rival.absent[JOKER] if deal.kills_left() else 0.0
-                returned += 4.0 * (1.0 - rival.absent[FOUR_OF_SPADES])
-            else:
-                returned += 1.0 - lacking
-        else:
-            stuck += lacking
-            served *= 1.0 - lacking
-    on_me = attacked and not wait
-    if not wait:
-        attacked, stuck, served, killed = 0, 0.0, 0.0, 0.0
+                if deal.penalties[pile] == 4:
+                    returned = 1.0 - rival.absent[FOUR_OF_SPADES]
+    if not attacked or not wait:
+        return [penalty, 0, 0, 0, 0, 0, 0]
+    return [0, attacked, penalty, fours, _chance(taken), _chance(returned), _chance(killed)]
 
-    leader, fewest, cards, knocked, least_points = victim, 999, 0, 0, 9999.0
+
+def _their_fit(deal: PilesDeal, me: int, rival: Rival, unseen: list[int]) -> list[int]:
+    """What the next seat could do with the piles that this one has served."""
+    piles, accepted, leaning, stuck, worst, narrowest = [0] * 4, 0, 0, 0.0, 0.0, 0
+    for pile in PILES_IN[deal.live & ~deal.open if deal.turn == me else deal.live]:
+        if not deal.penalties[pile]:
+            suit, accepts = _suit_of(deal, pile), deal.accepts[pile]
+            lacking = rival.lacks(accepts & _NO_EIGHTS)
+            piles[suit] += 1
+            accepted |= accepts
+            leaning += rival.hand.leanings[suit]
+            stuck += lacking
+            if lacking > worst:
+                worst, narrowest = lacking, accepts
+    short = 0.0
+    for suit in range(4):
+        # As if the number of its cards in the suit followed Poisson's law.
+        mean = rival.suits[suit]
+        chance = exp(-mean) if piles[suit] else 0.0
+        for cards in range(piles[suit]):
+            short += chance * (piles[suit] - cards)
+            chance *= mean / (cards + 1)
+    return [
+        int(20.0 * stuck),
+        _chance(worst),
+        int(20.0 * short),
+        _copies_among(unseen, narrowest) if worst > 0.25 else 0,
+        max(0, min(24, 12 + leaning)),
+        _chance(1.0 - rival.lacks(accepted & _ACES)),
+        _chance(1.0 - rival.lacks(accepted & _TWOS)),
+        _chance(1.0 - rival.lacks(accepted & _FOUR)),
+        _chance(1.0 - rival.lacks(accepted & _COURTS)),
+        _chance(1.0 - rival.lacks(accepted & _TENS)) if deal.seats > 2 else 0,
+        _chance(1.0 - rival.lacks(accepted & _THREE)) if deal.rules.hands_pass else 0,
+        _count(accepted & _ACES & deal.held[me]),
+    ]
+
+
+def _their_hand(deal: PilesDeal, seat: int, rival: Rival, unseen: list[int]) -> list[int]:
+    size, piles, hand = deal.sizes[seat], len(PILES_IN[deal.live]), rival.hand
+    # Eights tend to be kept, so what counts is how many cards it has ever been given.
+    given = hand.eight_chances
+    return [
+        size,
+        min(size, 8),
+        min(-(-size // piles), 6),
+        size % piles if size < 13 else 0,
+        deal.knocks[seat],
+        _chance(1.0 - rival.absent[JOKER]),
+        _chance(1.0 - rival.absent[FOUR_OF_SPADES]),
+        _chance(1.0 - rival.lacks(_TWOS)),
+        _chance(1.0 - rival.lacks(_ACES)),
+        _chance(1.0 - rival.lacks(EIGHTS)),
+        5 * _copies(unseen, EIGHT) * given // (1 + given + len(deal.stock)),
+        min(60, int(hand.two_chances)),
+    ]
+
+
+def _the_race(
+    deal: PilesDeal, me: int, rivals: list[Rival], first: int, points: float
+) -> list[int]:
+    """How near the others are to going out."""
+    seats, sizes, step = deal.seats, deal.sizes, deal.direction
+    leader, fewest, runner_up, cards, knocked, least_points = me, 255, 255, 0, 0, 9999.0
     for seat in range(seats):
         if seat != me:
             cards += sizes[seat]
             knocked += deal.knocks[seat] == KNOCKED
             least_points = min(least_points, rivals[seat].points)
+            runner_up = min(runner_up, max(fewest, sizes[seat]))
             if sizes[seat] < fewest:
                 leader, fewest = seat, sizes[seat]
-    until_leader = (leader - first) * step % seats
-    near = max(0, 8 - sizes[victim])
-    after, before = (victim + step) % seats, (me - step) % seats
+    lead = max(0, min(80, 40 + int((least_points - points) / 3)))
+    race = [min(255, int(least_points) // 2), lead, max(0, min(40, 20 + fewest - sizes[me]))]
+    if seats == 2:
+        return race + [0] * 13
+    until_leader, ahead, stuck = (leader - first) * step % seats, rivals[leader], 0.0
+    for pile in PILES_IN[deal.live]:
+        stuck += ahead.lacks(_SUITS[_suit_of(deal, pile)] | EIGHTS)
+    second = (first + step) % seats
     return [
-        wait,
-        int(not wait),
-        penalty if on_me else 0,
-        min(attacked, 1),
-        attacked,
-        penalty if attacked else 0,
-        fours,
-        int(_PERCENT * taken) if attacked else 0,
-        int(_PERCENT * returned) if attacked else 0,
-        int(_PERCENT * killed),
-        near if attacked else 0,
-        0 if attacked else int(_PERCENT * stuck),
-        0 if attacked else int(_PERCENT * served),
-        0 if attacked else int(10.0 * served * near),
-        min(sizes[victim], 25),
-        near,
-        int(deal.knocks[victim] == KNOCKED),
-        int(_PERCENT * rival.absent[JOKER]),
-        int(_PERCENT * rival.lacks(_TWOS)),
-        int(_PERCENT * rival.lacks(EIGHTS)),
-        0 if after == me else max(0, 8 - sizes[after]),
-        max(0, 8 - sizes[before]),
+        *race,
         fewest,
-        min(fewest, 12),
-        min(fewest, 4),
+        min(runner_up, 30),
         cards // (seats - 1),
         knocked,
-        int(least_points),
-        min(int(least_points), 60),
-        int(_PERCENT * rivals[leader].absent[JOKER]),
-        max(0, 8 - fewest) if until_leader < wait else 0,
-        max(0, 8 - fewest) * until_leader,
-        int(step > 0),
+        until_leader,
+        max(0, 9 - fewest) if until_leader < (me - first) * step % seats else 0,
+        _chance(1.0 - ahead.absent[JOKER]),
+        int(20.0 * stuck),
+        0 if second == me else max(0, 16 - sizes[second]),
+        _chance(1.0 - rivals[second].lacks(_TWOS)),
+        max(0, 16 - sizes[(me - step) % seats]),
+        max(0, 16 - sizes[(me + step) % seats]),
+        max(0, 16 - sizes[me - 1]) if deal.rules.hands_pass else 0,
     ]

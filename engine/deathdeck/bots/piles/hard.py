@@ -4,10 +4,11 @@ from random import Random
 
 from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import shipped
-from deathdeck.bots.piles.beliefs import Beliefs
+from deathdeck.bots.piles.beliefs import believe
 from deathdeck.bots.piles.ending import Solver
+from deathdeck.bots.piles.outlook import Outlook
 from deathdeck.bots.piles.plan import Planner
-from deathdeck.bots.piles.stakes import caution_for, should_lay_down
+from deathdeck.bots.piles.stakes import CAUTION, stakes_of
 from deathdeck.games.piles.state import PilesDeal
 from deathdeck.moves import KNOCK, LAY_DOWN
 from deathdeck.types import Event, SeatView
@@ -20,15 +21,16 @@ def search(view: SeatView, events: list[Event], random: Random, meter: Meter) ->
     kinds = [move["type"] for move in view["you"]["legal_moves"]]
     if kinds == ["knock", "pass"]:
         return KNOCK
-    beliefs = Beliefs(view, events)
-    planner = Planner(
-        beliefs, shipped(network_for(beliefs.table)), caution_for(view), random, meter
-    )
+    beliefs = believe(view, events)
+    outlook = Outlook(beliefs, stakes_of(view), random)
+    planner = Planner(outlook, shipped(network_for(beliefs.table)), CAUTION, meter)
     best = planner.plan(_NARROW) if beliefs.certain() else planner.plan()
-    if "lay_down" in kinds and should_lay_down(view, beliefs, random, best.worth):
+    if "lay_down" in kinds and outlook.should_lay_down(
+        beliefs.table, planner.chance_of_the_match()
+    ):
         return LAY_DOWN
     if beliefs.certain():
-        return Solver(beliefs.me, meter).surest(beliefs.sample(random), best.line[0])
+        return Solver(beliefs.me, meter).surest(planner.root.deal, best.line[0])
     return best.line[0]
 
 

@@ -6,10 +6,9 @@ nothing for the open piles, and a hand passed on by a 3♦ is known card for car
 
 from typing import Final
 
-from deathdeck.bots.piles.view import table_of
 from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS, TWO
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
-from deathdeck.types import Event, Pile, SeatView
+from deathdeck.types import Event, Pile
 
 RETURNED: Final = 1 << 53
 """Marks a copy that a refill put into the stock, and the slots that were filled before it did."""
@@ -25,17 +24,25 @@ class Hand:
         self.joker_chances = float(size)
         """How many unseen cards it has been given in all, since Jokers among them tend to stay."""
         self.two_chances = float(size)
+        self.eight_chances = size
+        self.leanings = [0] * 4
+        """By suit: how often it has lately turned a pile to that suit, less away from it."""
 
     def size(self) -> int:
         return len(self.known) + len(self.slots)
 
     def lacks(self, cards: int) -> None:
         self.slots = [slot | cards for slot in self.slots]
+        if cards & EIGHTS:
+            self.eight_chances = 0
 
     def gain(self, count: int, ruled_out: int) -> None:
         self.slots += [ruled_out] * count
         self.joker_chances += count
         self.two_chances += count
+        self.eight_chances += 0 if ruled_out & EIGHTS else count
+        if count > 1:
+            self.leanings = [int(leaning / 2) for leaning in self.leanings]
 
     def lose(self, card: int) -> None:
         """Using up the narrowest slot that fits leaves exactly the hands that are possible."""
@@ -51,41 +58,45 @@ class Hand:
 class Memory:
     """One seat's reading of a deal. With events missing it knows less, but nothing false."""
 
-    def __init__(self, view: SeatView, events: list[Event]) -> None:
-        self.me: int = view["you"]["seat"]
-        self.hands = [Hand(0) for _ in view["seats"]]
+    def __init__(self, me: int, seats: int, piles: int) -> None:
+        self.me = me
+        self.hands = [Hand(0) for _ in range(seats)]
         self.returned = [0] * 53
         """Per card, the copies that a refill put into the stock and that may not have come out."""
-        piles = table_of(view)["piles"]
-        self._piles: list[list[int]] = [[] for _ in piles]
-        self._accepts = [0] * len(piles)
-        self._served = [True] * len(piles)
+        self._piles: list[list[int]] = [[] for _ in range(piles)]
+        self._accepts = [0] * piles
+        self._suits = [-1] * piles
+        self._served = [True] * piles
         self._cover = -1
-        self._top_from = [-1] * len(piles)
+        self._top_from = [-1] * piles
         self._any_killed = False
-        if any(event["type"] == "dealt" for event in events):
-            self._replay(piles, events)
-        counts: list[int] = [seat["hand_count"] for seat in view["seats"]]
-        if [hand.size() for hand in self.hands] != counts:
-            self.forget(counts)
+        self._turn_is_whole = False
+        """A practice position may start in mid-turn, so its first turn's open piles are unknown."""
 
     def forget(self, sizes: list[int]) -> None:
         self.hands = [Hand(size) for size in sizes]
         self.returned = [0] * 53
 
-    def _replay(self, piles: list[Pile], events: list[Event]) -> None:
-        kinds: list[str] = [event["type"] for event in events]
-        # A practice position may start in mid-turn, so its first turn's open piles are unknown.
-        turn_is_whole = "turned_up" in kinds
-        if not turn_is_whole and "stock_refilled" not in kinds:
-            self._rewind(piles, events)
-        for kind, event in zip(kinds, events, strict=True):
+    def recall(self, events: list[Event], piles: list[Pile], sizes: list[int]) -> None:
+        """Reads the deal so far, from events that may be only some of it."""
+        kinds: set[str] = {event["type"] for event in events}
+        if "dealt" in kinds:
+            if "turned_up" not in kinds and "stock_refilled" not in kinds:
+                self._rewind(piles, events)
+            self.see(events)
+        if [hand.size() for hand in self.hands] != sizes:
+            self.forget(sizes)
+
+    def see(self, events: list[Event]) -> None:
+        """It looks at no cards but this seat's own."""
+        for event in events:
+            kind: str = event["type"]
             seat = event["seat"] or 0  # None only where it does not matter
             if kind == "played":
                 self._played(seat, event)
             elif kind == "turn_started":
-                self._served = [not turn_is_whole] * len(piles)
-                turn_is_whole = True
+                self._served = [not self._turn_is_whole] * len(self._piles)
+                self._turn_is_whole = True
             else:
                 self._see(kind, seat, event)
 
@@ -111,6 +122,12 @@ class Memory:
         suit = SUITS.index(event["suit"]) if "suit" in event else -1
         self._accepts[pile] = accepted_on(card, suit, 0)
         self._served[pile] = True
+        before, now = self._suits[pile], suit if suit >= 0 or card == JOKER else card // 13
+        if before >= 0 and now >= 0 and (now != before or suit >= 0):
+            leanings = self.hands[seat].leanings
+            leanings[before] -= 2 if suit >= 0 else 1
+            leanings[now] += 2 if suit >= 0 else 1
+        self._suits[pile] = now
         self._cover = pile if RANK_OF[card] in (JACK, KING) else -1
 
     def _see(self, kind: str, seat: int, event: Event) -> None:
@@ -132,6 +149,8 @@ class Memory:
         elif kind == "turned_up":
             self._piles[event["pile"]].append(CARDS[event["card"]])
             self._accepts[event["pile"]] = accepted_on(CARDS[event["card"]], -1, 0)
+            self._suits[event["pile"]] = CARDS[event["card"]] // 13
+            self._turn_is_whole = True
         elif kind == "stock_refilled":
             self._refilled("rule" not in event)
 

@@ -1,44 +1,53 @@
 """What the match's score means for this deal."""
 
-from random import Random
+from math import exp, sqrt
 from typing import Final
 
-from deathdeck.bots.network import mix
-from deathdeck.bots.piles.beliefs import Beliefs
-from deathdeck.bots.piles.plan import points_in, prospects
+from deathdeck.bots.piles.view import rules_of
+from deathdeck.games.piles.score import COSTS
 from deathdeck.types import SeatView
 
-_USUAL_CAUTION: Final = 0.3
-_DOUBT: Final = 0.2
-"""Sampled hands are dearer than real ones, whose holders shed their dear cards first."""
+CAUTION: Final = 0.4
+"""How much the chance of the match counts. That of the deal is known better, so it counts too."""
+_POINTS_A_DEAL: Final = 70.0
+_FURTHEST: Final = 4
+"""It looks no more deals ahead, so that points always matter."""
 
 
-def caution_for(view: SeatView) -> float:
-    """How much to care about points rather than the deal: nothing when the deal is the match."""
-    totals: list[int] = [seat["total"] for seat in view["seats"]]
-    if view["deal"] >= view["options"]["max_deals"]:
-        return 0.0 if min(totals) == max(totals) else 0.7
-    # Near the target, a heavy hand ends the match.
-    nearness: float = totals[view["you"]["seat"]] / view["options"]["target_score"]
-    return _USUAL_CAUTION + 0.3 * min(1.0, nearness)
+def _share(points: list[float], me: int) -> float:
+    return 1.0 / points.count(points[me]) if points[me] == min(points) else 0.0
 
 
-def should_lay_down(view: SeatView, beliefs: Beliefs, random: Random, playing_on: float) -> bool:
-    """Laying down costs 100 points or more and so mostly ends the match: then only that counts."""
-    totals: list[int] = [seat["total"] for seat in view["seats"]]
-    options, me = view["options"], beliefs.me
-    scale = sum(beliefs.costs) / sum(beliefs.table.rules.costs)
-    # A first look is cheap. A second keeps a lucky few samples from deciding.
-    for samples in (3, 24):
-        worth = 0.0
-        for _ in range(samples):
-            world = beliefs.sample(random)
-            points = [float(points_in(world, seat)) for seat in range(world.seats)]
-            after = [total + scored for total, scored in zip(totals, points, strict=True)]
-            if max(after) >= options["target_score"] or view["deal"] >= options["max_deals"]:
-                worth += prospects(after, me)[0]
-            else:
-                worth += mix(*prospects([p * scale for p in points], me), caution_for(view))
-        if worth / samples <= playing_on + _DOUBT * (1.0 - playing_on):
-            return False
-    return True
+class Stakes:
+    """All of its points are on the scale of the usual ones."""
+
+    def __init__(self, me: int, totals: list[float], target: float, deals_after: int) -> None:
+        self._me = me
+        self._totals = totals
+        self._target = target
+        self._deals_after = deals_after
+        mine, others = totals[me], totals[:me] + totals[me + 1 :]
+        self.features = [
+            max(0, min(60, int((target - mine) / 4))),
+            max(0, min(60, int((target - max(others)) / 4))),
+            max(0, min(64, 32 + int((min(others) - mine) / 4))),
+            max(0, 2 - deals_after),
+        ]
+
+    def prospects(self, points: list[float]) -> tuple[float, float]:
+        """What the network's outputs stand for: a share of this deal, and of the match."""
+        totals = [total + points[seat] for seat, total in enumerate(self._totals)]
+        room, best = self._target - max(totals), min(totals)
+        if room <= 0 or self._deals_after <= 0:
+            return _share(points, self._me), _share(totals, self._me)
+        deals = min(1.0 + room / _POINTS_A_DEAL, float(min(self._deals_after, _FURTHEST)))
+        luck = (42.0 if len(totals) == 2 else 28.0) * sqrt(deals)
+        odds = [exp((best - total) / luck) for total in totals]
+        return _share(points, self._me), odds[self._me] / sum(odds)
+
+
+def stakes_of(view: SeatView) -> Stakes:
+    options, scale = view["options"], sum(COSTS) / sum(rules_of(view).costs)
+    totals: list[float] = [seat["total"] * scale for seat in view["seats"]]
+    deals_after = options["max_deals"] - view["deal"]
+    return Stakes(view["you"]["seat"], totals, options["target_score"] * scale, deals_after)

@@ -4,7 +4,7 @@ from random import Random
 from typing import Final
 
 from deathdeck.bots.chance import shuffle
-from deathdeck.bots.tricks.habits import read_habits
+from deathdeck.bots.tricks.habits import Habits, read_habits
 from deathdeck.bots.tricks.heuristics import CARELESS
 from deathdeck.games.tricks.score import PACK, SEATS, VALUES, trick_points
 from deathdeck.games.tricks.setup import load_tricks
@@ -13,50 +13,64 @@ from deathdeck.types import Event, SeatView
 
 _TRUST: Final = 0.85
 _TRIES: Final = 6
+_PACK: Final[list[int]] = PACK
+
+
+def mask_of(cards: list[int]) -> int:
+    mask = 0
+    for card in cards:
+        mask |= 1 << card
+    return mask
+
+
+def believe(view: SeatView, events: list[Event]) -> "Beliefs":
+    me, table = view["you"]["seat"], view["table"]
+    hands: list[list[str]] = [[] for _ in range(SEATS)]
+    hands[me] = view["you"]["hand"]
+    assert table is not None
+    seen = load_tricks(view["options"], {"hands": hands, "stock": [], "table": table})
+    habits = read_habits([seat["hand_count"] for seat in view["seats"]], events)
+    return Beliefs(seen, me, view["stock_count"], habits)
+
+
+def sample(view: SeatView, events: list[Event], random: Random) -> TricksDeal:
+    """With no guess at anybody's style, since the rules prove nothing about a hand."""
+    return believe(view, events).sample(random, [CARELESS] * SEATS)
 
 
 class Beliefs:
-    def __init__(self, view: SeatView, events: list[Event]) -> None:
-        self.me: int = view["you"]["seat"]
-        hands: list[list[str]] = [[] for _ in range(SEATS)]
-        hands[self.me] = view["you"]["hand"]
-        assert view["table"] is not None
-        table = self.table = load_tricks(
-            view["options"], {"hands": hands, "stock": [], "table": view["table"]}
-        )
-        """The deal without its hidden cards and its finished tricks."""
+    def __init__(self, table: TricksDeal, me: int, stock_size: int, habits: list[Habits]) -> None:
+        self.me = me
+        self.table = table
+        """Neither its stock nor its other hands are read."""
+        self.habits = habits
+        self.stock_size = stock_size
         self.points = [0] * SEATS
-        gone: set[int] = set()
+        gone = mask_of(table.hands[me]) | mask_of(table.trick)
         for winner, trick in table.taken:
             self.points[winner] += trick_points(trick, table.paid)
-            gone.update(trick)
-        table.taken = []
-        self.values_left = [0] * 16
-        """How many cards of each value are in no finished trick."""
-        for card in PACK:
-            self.values_left[VALUES[card]] += card not in gone
-        gone.update(table.hands[self.me], table.trick, [card for _, card in table.discards])
-        self._unseen = [card for card in PACK if card not in gone]
-        self._habits = read_habits([seat["hand_count"] for seat in view["seats"]], events)
-        self._stock_size: int = view["stock_count"]
+            gone |= mask_of(trick)
+        for _, card in table.discards:
+            gone |= 1 << card
+        self.unseen = [card for card in _PACK if not gone >> card & 1]
 
     def styles(self, random: Random) -> list[int]:
-        return [habits.style(random) for habits in self._habits]
+        return [habits.style(random) for habits in self.habits]
 
     def sample(self, random: Random, styles: list[int]) -> TricksDeal:
         """Any unseen card may be anywhere, but a careful seat has probably kept its higher ones."""
-        cards = self._unseen.copy()
+        cards = self.unseen.copy()
         deal = self.table.copy()
-        for seat, habits in enumerate(self._habits):
+        for seat, habits in enumerate(self.habits):
             if seat != self.me and styles[seat] != CARELESS and random.random() < _TRUST:
                 for floor in habits.floors:
                     if floor:
                         deal.hands[seat].append(_pick(cards, floor, random))
-        for seat, habits in enumerate(self._habits):
+        for seat, habits in enumerate(self.habits):
             while len(deal.hands[seat]) < len(habits.floors):
                 deal.hands[seat].append(_pick(cards, 0, random))
         shuffle(cards, random)
-        deal.stock = cards[: self._stock_size]
+        deal.stock = cards[: self.stock_size]
         return deal
 
 

@@ -1,87 +1,206 @@
-"""A position between tricks as the numbers that the network judges.
+"""A position as the numbers that the network judges. Only what one seat knows goes in.
 
-The weights were fitted to this list, so any change here needs them to be fitted again.
+Each is a whole number from 0 to 255. The weights were fitted to these lists, so any change here
+needs them to be fitted again.
 """
 
 from math import sqrt
 from typing import Final
 
-from deathdeck.games.tricks.score import SEATS, VALUES
+from deathdeck.bots.tricks.beliefs import Beliefs, mask_of
+from deathdeck.bots.tricks.habits import shared_traits
+from deathdeck.games.tricks.score import ANGEL, SEATS, VALUES, Payouts, sure_bonus, trick_points
 from deathdeck.games.tricks.state import TricksDeal
 
 _VALUES: Final[list[int]] = VALUES
+_ANGEL: Final[int] = ANGEL
+_RANKED: Final[list[int]] = [15, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]
+_NO_TRICK: Final[list[int]] = [0] * 22
 
 
-def features(deal: TricksDeal, me: int, points: list[int], unseen: list[int]) -> list[int]:
-    """`unseen` counts the cards of each value that are in other hands or in the stock."""
-    hand = [_VALUES[card] for card in deal.hands[me]]
-    size, pairs = len(hand), len(hand) - len(set(hand))
-    hand.sort(reverse=True)
-    hand += [0, 0, 0, 0]
-    cards = len(deal.stock)
-    for held in deal.hands:
-        cards += len(held)
-    tricks = cards // SEATS
+class Unseen:
+    """The cards in other hands and in the stock."""
 
-    above = [0] * 16
-    higher = total = twins = 0
-    for value in (15, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0):
-        count = unseen[value]
-        above[value] = higher
-        higher += count
-        total += count * value
-        twins += count * (count - 1)
-    higher = max(higher, 1)
+    def __init__(self, cards: list[int]) -> None:
+        self.cards = cards
+        self.of_value, self.of_suit, self.above = [0] * 16, [0] * 4, [0] * 16
+        for card in cards:
+            self.of_value[_VALUES[card]] += 1
+            self.of_suit[card // 13] += 1
+        higher = total = twins = 0
+        for value in _RANKED:
+            count = self.of_value[value]
+            self.above[value] = higher
+            higher += count
+            total += count * value
+            twins += count * (count - 1)
+        self.size = max(1, higher)
+        self.features = [self.of_value[value] for value in _RANKED[:5]]
+        self.features += [10 * total // self.size, 200 * twins // (self.size * self.size)]
 
-    mine = points[me]
-    leads = [mine - points[(me + step) % SEATS] for step in range(1, SEATS)]
-    ranked = sorted(leads)
-    # A lead counts for more as the tricks run out.
-    weight = 2.0 / sqrt(tricks + 0.3)
-    place = (me - deal.turn) % SEATS
-    return [
-        min(hand[0], 11),
-        min(hand[1], 11),
-        hand[2],
-        hand[3],
-        int(hand[0] == 15),
-        hand.count(10),
-        hand.count(9),
-        hand.count(8),
-        pairs,
-        min(above[hand[0]], 8),
-        min(above[hand[1]], 10),
-        min(above[hand[2]], 12),
-        int(not above[hand[0]]),
-        int(not above[hand[1]]),
-        unseen[hand[0]],
-        unseen[hand[1]],
-        100 * above[hand[0]] // higher,
-        100 * above[hand[1]] // higher,
-        unseen[15],
-        unseen[10],
-        unseen[9],
-        10 * total // higher,
-        100 * twins // (higher * higher),
-        min(tricks, 9),
-        min(tricks, 4),
-        min(tricks, 2),
-        int(not deal.stock and size > tricks),
-        int(tricks == 4 and place < 2),
-        int(place == 0),
-        int(place == 1),
-        int(place == 3),
-        _clip(ranked[0] * weight),
-        _clip(ranked[1] * weight),
-        _clip(ranked[2] * weight),
-        _clip(leads[0] * weight),
-        _clip(leads[2] * weight),
-        max(-25, min(25, ranked[0])),
-        max(-25, min(25, ranked[2])),
-        int(ranked[0] > 0),
-        int(ranked[2] <= 0),
-    ]
+    def none_in(self, wanted: int, cards: int) -> int:
+        """The chance that so many cards hold none of the wanted ones, in fiftieths."""
+        chance = 50.0
+        for taken in range(min(cards, self.size)):
+            chance *= max(0, self.size - wanted - taken) / (self.size - taken)
+        return int(chance + 0.5)
+
+
+class Outlook:
+    """What one seat makes of the positions that its next card can lead to."""
+
+    def __init__(self, beliefs: Beliefs) -> None:
+        self._beliefs = beliefs
+        self._me = beliefs.me
+        self._unseen = Unseen(beliefs.unseen)
+        others = [beliefs.habits[(self._me + step) % SEATS] for step in range(1, SEATS)]
+        self.settled = shared_traits(others)
+        """The first features, which stay as they are within a trick."""
+        for habits in others:
+            self.settled += habits.features()
+        self.settled += [min(255, beliefs.table.paid.pair)]
+
+    def now(self) -> list[int]:
+        """Between tricks."""
+        table = self._beliefs.table
+        return self._between(table.hands[self._me], table.turn, self._beliefs.points, self._unseen)
+
+    def after(self, card: int) -> list[int]:
+        """With the card played, and none drawn yet."""
+        me, unseen, table = self._me, self._unseen, self._beliefs.table
+        hand, points = table.hands[me].copy(), self._beliefs.points.copy()
+        hand.remove(card)
+        trick, seats, best = [*table.trick, card], [*table.trick_seats, me], 0
+        for place in range(1, len(trick)):
+            if _VALUES[trick[place]] > _VALUES[trick[best]]:
+                best = place
+        winner = seats[best]
+        if len(trick) == SEATS:
+            points[winner] += trick_points(trick, table.paid)
+            return self._between(hand, winner, points, unseen)
+        pot = sure_bonus(trick, table.paid) + sum([_VALUES[played] for played in trick])
+        tricks = (unseen.size + len(hand) + len(trick)) // SEATS - 1
+        features = _hand(hand, tricks, unseen) + _standing(me, points, tricks)
+        features += [(me - winner) % SEATS, int(winner == me), *unseen.features]
+        features += _trick(trick, _VALUES[trick[best]], pot, table.paid, unseen)
+        points[winner] += pot + 5 * (SEATS - len(trick))
+        return features + _leads(me, points, tricks)
+
+    def later(self, deal: TricksDeal, points: list[int]) -> list[int]:
+        """Between tricks in a sampled deal."""
+        hand = deal.hands[self._me]
+        gone = mask_of(hand)
+        for _, card in deal.discards:
+            gone |= 1 << card
+        for _, trick in deal.taken[len(self._beliefs.table.taken) :]:
+            gone |= mask_of(trick)
+        unseen = Unseen([card for card in self._unseen.cards if not gone >> card & 1])
+        return self._between(hand, deal.turn, points, unseen)
+
+    def _between(
+        self, hand: list[int], leader: int, points: list[int], unseen: Unseen
+    ) -> list[int]:
+        me, tricks = self._me, (unseen.size + len(hand)) // SEATS
+        features = _hand(hand, tricks, unseen) + _standing(me, points, tricks)
+        features += [(me - leader) % SEATS, int(leader == me), *unseen.features]
+        return features + _NO_TRICK + _leads(me, points, tricks)
+
+
+def _hand(cards: list[int], tricks: int, unseen: Unseen) -> list[int]:
+    values = [_VALUES[card] for card in cards]
+    pairs = len(values) - len(set(values))
+    suits = len({card // 13 for card in cards})
+    values.sort(reverse=True)
+    values += [0, 0, 0, 0]
+    features = [len(cards), pairs, suits, tricks, int(tricks < 4 and len(cards) > tricks)]
+    for place in range(4):
+        value, held = values[place], place < len(cards)
+        features.append(min(value, 11))
+        features.append(unseen.above[value] if held else 0)
+        features.append(unseen.of_value[value] if held else 0)
+    features.append(unseen.none_in(unseen.above[values[0]], 4))
+    features.append(unseen.none_in(unseen.above[values[1]], 4))
+    return features
 
 
 def _clip(lead: float) -> int:
-    return max(-200, min(200, int(lead)))
+    return max(0, min(200, 100 + int(lead)))
+
+
+def _standing(me: int, points: list[int], tricks: int) -> list[int]:
+    """The lead over each seat. It counts for more as the tricks run out."""
+    weight = 1.0 / sqrt(max(0, tricks) + 0.6)
+    leads = [points[me] - points[(me + step) % SEATS] for step in range(1, SEATS)]
+    features = [_clip(lead * weight) for lead in leads]
+    leads.sort()
+    return features + [_clip(lead * weight) for lead in leads]
+
+
+def _leads(me: int, points: list[int], tricks: int) -> list[int]:
+    """The same by rank, if the trick goes to the seat that holds it now."""
+    weight = 1.0 / sqrt(max(0, tricks) + 0.6)
+    leads = [points[me] - points[(me + step) % SEATS] for step in range(1, SEATS)]
+    leads.sort()
+    features = [_clip(lead * weight) for lead in leads]
+    return [*features, max(0, min(60, 30 + leads[0])), max(0, min(60, 30 + leads[2]))]
+
+
+def _trick(trick: list[int], highest: int, pot: int, paid: Payouts, unseen: Unseen) -> list[int]:
+    """What is in it, and what the seats that are still to play could make of it."""
+    to_come, above = SEATS - len(trick), unseen.above[highest]
+    values = [_VALUES[card] for card in trick if card != _ANGEL]
+    values.sort()
+    kinds = set(values)
+    suits = {card // 13 for card in trick if card != _ANGEL}
+    twins = sum([unseen.of_value[value] for value in kinds])
+    run = len(kinds) == len(values) > 1 and values[0] > 0 and values[-1] - values[0] < SEATS
+    in_runs = 0
+    if run:
+        for value in range(max(1, values[-1] - 3), min(10, values[0] + 3) + 1):
+            in_runs += 0 if value in kinds else unseen.of_value[value]
+    features = [
+        to_come,
+        min(highest, 11),
+        min(255, pot),
+        min(255, pot - sum([_VALUES[card] for card in trick])),
+        above,
+        unseen.none_in(above, 4),
+        unseen.none_in(above, 4 * to_come),
+        unseen.none_in(above, 2 * to_come),
+        twins,
+        unseen.of_value[highest],
+        unseen.of_value[values[0]] if values else 0,
+        unseen.of_suit[min(suits)] if len(suits) == 1 and len(trick) > 1 else 0,
+        in_runs,
+        values[0] if values else 0,
+    ]
+    return features + (_last_card(trick, highest, pot, paid, unseen) if to_come == 1 else [0] * 8)
+
+
+def _last_card(
+    trick: list[int], highest: int, pot: int, paid: Payouts, unseen: Unseen
+) -> list[int]:
+    """Which cards would raise the bonus, as they take the trick or as they lose it."""
+    takes = rich_takes = gifts = taken = given = cheap = 0
+    full = [*trick, 0]
+    for card in unseen.cards:
+        full[-1], value = card, _VALUES[card]
+        gain = max(0, min(250, trick_points(full, paid) - pot - value))
+        if value > highest:
+            takes += 1 if gain else 0
+            rich_takes += 1 if gain > paid.pair else 0
+            taken += gain
+            cheap += 1 if value < 8 else 0
+        else:
+            gifts += 1 if gain else 0
+            given += gain
+    return [
+        takes,
+        50 - unseen.none_in(takes, 4),
+        50 - unseen.none_in(rich_takes, 4),
+        min(255, 4 * taken // unseen.size),
+        gifts,
+        min(255, 4 * given // unseen.size),
+        50 - unseen.none_in(cheap, 4),
+        100 * gifts // unseen.size,
+    ]

@@ -18,9 +18,11 @@ class Habits:
         self.floors = [0] * size
         """For each card in the hand, the least that it is likely to be worth. Highest first."""
         self._careless_odds = 0.1
-        self._shown = [0.5, 0.6, 0.8, 0.5]
-        self._chances = [1.0] * TRAITS
+        self.shown = [0.5, 0.6, 0.8, 0.5]
+        self.chances = [1.0] * TRAITS
         """How often it showed each trait, and could have. The first chance is a guess."""
+        self._thrown = 0
+        """The value with which it last gave up on a trick."""
 
     def played(self, value: int, trick: list[int]) -> None:
         place, highest = len(trick), max(trick) if trick else 0
@@ -34,6 +36,7 @@ class Habits:
         # A seat that gives up on a trick mostly throws its lowest card.
         if value <= (highest if place else _LOW):
             self.floors = [max(floor, min(value, _HIGH)) for floor in self.floors]
+        self._thrown = value if place and value <= highest else 0
         if not place:
             self._note(place, value >= _HIGH)
         elif place < SEATS - 1:
@@ -43,9 +46,18 @@ class Habits:
                 self._note(LAVISH, value > _HIGH)
 
     def _note(self, trait: int, shown: bool) -> None:
-        self._chances[trait] += 1.0
+        self.chances[trait] += 1.0
         if shown:
-            self._shown[trait] += 1.0
+            self.shown[trait] += 1.0
+
+    def features(self) -> list[int]:
+        return [
+            sum(self.floors),
+            max(self.floors) if self.floors else 0,
+            self._thrown,
+            int(20.0 * self._careless_odds / (1.0 + self._careless_odds)),
+            int(10.0 * (self.shown[1] / self.chances[1] + self.shown[2] / self.chances[2])),
+        ]
 
     def style(self, random: Random) -> int:
         if random.random() * (1.0 + self._careless_odds) > 1.0:
@@ -54,9 +66,37 @@ class Habits:
             return THRIFTY
         traits = 0
         for trait in range(TRAITS):
-            if random.random() * self._chances[trait] < self._shown[trait]:
+            if random.random() * self.chances[trait] < self.shown[trait]:
                 traits |= 1 << trait
         return traits
+
+
+class Watcher:
+    """Follows the habits of all seats, from what everyone sees."""
+
+    def __init__(self, sizes: list[int]) -> None:
+        self.habits = [Habits(size) for size in sizes]
+        self._trick: list[int] = []
+
+    def see(self, events: list[Event]) -> None:
+        for event in events:
+            kind: str = event["type"]
+            if kind == "played":
+                value = VALUES[CARDS[event["card"]]]
+                self.habits[event["seat"] or 0].played(value, self._trick)
+                self._trick.append(value)
+            elif kind == "drew":
+                self.habits[event["seat"] or 0].floors.append(0)
+            elif kind == "trick_won":
+                self._trick = []
+
+
+def shared_traits(habits: list[Habits]) -> list[int]:
+    """Seats at one table often play alike, and one deal shows little of each."""
+    return [
+        int(20.0 * sum([one.shown[n] for one in habits]) / sum([one.chances[n] for one in habits]))
+        for n in range(TRAITS)
+    ]
 
 
 def read_habits(sizes: list[int], events: list[Event]) -> list[Habits]:
@@ -65,18 +105,10 @@ def read_habits(sizes: list[int], events: list[Event]) -> list[Habits]:
     for event in events:
         if event["type"] in ("played", "drew"):
             before[event["seat"] or 0] += 1 if event["type"] == "played" else -1
-    habits = [Habits(size) for size in before]
-    trick: list[int] = []
-    for event in events:
-        if event["type"] == "played":
-            value = VALUES[CARDS[event["card"]]]
-            habits[event["seat"] or 0].played(value, trick)
-            trick.append(value)
-        elif event["type"] == "drew":
-            habits[event["seat"] or 0].floors.append(0)
-        elif event["type"] == "trick_won":
-            trick = []
-    for seat, size in enumerate(sizes):
-        if len(habits[seat].floors) != size:  # Events are missing.
-            habits[seat] = Habits(size)
-    return habits
+    watcher = Watcher(before)
+    watcher.see(events)
+    # They differ when events are missing.
+    return [
+        one if len(one.floors) == size else Habits(size)
+        for one, size in zip(watcher.habits, sizes, strict=True)
+    ]

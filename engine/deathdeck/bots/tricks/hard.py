@@ -5,30 +5,28 @@ from random import Random
 from deathdeck.bots.interface import Appraisal, Budget
 from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import shipped
-from deathdeck.bots.tricks.beliefs import Beliefs
-from deathdeck.bots.tricks.medium import at_a_glance
+from deathdeck.bots.tricks.beliefs import believe
 from deathdeck.bots.tricks.search import Search
 from deathdeck.bots.tricks.stakes import caution_for
+from deathdeck.games.tricks.score import VALUES
 from deathdeck.types import Event, SeatView
 
-_SAMPLES = 250
+_SAMPLES = 100
 
 
 def search(view: SeatView, events: list[Event], random: Random, meter: Meter) -> int:
-    beliefs = Beliefs(view, events)
-    deal = beliefs.table
-    hand, moves = deal.hand(beliefs.me), deal.legal_moves(beliefs.me)
-    fallback = moves[hand.index(at_a_glance(hand, deal.trick, deal.paid, deal.discarding()))]
-    return Search(beliefs, shipped("tricks"), caution_for(view), random, meter).best(
-        moves, fallback
-    )
+    beliefs = believe(view, events)
+    # The lowest card is the one to discard, if there is no time to know better.
+    moves = sorted(beliefs.table.legal_moves(beliefs.me), key=lambda move: VALUES[move & 63])
+    return Search(beliefs, shipped("tricks"), caution_for(view), random, meter).best(moves)
 
 
 def appraise(view: SeatView, events: list[Event], random: Random) -> Appraisal:
-    beliefs = Beliefs(view, events)
+    beliefs = believe(view, events)
     moves = beliefs.table.legal_moves(beliefs.me)
     trials = Search(beliefs, shipped("tricks"), 0.0, random, Meter(Budget()))
+    glances = {move: trials.at_a_glance(move) for move in moves}
     worths: dict[int, list[float]] = {move: [] for move in moves}
     for _ in range(_SAMPLES):
-        trials.try_each(moves, worths)
+        trials.try_each(moves, glances, worths)
     return Appraisal("tricks", worths)

@@ -7,9 +7,9 @@ from typing import Final
 from deathdeck.bots.meter import Meter
 from deathdeck.bots.network import Network, mix
 from deathdeck.bots.tricks.beliefs import Beliefs
-from deathdeck.bots.tricks.features import features
+from deathdeck.bots.tricks.features import Outlook
 from deathdeck.bots.tricks.heuristics import in_style, lowest
-from deathdeck.games.tricks.score import SEATS, VALUES, trick_points
+from deathdeck.games.tricks.score import SEATS, trick_points
 from deathdeck.games.tricks.state import DISCARD, PLAY, TricksDeal
 
 _ENDING: Final = 2
@@ -17,6 +17,10 @@ _ENDING: Final = 2
 _ROUND: Final = 16
 _CLEARLY: Final = 3.0
 """In standard errors."""
+TRUST: Final = [0.5]
+"""How much a glance counts beside a long search. They go wrong in different ways."""
+_GLANCE_SAMPLES: Final = 30
+"""With fewer samples than about this many, the glance decides."""
 
 
 def prospects(points: list[int], me: int) -> tuple[float, float]:
@@ -36,27 +40,36 @@ class Search:
         self._random = random
         self._meter = meter
         self._styles = [0] * SEATS
+        self._outlook = Outlook(beliefs)
+        self._settled = network.weigh(self._outlook.settled)
 
-    def best(self, moves: list[int], fallback: int) -> int:
-        """`fallback` stands unless there is time for enough samples to know better."""
+    def best(self, moves: list[int]) -> int:
+        glances = {move: self.at_a_glance(move) for move in moves}
         worths: dict[int, list[float]] = {move: [] for move in moves}
         samples = 0
         while len(moves) > 1 and not self._meter.spent():
-            self.try_each(moves, worths)
+            self.try_each(moves, glances, worths)
             samples += 1
             if samples % _ROUND == 0 and samples > _ROUND:
                 leader = worths[max(moves, key=lambda move: sum(worths[move]))]
                 moves = [move for move in moves if not _clearly_worse(worths[move], leader)]
-        if samples < 4:
-            return fallback
-        return max(moves, key=lambda move: sum(worths[move]))
+        return max(moves, key=lambda move: sum(worths[move]) + _GLANCE_SAMPLES * glances[move])
 
-    def try_each(self, moves: list[int], worths: dict[int, list[float]]) -> None:
-        """Adds each move's worth in one more sampled deal."""
+    def at_a_glance(self, move: int) -> float:
+        """As the network has it, with no search. It has not learned to discard."""
+        if self._beliefs.table.discarding():
+            return 0.0
+        return self._weigh(self._outlook.after(move & 63))
+
+    def try_each(
+        self, moves: list[int], glances: dict[int, float], worths: dict[int, list[float]]
+    ) -> None:
+        """Adds each move's worth in one more sampled deal, averaged with that at a glance."""
         self._styles = self._beliefs.styles(self._random)
         world = self._beliefs.sample(self._random, self._styles)
+        trust = 0.0 if world.discarding() else TRUST[0]
         for move in moves:
-            worths[move].append(self._after(world, move))
+            worths[move].append(mix(self._after(world, move), glances[move], trust))
 
     def _after(self, world: TricksDeal, move: int) -> float:
         me, deal = self._me, world.copy()
@@ -74,24 +87,19 @@ class Search:
         return self._judge(deal)
 
     def _judge(self, deal: TricksDeal) -> float:
-        self._meter.used += 1
-        me, beliefs = self._me, self._beliefs
-        points = beliefs.points.copy()
-        for winner, trick in deal.taken:
+        points = self._beliefs.points.copy()
+        for winner, trick in deal.taken[len(self._beliefs.table.taken) :]:
             points[winner] += trick_points(trick, deal.paid)
-        if deal.ending:
-            win, safe = prospects(points, me)
-            return mix(win, safe, self._caution)
-        unseen = beliefs.values_left.copy()
-        for _, trick in deal.taken:
-            for card in trick:
-                unseen[VALUES[card]] -= 1
-        for card in deal.hands[me]:
-            unseen[VALUES[card]] -= 1
-        for _, card in deal.discards:
-            unseen[VALUES[card]] -= 1
-        weighed = self._network.weigh(features(deal, me, points, unseen))
-        return self._network.worth(weighed, self._caution)
+        if not deal.ending:
+            return self._weigh(self._outlook.later(deal, points))
+        self._meter.used += 1
+        win, safe = prospects(points, self._me)
+        return mix(win, safe, self._caution)
+
+    def _weigh(self, features: list[int]) -> float:
+        self._meter.used += 1
+        weighed = self._network.weigh(features, len(self._outlook.settled))
+        return self._network.worth(self._settled + weighed, self._caution)
 
 
 def _clearly_worse(worths: list[float], leader: list[float]) -> bool:

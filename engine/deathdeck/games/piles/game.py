@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from deathdeck.deal import Deal
 from deathdeck.errors import InvalidInput
 from deathdeck.game import Game
+from deathdeck.games.piles import encoding
 from deathdeck.games.piles.events import EVENT_TYPES
 from deathdeck.games.piles.explain import why_not
 from deathdeck.games.piles.position import read_piles
@@ -61,6 +62,13 @@ class PilesGame(Game):
 
     def load(self, options: Options, position: Position, key: bytes) -> PilesDeal:
         return load_piles(self.rules(options), position, key)
+
+    def actions(self, options: Options) -> list[int]:
+        return encoding.actions(self.rules(options).piles)
+
+    def observe(self, deal: Deal, seat: int) -> list[int]:
+        assert isinstance(deal, PilesDeal)
+        return encoding.observe(deal, seat)
 
     def score(self, cards: object, options: Options) -> Count:
         seats = self.check_seats(len(read_list(cards, "/hands")), "/hands")

@@ -103,13 +103,30 @@ class PilesDeal(Deal):
         self.accepts.append(0 if dead else accepted_on(cards[-1], suit, penalty))
 
     def copy(self) -> "PilesDeal":
-        twin = PilesDeal(self.rules, self.seats, self.stock.copy(), self.turn, self.key)
+        counts, piles = [row.copy() for row in self.counts], [pile.copy() for pile in self.piles]
+        return self._twin(self.stock.copy(), counts, piles)
+
+    def after(self, move: int) -> "PilesDeal":
+        """For search: a state with the move made, which may share its cards with this one."""
+        card = move & 63
+        if move >= FIRST_NON_PLAY or card == JOKER or (self.rules.aces_refill and not card % 13):
+            twin = self.copy()
+        else:
+            twin = self._twin(self.stock, self.counts.copy(), self.piles.copy())
+            twin.counts[self.turn] = self.counts[self.turn].copy()
+            twin.piles[move >> 6 & 7] = self.piles[move >> 6 & 7].copy()
+        twin.apply(self.turn, move)
+        return twin
+
+    def _twin(
+        self, stock: list[int], counts: list[list[int]], piles: list[list[int]]
+    ) -> "PilesDeal":
+        twin = PilesDeal(self.rules, self.seats, stock, self.turn, self.key)
         twin.moves, twin.ending, twin.ended_by = self.moves, self.ending, self.ended_by
-        twin.counts = [counts.copy() for counts in self.counts]
+        twin.counts, twin.piles = counts, piles
         twin.held = self.held.copy()
         twin.sizes = self.sizes.copy()
         twin.knocks = self.knocks.copy()
-        twin.piles = [pile.copy() for pile in self.piles]
         twin.suits = self.suits.copy()
         twin.penalties = self.penalties.copy()
         twin.penalty_from = self.penalty_from.copy()
@@ -410,6 +427,15 @@ class PilesDeal(Deal):
             "knocks": [KNOCK_NAMES[knock] for knock in self.knocks],
             "idle_turns": self.idle_turns,
         }
+
+    def points(self) -> list[int]:
+        costs, points = self.rules.costs, [0] * self.seats
+        for seat, rest in enumerate(self.held):
+            while rest:
+                card = rest.bit_length() - 1
+                rest ^= 1 << card
+                points[seat] += self.counts[seat][card] * costs[card]
+        return points
 
     def score(self) -> Count:
         hands = [[(card, NAMES[card]) for card in self.hand(seat)] for seat in range(self.seats)]

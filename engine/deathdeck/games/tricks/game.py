@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from deathdeck.cards import Pack, numbers
 from deathdeck.deal import Deal
 from deathdeck.game import Game
+from deathdeck.games.tricks import encoding
 from deathdeck.games.tricks.events import EVENT_TYPES
 from deathdeck.games.tricks.explain import why_not
 from deathdeck.games.tricks.position import check_sizes, read_tricks, read_won
@@ -38,6 +39,13 @@ class TricksGame(Game):
 
     def load(self, options: Options, position: Position, key: bytes) -> TricksDeal:
         return load_tricks(options, position)
+
+    def actions(self, options: Options) -> list[int]:
+        return encoding.ACTIONS
+
+    def observe(self, deal: Deal, seat: int) -> list[int]:
+        assert isinstance(deal, TricksDeal)
+        return encoding.observe(deal, seat)
 
     def score(self, cards: object, options: Options) -> Count:
         won = read_won(cards, "/won", Pack(PACK))

@@ -27,6 +27,9 @@ COMBINATIONS: Final[list[tuple[str, str, int]]] = [
 ]
 """Each one's id, title and usual bonus. Of those that pay the same, the first is named."""
 
+_PAIR: Final = 0b1000000
+_THREE: Final = 0b1000100
+"""The rows that each holds."""
 _VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
 _SUIT_BITS: Final[list[int]] = [15 if card == ANGEL else 1 << SUIT_OF[card] for card in range(52)]
 _HELD: Final[dict[int, int]] = {}
@@ -90,6 +93,13 @@ def _held_by(trick: list[int]) -> int:
     if key not in _HELD:
         _HELD[key] = _rows_with_the_angel(trick) if ANGEL in trick else _rows(trick)
     return _HELD[key]
+
+
+def sure_bonus(part: list[int], paid: Payouts) -> int:
+    """What a trick's first cards will pay as a pair or as three of a kind, whatever follows."""
+    values = [VALUES[card] for card in part if card != ANGEL]
+    alike = max([0] + [values.count(value) for value in values if value]) + (ANGEL in part)
+    return paid.bonuses[_THREE if alike == 3 else _PAIR if alike == 2 or ANGEL in part else 0]
 
 
 def trick_points(trick: list[int], paid: Payouts) -> int:

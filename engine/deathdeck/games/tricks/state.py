@@ -12,6 +12,7 @@ from deathdeck.games.tricks.score import (
     Payouts,
     score_trick,
     score_tricks,
+    trick_points,
 )
 from deathdeck.moves import FIRST_NON_PLAY, encode
 from deathdeck.types import Count, Standing, TricksTable
@@ -155,9 +156,15 @@ class TricksDeal(Deal):
 
     def standings(self, seats: list[Standing]) -> list[Standing]:
         """Tricks are won face up."""
-        for standing, points in zip(seats, self.score()["points"], strict=True):
+        for standing, points in zip(seats, self.points(), strict=True):
             standing["trick_points"] = points
         return seats
+
+    def points(self) -> list[int]:
+        points = [0] * SEATS
+        for winner, trick in self.taken:
+            points[winner] += trick_points(trick, self.paid)
+        return points
 
     def score(self) -> Count:
         return score_tricks(self.won(), self.paid)

@@ -1,1 +1,1 @@
-"""Fits the networks of the `hard` bot by self-play. It needs NumPy."""
+"""Fits the networks of the `hard` bot by self-play. It needs the extra `fit`."""

@@ -1,85 +1,112 @@
-"""The network while it is being fitted, and the deals that it learns from."""
+"""Learns from self-play by temporal differences, TD(λ)."""
 
-from typing import Any
+import json
+from collections import deque
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from tqdm import trange
 
-from deathdeck.bots.network import SCALE
-from deathdeck_service.arena.training.self_play import Run
+from deathdeck_service.arena.training.model import (
+    Inputs,
+    answer,
+    as_tensor,
+    export,
+    judge,
+    new_layers,
+    take_over,
+)
+from deathdeck_service.arena.training.runs import Play, Run
+from deathdeck_service.arena.training.self_play import play_deals
 
-Array = NDArray[np.floating[Any]]
+DEALS_A_GENERATION = 250
+_GENERATIONS_KEPT = 40
+_BATCH = 512
+_WEIGHT_DECAY = 0.05
+_LAST_DECAY = 0.6
+"""The λ of TD(λ). It starts higher, since a new network has only outcomes to go by."""
+
+
+class Pace(NamedTuple):
+    rates: tuple[float, float]
+    """The first and the last."""
+    first_decay: float
+    reuse: float
+    """How often a position is learned from, on average."""
+    steadiness: float
+    """The average of recent steps plays, since it is steadier than the latest."""
+
+
+FROM_NOTHING = Pace((0.002, 0.0001), 0.9, 2.5, 0.97)
+GOING_ON = Pace((0.0008, 0.00003), 0.75, 4.0, 0.99)
+
+
+def _targets(runs: list[Run], outputs: Tensor, decay: float) -> Tensor:
+    lengths = np.array([len(run.positions) for run in runs])
+    ends, judged = np.cumsum(lengths) - 1, outputs.numpy()
+    targets = np.empty_like(judged)
+    targets[ends] = [run.result for run in runs]
+    for back in range(1, lengths.max()):
+        at = ends[lengths > back] - back
+        targets[at] = decay * targets[at + 1] + (1 - decay) * judged[at + 1]
+    return torch.from_numpy(targets)
+
+
+def _positions(runs: list[Run]) -> Tensor:
+    return as_tensor([row for run in runs for row in run.positions])
 
 
 class Learner:
-    """The network in floating point, over standardised features, trained with Adam."""
+    """With `start`, it goes on from those weights."""
 
-    def __init__(
-        self, features: Array, hidden: int, text: str | None, rng: np.random.Generator
-    ) -> None:
-        self.mean, self.spread = features.mean(0), np.maximum(features.std(0), 0.3)
-        if text is None:
-            inputs = features.shape[1]
-            first = rng.normal(0, 0.5 / inputs**0.5, (inputs, hidden))
-            layers = [first, np.zeros(hidden), rng.normal(0, 0.1, (hidden, 2)), np.zeros(2)]
-        else:
-            *lines, biases, win, safe = [
-                np.array(line.split(), float) / SCALE for line in text.splitlines()
-            ]
-            rows, last = np.array(lines), np.array([win, safe]).T
-            layers = [rows * self.spread[:, None], biases + self.mean @ rows, last[:-1], last[-1]]
-        self.layers = [layer.astype(np.float32) for layer in layers]
-        self.momenta = [np.zeros_like(layer) for layer in self.layers]
-        self.squares = [np.zeros_like(layer) for layer in self.layers]
-        self.steps = 0
+    def __init__(self, play: Play, random: Random, start: str | None = None) -> None:
+        torch.manual_seed(random.getrandbits(32))
 
-    def standardise(self, features: Array) -> Array:
-        scaled: Array = (features - self.mean) / self.spread
-        return scaled
+        def by_lot(positions: list[bytes]) -> list[list[float]]:
+            return [[random.random(), 1.0, 0.5] for _ in positions]
 
-    def forward(self, inputs: Array) -> tuple[Array, Array]:
-        first, biases, last, offsets = self.layers
-        hidden = np.maximum(inputs @ first + biases, 0)
-        return hidden, 1 / (1 + np.exp(-np.clip(hidden @ last + offsets, -30, 30)))
-
-    def learn(self, inputs: Array, targets: Array, rate: float) -> None:
-        hidden, outputs = self.forward(inputs)
-        error = (outputs - targets) / len(inputs)
-        back = error @ self.layers[2].T * (hidden > 0)
-        slopes = [inputs.T @ back, back.sum(0), hidden.T @ error, error.sum(0)]
-        self.steps += 1
-        rate *= (1 - 0.999**self.steps) ** 0.5
-        for layer, slope, momentum, square in zip(
-            self.layers, slopes, self.momenta, self.squares, strict=True
-        ):
-            momentum += 0.1 * (slope - momentum)
-            square += 0.001 * (slope**2 - square)
-            layer -= rate * (momentum / (np.sqrt(square) + 1e-8) + 0.02 * layer)
-
-    def text(self) -> str:
-        """The weights as `Network` reads them, with the standardising folded in."""
-        first, biases, last, offsets = self.layers
-        rows = np.rint(first / self.spread[:, None] * SCALE)
-        lines = [*rows, biases * SCALE - self.mean @ rows, *np.vstack([last, offsets]).T * SCALE]
-        return "".join(" ".join(str(round(w)) for w in line) + "\n" for line in lines)
-
-
-class Generation:
-    """Every position that the network's seats passed through, and how their deals ended."""
-
-    def __init__(self, runs: list[Run]) -> None:
-        runs = [(positions, result) for positions, result in runs if positions]
-        self.features: Array = np.array(
-            [row for positions, _ in runs for row in positions], np.float32
+        self._play, self._random, self._pace = play, random, GOING_ON if start else FROM_NOTHING
+        self._inputs = Inputs(_positions(play_deals(play, 400, random, by_lot, by_lot)))
+        self._layers = new_layers(self._inputs)
+        if start:
+            take_over(self._inputs, self._layers, json.loads(start))
+        self._optimiser = torch.optim.AdamW(
+            self._layers.parameters(), weight_decay=_WEIGHT_DECAY, fused=True
         )
-        self.results = np.array([result for _, result in runs], np.float32)
-        self.lengths = np.array([len(positions) for positions, _ in runs])
-        self.ends = np.cumsum(self.lengths) - 1
+        average = get_ema_multi_avg_fn(self._pace.steadiness)
+        self._steady = AveragedModel(self._layers, multi_avg_fn=average)
 
-    def targets(self, outputs: Array, decay: float) -> Array:
-        targets = np.empty_like(outputs)
-        targets[self.ends] = self.results
-        for back in range(1, self.lengths.max()):
-            at = self.ends[self.lengths > back] - back
-            targets[at] = decay * targets[at + 1] + (1 - decay) * outputs[at + 1]
-        return targets
+    def learn(self, generations: int, path: Path) -> None:
+        """It writes the weights to `path` as it goes."""
+        inputs, steady, pace = self._inputs, self._steady.module, self._pace
+        kept, league = deque[tuple[Tensor, Tensor]](maxlen=_GENERATIONS_KEPT), [deepcopy(steady)]
+        for number in trange(generations, desc=path.stem, mininterval=10):
+            past = partial(answer, inputs, self._random.choice(league[len(league) // 4 :]))
+            present = partial(answer, inputs, steady)
+            runs = play_deals(self._play, DEALS_A_GENERATION, self._random, present, past)
+            positions, done = _positions(runs), number / generations
+            decay = float(np.interp(done, (0, 0.25), (pace.first_decay, _LAST_DECAY)))
+            kept.append((positions, _targets(runs, judge(inputs, steady, positions), decay)))
+            self._optimiser.param_groups[0]["lr"] = float(np.interp(done, (0, 1), pace.rates))
+            known, targets = (torch.cat(column) for column in zip(*kept, strict=True))
+            for _ in range(round(pace.reuse * len(positions) / _BATCH)):
+                batch = torch.randint(len(known), (_BATCH,))
+                self._step(known[batch], targets[batch])
+            if (generations - 1 - number) % 10 == 0:
+                league.append(deepcopy(steady))
+                path.write_text(json.dumps(export(inputs, steady), separators=(",", ":")) + "\n")
+
+    def _step(self, positions: Tensor, targets: Tensor) -> None:
+        loss = binary_cross_entropy_with_logits(self._layers(self._inputs(positions)), targets)
+        self._optimiser.zero_grad()
+        loss.backward()
+        self._optimiser.step()
+        self._steady.update_parameters(self._layers)

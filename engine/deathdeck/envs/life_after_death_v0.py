@@ -1,0 +1,8 @@
+"""One deal of Life after Death."""
+
+from deathdeck.envs.deal import DealEnv
+from deathdeck.types import Options
+
+
+def env(seats: int = 4, options: Options | None = None, render_mode: str | None = None) -> DealEnv:
+    return DealEnv("life-after-death", seats, options, render_mode)
