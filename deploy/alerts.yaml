@@ -44,7 +44,7 @@ groups:
           summary: A request met a bug or a damaged match. The API's log names the match.
 
       - alert: DeathdeckStreamsRefused
-        expr: sum(rate(deathdeck_requests_total{operation=~"stream.*",status=~"429|503"}[5m])) > 0
+        expr: sum(rate(deathdeck_requests_total{operation=~"streamMatch|streamMyEvents",status=~"429|503"}[5m])) > 0
         for: 6m
         labels: {severity: warning}
         annotations:

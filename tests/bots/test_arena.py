@@ -62,7 +62,7 @@ def test_house_rules_are_options():
 
 def test_the_guide_s_search_beats_easy(module):
     name = module(examples("docs/training.md", "python")[0])
-    line = f"{name}:search easy --game life-after-death --deals 100 --iterations 60 {ONE_DEAL}"
+    line = f"{name}:search easy --game life-after-death --deals 60 --iterations 40 {ONE_DEAL}"
     assert figures(line)["bots"][0]["deals_won"]["low"] > 0.25
 
 

@@ -28,13 +28,14 @@ from tests.support.servers import Site
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "8"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
-# Trying every limit of a position is slow, and `tryMove` does it for the routes that share one.
-SAME_POSITION = {
-    "include-operation-id": ["listLegalMoves", "chooseBotMove"],
-    "phases": {"coverage": {"enabled": False}},
-}
-CONFIG = schemathesis.Config.from_dict({"operations": [SAME_POSITION]})
-SCHEMA = schemathesis.openapi.from_path(CONTRACT_PATH, config=CONFIG)
+NO_LIMITS = {"phases": {"coverage": {"enabled": False}}}
+"""Trying every limit of every field takes minutes, so only the slow run does."""
+# `tryMove` tries those of a position for the routes that share one.
+SAME_POSITION = {"include-operation-id": ["listLegalMoves", "chooseBotMove"], **NO_LIMITS}
+SHORT, THOROUGH = (
+    schemathesis.openapi.from_path(CONTRACT_PATH, config=schemathesis.Config.from_dict(config))
+    for config in (NO_LIMITS, {"operations": [SAME_POSITION]})
+)
 
 WAITING = ("getMatch", "streamMatch", "getMyEvents", "streamMyEvents", "getSeek")
 OF_A_PLAYER = {"acceptInvitation", "declineInvitation", "getPlayer", "linkDevice"} | {
@@ -228,10 +229,21 @@ def fuzzer(api):
     assert min(fuzzer.statuses, default=500) < 300, f"no case succeeded: {fuzzer.statuses}"
 
 
-@SCHEMA.parametrize()
-@seed(SEED)
-@settings(
+fuzzing = settings(
     max_examples=EXAMPLES, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
+
+
+@SHORT.parametrize()
+@seed(SEED)
+@fuzzing
 def test_no_request_gets_a_500_or_an_answer_outside_the_contract(case, fuzzer):
+    fuzzer.run(case)
+
+
+@pytest.mark.slow
+@THOROUGH.parametrize()
+@seed(SEED)
+@fuzzing
+def test_nor_does_one_at_the_limits_of_its_fields(case, fuzzer):
     fuzzer.run(case)

@@ -22,6 +22,7 @@ def folder(tmp_path):
     return shutil.copytree(ROOT / "openapi", tmp_path / "openapi", ignore=made)
 
 
+@pytest.mark.slow
 def test_the_python_client_plays_and_reads_every_example(served, shared, folder, monkeypatch):
     recipe = examples("openapi/README.md", "sh", served.url)[0]
     assert games_that_ended(run_lines(recipe, folder.parent), shared) == BOTH_FAMILIES

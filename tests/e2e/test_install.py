@@ -84,12 +84,15 @@ def install_and_play(site, source, dependencies=(), **env):
     return packages / "deathdeck"
 
 
-@pytest.mark.parametrize("compiled", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("compiled", [0, 1])
 def test_a_built_wheel_plays(site, clone, compiled):
     build = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", site.folder, clone)
     run(*build, DEATHDECK_COMPILE=str(compiled))
     (wheel,) = site.folder.glob("*.whl")
     assert any(install_and_play(site, wheel).rglob("*.so")) == compiled
+    said = run(site.folder / "elsewhere/bin/deathdeck", "--version")
+    assert said.endswith("The engine is compiled.\n") == compiled
     left = run("git", "status", "--porcelain", "--ignored", cwd=clone).splitlines()
     assert set(left) <= {"!! deploy/__pycache__/"}  # Python's own, from loading the build hook
 

@@ -28,7 +28,9 @@ def complaint(*arguments, **options):
     return done.stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "stop", [signal.SIGTERM, pytest.param(signal.SIGINT, marks=pytest.mark.slow), signal.SIGKILL]
+)
 def test_however_it_is_stopped_no_process_stays_and_no_match_goes(site, stop):
     server = site.serve()
     eventually(lambda: f"{server.url}/play" in server.output())

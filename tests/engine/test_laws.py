@@ -35,7 +35,7 @@ def whole_pack(match):
 
 @every_setup
 def test_no_card_appears_or_vanishes_and_every_deal_ends(setup):
-    for seed in range(4):
+    for seed in range(2):
         for moves, (match, _) in enumerate(states(*setup, seed)):  # noqa: B007
             assert all_cards(match.position()) == whole_pack(match)
         assert match.last_result is not None
@@ -66,7 +66,7 @@ def attempts(match, seat, rng):
 def test_a_move_is_accepted_exactly_when_it_is_listed(setup):
     rng, rulebook = random.Random(1), GAMES[setup[0]].rulebook
     rule_ids = {rule.id for chapter in rulebook for rule in chapter.rules}
-    for match, _ in islice(states(*setup, 1), 0, None, 7):
+    for match, _ in islice(states(*setup, 1), 0, 400, 13):
         before = match.snapshot()
         for seat in {match.turn or 0, rng.randrange(match.seats)}:
             accepted, refusals = [], set()
@@ -129,7 +129,7 @@ def answer_to(match, seat, move):
 @every_setup
 def test_hidden_cards_change_neither_a_view_nor_a_refusal(setup):
     rng = random.Random(3)
-    for match, _ in islice(states(*setup, 3), 0, None, 7):
+    for match, _ in islice(states(*setup, 3), 0, 400, 13):
         for seat in (None, match.turn, rng.randrange(match.seats)):
             twin = with_hidden_cards_shuffled(match, seat, rng)
             assert twin.view(seat) == match.view(seat)

@@ -140,7 +140,9 @@ def fail_once(rig, write, call, how, outage):
     return (first.ok, stored) if trap.sprung else None
 
 
-@pytest.mark.parametrize("write", [creating, joining, moving, rematching, linking])
+@pytest.mark.parametrize(
+    "write", [pytest.param(creating, marks=pytest.mark.slow), joining, moving, rematching, linking]
+)
 def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, write):
     for _ in range(2):  # the first time, Redis has yet to learn the scripts
         request, _ = write(rig.sound)

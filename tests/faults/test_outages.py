@@ -39,7 +39,9 @@ def deadline(view):
     return datetime.fromisoformat(view["deadline"]).timestamp()
 
 
-@pytest.mark.parametrize("down", ["Redis", "a full Redis", "everything"])
+@pytest.mark.parametrize(
+    "down", ["Redis", pytest.param("a full Redis", marks=pytest.mark.slow), "everything"]
+)
 def test_an_outage_uses_up_no_turn_clock(site, down):
     if down == "everything":
         server = part = site.serve()

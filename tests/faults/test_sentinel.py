@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
 import redis
 
 from deathdeck_service.store.connection import connect
@@ -14,6 +15,7 @@ from tests.support.client import ok, refused, some_move
 from tests.support.servers import eventually
 
 
+@pytest.mark.slow
 def test_a_primary_that_is_shut_down_loses_nothing(site):
     group = SentinelGroup(site, Tls(site.folder / "tls"))
     api, client = start_deathdeck(site, group.url)

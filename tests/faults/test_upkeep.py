@@ -88,6 +88,7 @@ def test_the_backup_command_takes_each_form_of_url(site, scheme, user):
     assert b"the Angel" in (site.folder / "backup.rdb").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_backup_taken_during_play_restores_every_match_whole(site):
     redis = site.start_redis(*AT_ONCE, durable=True)
     grant_the_documented_rights(redis, "deathdeck")

@@ -66,6 +66,13 @@ def test_names_and_rules_are_translated_and_nothing_else_changes(api, language):
             assert rule["title"] != english["title"]
             assert rule["text"] != english["text"]
             assert rule["ruling"] != english["ruling"] or english["ruling"] is None
+        for option, english in zip(game["options"], original["options"], strict=True):
+            for one, other in zip(
+                [option, *option["parts"]], [english, *english["parts"]], strict=True
+            ):
+                assert one.pop("title") != other.pop("title")
+            for words in ("description", "choice_titles"):
+                assert option.pop(words) != (said := english.pop(words)) or not said
         assert game == original
 
 

@@ -154,3 +154,12 @@ def test_seeks_count_against_the_app_s_matches(site):
     api = site.local(max_live_matches=1).client
     api.create()
     refused(new_player(api).post("/v1/seeks", {"game": "death-joker"}), 429, "rate_limited")
+
+
+def test_house_rules_are_for_unrated_seeks(api):
+    ana, boris, options = new_player(api), new_player(api), {"refill": True, "hand_size": 5}
+    rated = ana.post("/v1/seeks", {"game": "death-joker", "options": options})
+    assert '"rated": false' in refused(rated, 422, "invalid_request")["detail"]
+    first = ana.seek(options=options, rated=False)
+    boris.seek(options=dict(reversed(options.items())), rated=False)
+    assert ok(ana.get(ana.found(first)))["options"].items() >= options.items()

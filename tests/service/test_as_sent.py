@@ -226,7 +226,7 @@ def test_a_body_that_cannot_be_read_is_told_why(api, body, english):
         (SCORE, {"hands": [["5H"] * 3, []]}, "Слишком много карт 5H"),
         (SCORE, {"hands": [[]]}, "Джокер смерти"),
         ("/v1/games/life-after-death/score", {"won": [[["KH"]], [], [], []]}, "нет карты KH"),
-        ("/v1/matches", ORDER | {"options": {"decks": 9}}, "от 2 до 8"),
+        ("/v1/matches", ORDER | {"options": {"knock_limit": 9}}, "от 1 до 4"),
         ("/v1/matches", ORDER | {"position": piles("ZZ", "5H")}, "Это не карта"),
         ("/v1/joins", {"join_code": "ABCD2345", "name": "x" * 65}, "64"),
     ],

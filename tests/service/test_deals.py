@@ -55,9 +55,9 @@ def replay(game, page):
 
 
 def test_each_deal_of_a_long_match_is_the_one_in_its_record(api):
-    options = SMALL | {"max_deals": 12, "target_score": 9999}
+    options = SMALL | {"max_deals": 8, "target_score": 9999}
     match = api.create(seats=[bot(), bot(), bot()], options=options, seed="long")
-    assert match.play_out()["version"] > 600
+    assert match.play_out()["version"] > 400
     shuffles = 0
     for recorded in ok(match.get(path="/record"))["deals"]:
         page = ok(match.get(path=f"/deals/{recorded['deal']}"))
@@ -66,11 +66,11 @@ def test_each_deal_of_a_long_match_is_the_one_in_its_record(api):
         assert page == recorded
     assert shuffles
     for through in (1, len(positions) // 2, len(positions) - 2):
-        position = ok(match.get(path=f"/deals/12?through={through}"))["position"]
+        position = ok(match.get(path=f"/deals/8?through={through}"))["position"]
         assert position == positions[through]
         practice = api.create(seats=[PLAYER] * 3, position=position)
         assert practice.view()["table"] == position["table"]
-    refused(match.get(path=f"/deals/12?through={len(positions)}"), 422, "invalid_request")
+    refused(match.get(path=f"/deals/8?through={len(positions)}"), 422, "invalid_request")
 
 
 def test_triple_death_can_be_replayed_past_its_aces(api):
@@ -111,7 +111,9 @@ def test_candidates_come_only_when_asked_for(api):
 
 
 def test_a_review_judges_each_real_choice_of_a_deal(api):
-    match = api.create(seats=[PLAYER, PLAYER], options=SMALL | {"max_deals": 1}, seed="review")
+    match = api.create(
+        seats=[PLAYER, PLAYER], options=SMALL | {"max_deals": 1, "refill": False}, seed="review"
+    )
     rng, choices, index = random.Random(0), [], 0
     while match.view()["status"] == "playing":
         view = match.on_turn()

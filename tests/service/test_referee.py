@@ -24,7 +24,7 @@ def test_the_games_describe_themselves(api):
     games = ok(api.get("/v1/games"))["games"]
     seats = [(game["id"], game["min_seats"], game["max_seats"]) for game in games]
     assert seats == [("death-joker", 2, 8), ("triple-death", 4, 4), ("life-after-death", 4, 4)]
-    assert [len(game["rules"]) for game in games] == [22, 26, 13]
+    assert [len(game["rules"]) for game in games] == [26, 30, 14]
     assert ok(api.get("/v1/games/triple-death")) == games[1]
     refused(api.get("/v1/games/poker"), 404, "not_found")
 
@@ -34,8 +34,9 @@ def test_an_app_can_keep_its_own_table(api, game):
     def ask(route, **body):
         return ok(api.post(f"/v1/games/{game}/{route}", body))
 
-    position, result = ask("deal", seed="own table")["position"], None
-    assert position == ask("deal", seed="own table")["position"] != ask("deal")["position"]
+    order = {"seed": "own table", "options": {"hand_size": 6} if game == "triple-death" else {}}
+    position, result = ask("deal", **order)["position"], None
+    assert position == ask("deal", **order)["position"] != ask("deal")["position"]
     while result is None:
         move = ask("legal-moves", position=position)["legal_moves"][0]
         verdict = ask("validate", position=position, move=move)

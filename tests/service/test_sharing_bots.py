@@ -65,8 +65,8 @@ def test_the_last_queue_makes_progress_behind_all_the_others(store):
     for queue in BOT_QUEUES:
         put(store, queue, "app", 50)
     taken = [queue for queue, _ in take(store, 4 * PATIENCE)]
-    assert taken.count(BACKGROUND) >= 2
-    assert taken.count(CLOCKS) >= 3 * PATIENCE
+    assert taken.count(BOT_QUEUES[-1]) >= 2
+    assert taken.count(CLOCKS) >= 4 * (PATIENCE - len(BOT_QUEUES) + 1)
 
 
 def test_a_worker_serves_a_clock_and_a_modest_app_ahead_of_a_flood(site):

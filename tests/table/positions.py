@@ -41,8 +41,7 @@ def short_deal(api, game):
     order = {"seats": 4, "dealer": 3, "seed": "table"}
     position = ok(api.post(f"/v1/games/{game}/deal", order))["position"]
     position["hands"] = [hand[:7] for hand in position["hands"]]
-    if position["table"]["kind"] == "tricks":
-        position["stock"] = position["stock"][:4]
+    position["stock"] = position["stock"][: 4 if position["table"]["kind"] == "tricks" else 12]
     return position
 
 

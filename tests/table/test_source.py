@@ -59,7 +59,7 @@ def test_no_language_lacks_a_word_a_fact_or_a_plural_form(api, player):
             assert all(text and _facts(text) == _facts(model) for text in texts), (tag, key)
 
     games = ok(api.get("/v1/games"))["games"]
-    options = [option for game in games for option in game["options"]]
+    options = [option for game in games for option in game["options"] if not option["house_rule"]]
     ids = {
         *(f"about.{game['id']}" for game in games),
         *(f"option.{option['name']}" for option in options),

@@ -5,11 +5,9 @@ from typing import Any
 
 import click
 
-import deathdeck.state
 from deathdeck_service import VERSION
 from deathdeck_service.problems import CommandError
 
-_BUILD = "pure Python, not compiled" if deathdeck.state.__file__.endswith(".py") else "compiled"
 _MODULES = {
     "serve": "run",
     "api": "run",
@@ -40,7 +38,23 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
+def _say_version(context: click.Context, option: click.Parameter, asked: bool) -> None:
+    if asked:
+        from deathdeck import state
+
+        build = "pure Python, not compiled" if state.__file__.endswith(".py") else "compiled"
+        click.echo(f"deathdeck, version {VERSION}\nThe engine is {build}.")
+        context.exit()
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(VERSION, message=f"deathdeck, version %(version)s\nThe engine is {_BUILD}.")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_say_version,
+    help="Show the version, and whether the engine is compiled.",
+)
 def main() -> None:
     """A back end for Death Joker, Triple Death and Life after Death."""

@@ -46,7 +46,7 @@ def _terms(wanted: NewSeek, player: Profile) -> Terms:
     usual = dict(game.with_defaults({}, seats))
     for name, setting in options.items() if wanted["rated"] else ():
         detail = 'A rated seek allows no option but `max_deals`. Send "rated": false.'
-        require(name == "max_deals" or setting == usual[name], f"/options/{name}", detail)
+        require(name == "max_deals" or setting == usual.get(name), f"/options/{name}", detail)
     return {
         "game": game.id,
         "seats": seats,

@@ -165,6 +165,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
+        gc.set_threshold(10_000)  # at the usual 700, the requests in flight alone set it off
         from deathdeck_service.api.app import create_app
         from deathdeck_service.store import Store
 
@@ -172,7 +173,6 @@ class _Server(BaseApplication):  # type: ignore[misc]
         app.extensions["deathdeck"].start()
         self.end_waiters = app.extensions["deathdeck"].stop
         gc.freeze()  # what is loaded by now lives for good, so the collector need not visit it
-        gc.set_threshold(10_000)  # at the usual 700, the requests in flight alone set it off
         return app
 
 
