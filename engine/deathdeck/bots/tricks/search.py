@@ -17,9 +17,9 @@ _ENDING: Final = 2
 _ROUND: Final = 16
 _CLEARLY: Final = 3.0
 """In standard errors."""
-TRUST: Final = [0.5]
+_TRUST: Final = 0.35
 """How much a glance counts beside a long search. They go wrong in different ways."""
-_GLANCE_SAMPLES: Final = 30
+_GLANCE_SAMPLES: Final = 15
 """With fewer samples than about this many, the glance decides."""
 
 
@@ -67,7 +67,7 @@ class Search:
         """Adds each move's worth in one more sampled deal, averaged with that at a glance."""
         self._styles = self._beliefs.styles(self._random)
         world = self._beliefs.sample(self._random, self._styles)
-        trust = 0.0 if world.discarding() else TRUST[0]
+        trust = 0.0 if world.discarding() else _TRUST
         for move in moves:
             worths[move].append(mix(self._after(world, move), glances[move], trust))
 
