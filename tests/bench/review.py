@@ -24,7 +24,7 @@ TABLES = [("death-joker", 2), ("death-joker", 4), ("triple-death", 4), ("life-af
 BANDS = [0, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.01]
 LINEUPS = ("medium", "medium", "hard", "mixed")
 """Taken in turn. A mixed table has a random level in each seat."""
-JUDGED = 8
+JUDGED = 3
 """Of a deal's choices, drawn at random, since those of one deal all share its result."""
 
 
@@ -99,7 +99,7 @@ def measure(pool, deals, game, seats):
         for lineup, _, chance, _, won, *_ in rows:
             bands[np.searchsorted(BANDS, chance, "right")] += [(chance, won)] * (lineup in lineups)
         cells = [
-            np.mean(band, axis=0) * 100 for _, band in sorted(bands.items()) if len(band) >= 100
+            np.mean(band, axis=0) * 100 for _, band in sorted(bands.items()) if len(band) >= 150
         ]
         said = ", ".join(f"{chance:.0f}: {won:.0f}" for chance, won in cells)
         gap = max(abs(chance - won) for chance, won in cells)
@@ -114,7 +114,7 @@ def measure(pool, deals, game, seats):
 
 @click.command(help=__doc__)
 @click.option("--fit", "fitting", is_flag=True)
-@click.option("--deals", type=click.IntRange(200), default=800, help="At each table.")
+@click.option("--deals", type=click.IntRange(200), default=1000, help="At each table.")
 def main(fitting, deals):
     with ProcessPoolExecutor() as pool:
         if fitting:

@@ -26,13 +26,15 @@ class Lesson(NamedTuple):
 
 _DUEL = partial(play_piles, "death-joker", [2])
 _CROWD = partial(play_piles, "death-joker", [3, 3, *[4] * 12, 5, 6, 8])
+_TRIPLE = partial(play_piles, "triple-death", [4])
 STAGES = [
     [[Lesson("duel", _DUEL, 500)], [Lesson("tricks", play_tricks, 1000)]],
     [
         [Lesson("duel", _DUEL, 320, "duel")],
         [
             Lesson("crowd", _CROWD, 200, "duel"),
-            Lesson("triple", partial(play_piles, "triple-death", [4]), 120, "crowd"),
+            Lesson("triple", _TRIPLE, 120, "crowd"),
+            Lesson("triple", _TRIPLE, 150, "triple"),
         ],
     ],
 ]
