@@ -1,6 +1,6 @@
 """Whether a review's numbers mean something, on deals that are played for it.
 
-    python -m tests.bench.review [--fit] [--deals N]
+    python -m tests.bench.review [--fit] [--deals N] [--game GAME]
 
 With --fit it prints the calibrations for bots/review.py, from other deals than it measures on.
 """
@@ -22,7 +22,7 @@ from deathdeck.moves import read_move
 
 TABLES = [("death-joker", 2), ("death-joker", 4), ("triple-death", 4), ("life-after-death", 4)]
 BANDS = [0, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.01]
-LINEUPS = ("medium", "medium", "hard", "mixed")
+LINEUPS = ("easy", "medium", "hard", "mixed")
 """Taken in turn. A mixed table has a random level in each seat."""
 JUDGED = 3
 """Of a deal's choices, drawn at random, since those of one deal all share its result."""
@@ -53,21 +53,19 @@ def raw_chances(game, seats, number):
     rows = []
     for _, _, view, events, move, won in choices_of(game, seats, "fit", number):
         network, chances = strategy_for(view).appraise(view, events, Random(0))
-        rows.append((network, fmean(chances[read_move(move).code()]), seats, won))
+        rows.append((network, fmean(chances[read_move(move).code()]), won))
     return rows
 
 
-def fit(pool, deals):
-    tables = [(*table, n) for table in TABLES for n in range(deals)]
-    tables += [("death-joker", seats, n) for seats in (3, 6) for n in range(deals // 3)]
+def fit(pool, deals, chosen):
+    tables = [(*table, n) for table in chosen for n in range(deals)]
     by_network = defaultdict(list)
     for rows in pool.map(raw_chances, *zip(*tables, strict=True), chunksize=10):
         for network, *row in rows:
             by_network[network] += [row] * (0 < row[0] < 1)
     for network, rows in by_network.items():
-        chance, seats, won = np.array(rows).T
-        terms = [np.log(chance / (1 - chance)), np.ones(len(won)), np.log(seats / 4)]
-        x = np.array(terms[: 2 + (len(set(seats)) > 1)]).T
+        chance, won = np.array(rows).T
+        x = np.array([np.log(chance / (1 - chance)), np.ones(len(won))]).T
         weights = np.zeros(x.shape[1])
         for _ in range(20):  # Newton's method, for a logistic regression
             p = 1 / (1 + np.exp(-x @ weights))
@@ -102,7 +100,7 @@ def measure(pool, deals, game, seats):
             np.mean(band, axis=0) * 100 for _, band in sorted(bands.items()) if len(band) >= 150
         ]
         said = ", ".join(f"{chance:.0f}: {won:.0f}" for chance, won in cells)
-        gap = max(abs(chance - won) for chance, won in cells)
+        gap = max((abs(chance - won) for chance, won in cells), default=0)
         print(f"  chance and share won, {name}: {said}; widest gap {gap:.1f}")
     for level in LEVELS:
         losses = [100 * row[3] for row in rows if row[1] == level]
@@ -115,11 +113,13 @@ def measure(pool, deals, game, seats):
 @click.command(help=__doc__)
 @click.option("--fit", "fitting", is_flag=True)
 @click.option("--deals", type=click.IntRange(200), default=1000, help="At each table.")
-def main(fitting, deals):
+@click.option("--game", type=click.Choice(list(GAMES)), help="Only this one.")
+def main(fitting, deals, game):
+    chosen = [table for table in TABLES if game in (None, table[0])]
     with ProcessPoolExecutor() as pool:
         if fitting:
-            fit(pool, deals)
-        for table in () if fitting else TABLES:
+            fit(pool, deals, chosen)
+        for table in () if fitting else chosen:
             measure(pool, deals, *table)
 
 
