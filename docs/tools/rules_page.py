@@ -4,6 +4,7 @@ import textwrap
 from pathlib import Path
 
 from deathdeck.games import GAMES
+from deathdeck.rulebook import ALL_GAMES
 
 PAGE = Path(__file__).parents[1] / "rules.md"
 OPENING = """\
@@ -23,6 +24,10 @@ refused move names one of these rule ids.
 """
 
 
+def options_of(rule) -> set[str]:
+    return {one.name for game in GAMES.values() for one in game.options if one.rule == rule.id}
+
+
 def page() -> str:
     rows = []
     for game in GAMES.values():
@@ -31,12 +36,14 @@ def page() -> str:
         rows.append(f"| {game.name} | {game.original_name} | {seats} | {letters} |")
     blocks = [OPENING.format(games="\n".join(rows)).rstrip()]
     chapters = dict.fromkeys(chapter for game in GAMES.values() for chapter in game.rulebook)
-    for chapter in sorted(chapters, key=lambda chapter: chapter.rules[0].id[0] == "H"):
+    in_order = sorted(chapters, key=lambda one: (one is not ALL_GAMES, one.rules[0].id[0] == "H"))
+    for chapter in in_order:
         blocks.append(f"## {chapter.title}")
         for rule in chapter.rules:
             blocks += [f"### {rule.id} {rule.title}", textwrap.fill(rule.text, 100)]
             if rule.ruling:
                 blocks.append(textwrap.fill(f"**Ruling:** {rule.ruling}", 100))
+            blocks += [f"The API's option for this is `{name}`." for name in options_of(rule)]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -9,6 +9,7 @@ from typing import ClassVar, cast
 from deathdeck.deal import Deal
 from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.events import EventType
+from deathdeck.guide import FirstDeal, Tip
 from deathdeck.moves import Attempt, code_of, read_move
 from deathdeck.options import Option
 from deathdeck.phrases import phrase
@@ -37,8 +38,10 @@ class Game(ABC):
     max_seats: int
     options: tuple[Option, ...]
     rulebook: tuple[Chapter, ...]
+    """Its own chapter comes first, so that a reader meets its own numbers first."""
     cited: Mapping[str, str] = field(default_factory=dict)
     """The rule that a refusal names, by its reason, where that is not the usual one."""
+    first_deal: FirstDeal | None = None
 
     table_kind: ClassVar[str]
     lowest_wins: ClassVar[bool]
@@ -147,6 +150,10 @@ class Game(ABC):
         return code
 
     @abstractmethod
+    def how_to_play(self, options: Options) -> list[Tip]:
+        """`options` has its defaults filled in, here and below."""
+
+    @abstractmethod
     def deal(
         self,
         options: Options,
@@ -155,7 +162,7 @@ class Game(ABC):
         key: bytes,
         events: list[Event] | None = None,
     ) -> Deal:
-        """Shuffle and deal. `options` has its defaults filled in, here and below."""
+        """Shuffle and deal."""
 
     @abstractmethod
     def load(self, options: Options, position: Position, key: bytes) -> Deal:

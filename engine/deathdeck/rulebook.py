@@ -39,7 +39,7 @@ ALL_GAMES = Chapter(
         "Match",
         "A match is a series of deals.",
         "Seats that tie for the best total share the win. A match also ends after a set number of "
-        "deals (option max_deals: at most 200, which is the default), and the best total wins. A "
+        "deals, which is 200 unless the table chooses fewer, and the best total wins. A "
         "deal that reaches 2,000 moves ends as blocked; no ordinary deal comes near that.",
     ),
     Rule(

@@ -66,6 +66,8 @@ def test_names_and_rules_are_translated_and_nothing_else_changes(api, language):
             assert rule["title"] != english["title"]
             assert rule["text"] != english["text"]
             assert rule["ruling"] != english["ruling"] or english["ruling"] is None
+        for tip, english in zip(game["how_to_play"], original["how_to_play"], strict=True):
+            assert tip.pop("text") != english.pop("text")
         for option, english in zip(game["options"], original["options"], strict=True):
             for one, other in zip(
                 [option, *option["parts"]], [english, *english["parts"]], strict=True

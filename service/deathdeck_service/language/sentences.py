@@ -6,7 +6,8 @@ from gettext import NullTranslations
 from deathdeck import Event
 from deathdeck.cards import SUIT_SIGNS, SUITS
 from deathdeck.events import EventType
-from deathdeck_service.language import catalogue
+from deathdeck.phrases import Phrase
+from deathdeck_service.language import catalogue, translate
 
 
 def narrate(
@@ -14,6 +15,7 @@ def narrate(
 ) -> list[Event]:
     """Copies of the events, each with its `text`."""
     words = catalogue(language)
+    names = [translate(name, language) if isinstance(name, Phrase) else name for name in names]
     return [{**e, "text": _sentence(e, types.get(e["type"]), names, words)} for e in events]
 
 

@@ -4,12 +4,13 @@ from typing import NotRequired, TypedDict, cast
 
 from deathdeck import Event, Options, Result, Table
 from deathdeck.events import redact
+from deathdeck.phrases import phrase
 from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.clocks import deadline_of
 from deathdeck_service.matches.events import EVENT_TYPES
-from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role
+from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role, Seat
 from deathdeck_service.store.values import SeatKind
 
 
@@ -18,6 +19,7 @@ class ShownSeat(Standing):
     name: str | None
     level: str | None
     away: bool
+    stand_in: bool
     player_id: str | None
     reference: NotRequired[str]
 
@@ -85,12 +87,21 @@ def show_events(
     hosted: HostedMatch, role: Role, version: int, events: list[Event], language: str
 ) -> list[Event]:
     seen: list[Event] = [{"version": version, **e} for e in redact(events, role.seat, EVENT_TYPES)]
-    return narrate(seen, EVENT_TYPES, [seat.name for seat in hosted.seats], language)
+    return narrate(
+        seen, EVENT_TYPES, [_called(*each) for each in enumerate(hosted.seats)], language
+    )
+
+
+def _called(number: int, seat: Seat) -> str | None:
+    if seat.kind == "bot" and not seat.held and not seat.name:
+        return phrase("Bot {seat}", seat=number + 1)
+    return seat.name
 
 
 def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat:
     shown, seat = cast(ShownSeat, standing), hosted.seats[standing["seat"]]
     shown["away"], shown["player_id"] = hosted.is_away(standing["seat"]), seat.player_id
+    shown["stand_in"] = seat.kind == "bot" and seat.held
     shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
     if role.host and seat.reference is not None and (role.app or not seat.has_private_reference):
         shown["reference"] = seat.reference

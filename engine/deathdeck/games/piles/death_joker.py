@@ -12,6 +12,7 @@ from deathdeck.games.piles.options import (
 )
 from deathdeck.games.piles.rulebook import DEATH_JOKER_RULES, HOUSE_RULES
 from deathdeck.games.piles.rules import PileRules
+from deathdeck.guide import FirstDeal
 from deathdeck.options import DEALS
 from deathdeck.rulebook import ALL_GAMES
 
@@ -22,6 +23,7 @@ DEATH_JOKER = PilesGame(
     min_seats=2,
     max_seats=8,
     options=(DECKS, KNOCK_LIMIT, TARGET, DEALS, HAND_SIZE, PILES, REFILL, CARD_POINTS),
-    rulebook=(ALL_GAMES, DEATH_JOKER_RULES, HOUSE_RULES),
+    rulebook=(DEATH_JOKER_RULES, ALL_GAMES, HOUSE_RULES),
+    first_deal=FirstDeal("first 51", 2, {"hand_size": 8}),
     usual_rules=PileRules(decks=2, jokers=2, hand_size=20, piles=3, kills=1),
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from deathdeck.deal import Deal
 from deathdeck.errors import InvalidInput
 from deathdeck.game import Game
-from deathdeck.games.piles import encoding
+from deathdeck.games.piles import encoding, guide
 from deathdeck.games.piles.events import EVENT_TYPES
 from deathdeck.games.piles.explain import why_not
 from deathdeck.games.piles.position import read_piles
@@ -15,6 +15,7 @@ from deathdeck.games.piles.rules import PileRules
 from deathdeck.games.piles.score import read_hands, score_hands
 from deathdeck.games.piles.setup import deal_piles, load_piles
 from deathdeck.games.piles.state import PilesDeal
+from deathdeck.guide import Tip
 from deathdeck.moves import Attempt
 from deathdeck.phrases import phrase
 from deathdeck.types import Count, Event, Options, Position
@@ -49,6 +50,9 @@ class PilesGame(Game):
             cause = "hand_size" if "hand_size" in given and "decks" not in given else "decks"
             raise InvalidInput(f"{pointer}/{cause}", detail)
         return options
+
+    def how_to_play(self, options: Options) -> list[Tip]:
+        return guide.tips(self.rules(options), options["target_score"])
 
     def deal(
         self,

@@ -8,8 +8,8 @@ DEATH_JOKER_RULES = Chapter(
         "D1",
         "Pack",
         "The pack is two or more decks of 52 cards, and always exactly two Jokers.",
-        "Two or three seats use 2 decks, four or five use 3, and six to eight use 4. The option "
-        "decks allows 2 to 8, as long as that is enough to deal.",
+        "Two or three seats use 2 decks, four or five use 3, and six to eight use 4. A table "
+        "may choose 2 to 8, as long as that is enough to deal.",
     ),
     Rule(
         "D2",
@@ -108,8 +108,8 @@ DEATH_JOKER_RULES = Chapter(
         "Once you have served every pile, or are stuck under D5, with so few cards and no knock, "
         "you choose once between knocking and passing. Either ends your turn, so nobody has to "
         "race a bot. Passing is a missed knock, which lasts until the end of your next turn. A "
-        "knock lasts until you receive a card from the stock, and then you may knock again. The "
-        "option knock_limit sets how few cards are needed: 1 to 4, and 2 by default.",
+        "knock lasts until you receive a card from the stock, and then you may knock again. A "
+        "table may choose how few cards are needed, from 1 to 4.",
     ),
     Rule(
         "D15",
@@ -137,8 +137,8 @@ DEATH_JOKER_RULES = Chapter(
     Rule(
         "D18",
         "End",
-        "The match ends after the deal in which someone's total reaches 105 (option "
-        "target_score). The lowest total wins.",
+        "The match ends after the deal in which someone's total reaches 105, or the table's own "
+        "target. The lowest total wins.",
     ),
 )
 
@@ -147,7 +147,8 @@ TRIPLE_DEATH_RULES = Chapter(
     Rule(
         "T1",
         "Pack",
-        "Triple Death is Death Joker for four seats, with four decks, four Jokers and five piles.",
+        "Triple Death is Death Joker for four seats, with four decks, four Jokers and five piles. "
+        "These numbers and those of T2 take the place of Death Joker's.",
     ),
     Rule(
         "T2",
@@ -177,20 +178,20 @@ HOUSE_RULES = Chapter(
     Rule(
         "H1",
         "Hand size",
-        "A table may deal from 3 to 30 cards each, in place of twenty (option hand_size). Death "
+        "A table may deal from 3 to 30 cards each, in place of twenty. Death "
         "Joker may then be played with one deck.",
         "The decks must be enough for the hands and the piles, without counting the Jokers.",
     ),
     Rule(
         "H2",
         "Piles",
-        "A table may play Death Joker with from 2 to 5 piles, in place of three (option piles). "
+        "A table may play Death Joker with from 2 to 5 piles, in place of three. "
         "One pile can still be killed.",
     ),
     Rule(
         "H3",
         "Refill",
-        "A table may refill the stock (option refill). When you are to get a card and the stock "
+        "A table may refill the stock. When you are to get a card and the stock "
         "is empty, the cards under the top of each live pile are shuffled to make a new one, and "
         "you go on drawing or taking. The stock then counts as empty only if that gives no card.",
     ),
@@ -198,6 +199,6 @@ HOUSE_RULES = Chapter(
         "H4",
         "Card points",
         "A table may set its own points, from 0 to 1,000, for an Ace, for a Two, for a Jack, Queen "
-        "or King, and for a Joker (option card_points).",
+        "or King, and for a Joker.",
     ),
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from deathdeck.cards import Pack, numbers
 from deathdeck.deal import Deal
 from deathdeck.game import Game
-from deathdeck.games.tricks import encoding
+from deathdeck.games.tricks import encoding, guide
 from deathdeck.games.tricks.events import EVENT_TYPES
 from deathdeck.games.tricks.explain import why_not
 from deathdeck.games.tricks.position import check_sizes, read_tricks, read_won
@@ -14,6 +14,7 @@ from deathdeck.games.tricks.refusals import REFUSALS
 from deathdeck.games.tricks.score import PACK, STARTING_MARKS, payouts, score_tricks
 from deathdeck.games.tricks.setup import deal_tricks, load_tricks
 from deathdeck.games.tricks.state import TricksDeal
+from deathdeck.guide import Tip
 from deathdeck.moves import Attempt
 from deathdeck.types import Count, Event, Options, Position
 
@@ -26,6 +27,9 @@ class TricksGame(Game):
     scored_from = "won"
     event_types = EVENT_TYPES
     refusals = REFUSALS
+
+    def how_to_play(self, options: Options) -> list[Tip]:
+        return guide.tips(options["target_score"])
 
     def deal(
         self,

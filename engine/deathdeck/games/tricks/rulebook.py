@@ -23,7 +23,7 @@ LIFE_AFTER_DEATH_RULES = Chapter(
         "but the Devil and the Angel do not count. You look at your hand only afterwards, so the "
         "discard is blind.",
         "The deal makes the discards, with each seat's fifth card, starting after the dealer. Of "
-        "equal cards, the first discarded leads. With the option discard set to chosen, you see "
+        "equal cards, the first discarded leads. A table may agree instead that you see "
         "your five cards and choose, in turn.",
     ),
     Rule(
@@ -70,7 +70,7 @@ LIFE_AFTER_DEATH_RULES = Chapter(
     Rule(
         "L9",
         "End",
-        "The first seat to reach 10 marks (option target_score) wins.",
+        "The first seat to reach 10 marks, or the table's own target, wins.",
     ),
 )
 
@@ -79,7 +79,7 @@ HOUSE_RULES = Chapter(
     Rule(
         "H5",
         "Bonuses",
-        "A table may set its own bonus, from 0 to 1,000, for any combination (option bonuses). The "
+        "A table may set its own bonus, from 0 to 1,000, for any combination. The "
         "best-paying one that a trick holds counts, and the Angel stands for whatever pays best.",
         "A combination holds every smaller one, so four of a kind is also two pairs. One that "
         "pays nothing is not named.",

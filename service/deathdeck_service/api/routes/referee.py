@@ -18,7 +18,7 @@ from deathdeck_service.api.context import current_caller
 from deathdeck_service.api.schemas import play
 from deathdeck_service.api.schemas import referee as schemas
 from deathdeck_service.api.services import services
-from deathdeck_service.language import catalogue
+from deathdeck_service.language import catalogue, translate
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.dispatch import ask_bot_move
 from deathdeck_service.problems import Problem
@@ -63,8 +63,12 @@ def _describe_option(option: Option, say: Callable[[str], str]) -> dict[str, obj
 
 
 def _describe(game: Game) -> dict[str, object]:
-    say = catalogue(current_caller().language).gettext
-    return {
+    language = current_caller().language
+    say, tips = (
+        catalogue(language).gettext,
+        game.how_to_play(game.with_defaults({}, game.min_seats)),
+    )
+    described: dict[str, object] = {
         "id": game.id,
         "name": say(game.name),
         "original_name": game.original_name,
@@ -84,7 +88,11 @@ def _describe(game: Game) -> dict[str, object]:
             for chapter in game.rulebook
             for rule in chapter.rules
         ],
+        "how_to_play": [tip._asdict() | {"text": translate(tip.text, language)} for tip in tips],
     }
+    if game.first_deal:
+        described["first_deal"] = game.first_deal._asdict()
+    return described
 
 
 def _or_random(seed: str | None) -> str:
@@ -97,7 +105,7 @@ def _or_random(seed: str | None) -> str:
 def list_games() -> dict[str, object]:
     """List the games
 
-    Each with its names, seats, options, bot levels and numbered rules.
+    Each with its names, seats, options, bot levels, numbered rules and a short "How to play".
     """
     return {"games": [_describe(game) for game in GAMES.values()]}
 
@@ -108,7 +116,7 @@ def list_games() -> dict[str, object]:
 def get_game(game: str) -> dict[str, object]:
     """Read one game
 
-    Its names, seats, options, bot levels and numbered rules.
+    Its names, seats, options, bot levels, numbered rules and a short "How to play".
     """
     return _describe(GAMES[game])
 

@@ -61,6 +61,9 @@ class Seat(SeatIdentity):
     away = fields.Boolean(
         metadata={"description": "Whether a bot plays its turns until its player returns."}
     )
+    stand_in = fields.Boolean(
+        metadata={"description": "Whether its bot plays for a player who left or was replaced."}
+    )
     player_id = fields.String(allow_none=True, metadata={"description": ABOUT_PLAYER_ID})
 
 

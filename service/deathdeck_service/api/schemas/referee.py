@@ -95,6 +95,33 @@ class Rule(Answer):
     text = fields.String(required=True, metadata={"description": "The traditional rule."})
 
 
+class Tip(Answer):
+    """One point of a game's "How to play"."""
+
+    topic = fields.String(
+        required=True,
+        metadata={"description": "Its id. Every game has `goal` and `score`, among others."},
+    )
+    text = fields.String(required=True, metadata={"description": "A few plain sentences."})
+    cards = fields.List(
+        fields.String(),
+        required=True,
+        metadata={
+            "description": "The cards whose effect it tells, to show beside it. A rank alone, "
+            "such as `8`, stands for every card of that rank."
+        },
+    )
+    rule = fields.String(required=True, metadata={"description": "The id of the full rule."})
+
+
+class FirstDeal(Answer):
+    """A short practice deal. Seat 0 moves first, and holds several cards that have tips."""
+
+    seed = fields.String(required=True, metadata={"description": "The match's `seed`."})
+    seats = fields.Integer(required=True, metadata={"description": "Its number of seats."})
+    options = fields.Nested(Options, required=True, metadata={"description": "Its `options`."})
+
+
 class Game(Answer):
     """A game, in the language of `Accept-Language`."""
 
@@ -125,8 +152,13 @@ class Game(Answer):
     rules = fields.List(
         fields.Nested(Rule),
         required=True,
-        metadata={"description": "Every rule that applies to it."},
+        metadata={"description": "Every rule that applies to it, its own first."},
     )
+    how_to_play = fields.List(
+        fields.Nested(Tip),
+        metadata={"description": "The game on one screen, with its usual numbers."},
+    )
+    first_deal = fields.Nested(FirstDeal, metadata={"description": "A match for a newcomer."})
 
 
 class GameList(Answer):

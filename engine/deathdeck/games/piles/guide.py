@@ -1,0 +1,57 @@
+"""How to play a game of this family, with the variant's own numbers."""
+
+from deathdeck.games.piles.rules import PileRules
+from deathdeck.games.piles.score import USUAL_POINTS
+from deathdeck.guide import Tip
+from deathdeck.phrases import phrase
+
+
+def tips(rules: PileRules, target: int) -> list[Tip]:
+    goal = phrase(
+        "Be the first to shed your {cards} cards. On your turn, play one card on each of the "
+        "{piles} piles, matching its suit or rank. If none fits, draw until one does.",
+        cards=rules.hand_size,
+        piles=rules.piles,
+    )
+    knock = phrase(
+        "Knock when you are down to {cards} cards. Your last card then ends the deal at once.",
+        cards=rules.knock_limit,
+    )
+    score = phrase(
+        "Cards left cost points: a Joker {joker}, a Two {two}, a Jack, Queen or King {court}, and "
+        "the rest their number. When someone reaches {target}, the lowest total wins.",
+        target=target,
+        **USUAL_POINTS,
+    )
+    return [
+        Tip("goal", "D3", goal),
+        *_of_cards(rules),
+        Tip("knock", "D14", knock),
+        Tip("score", "D17", score),
+    ]
+
+
+def _of_cards(rules: PileRules) -> list[Tip]:
+    two = phrase("The next player takes 2 cards, or adds another Two.")
+    four = phrase("The next player takes 4 cards, or makes it 16 with another 4♠.")
+    joker = phrase(
+        "A Joker kills a pile on which a 4♠ threatens you, at most {kills} in a deal. Two Jokers "
+        "can stop the deal.",
+        kills=rules.kills,
+    )
+    ace = phrase("An Ace skips the next player.")
+    if rules.aces_refill:
+        ace = phrase("An Ace skips the next player. Aces on all piles refill the stock.")
+    cover = phrase("Cover a Jack or King at once with a card that fits it.")
+    told = [
+        Tip("two", "D7", two, ("2",)),
+        Tip("four", "D8", four, ("4S",)),
+        Tip("joker", "D9", joker, ("XX",)),
+        Tip("eight", "D10", phrase("An Eight fits any suit, and names a new one."), ("8",)),
+        Tip("ten", "D11", phrase("A Ten may reverse the direction."), ("T",)),
+        Tip("cover", "D12", cover, ("J", "K")),
+        Tip("ace", "D13", ace, ("A",)),
+    ]
+    if rules.hands_pass:
+        told.append(Tip("three", "T3", phrase("Every hand passes to the right."), ("3D",)))
+    return told

@@ -1,0 +1,62 @@
+"""What the API gives a front end for teaching a newcomer, and for saying who plays."""
+
+import re
+
+import pytest
+
+from deathdeck.cards import NAMES, RANKS
+from tests.support.client import GAMES, PLAYER, bot, ok
+
+NUMBERS = {
+    "death-joker": {"goal": [20, 3], "joker": [4, 1], "score": [50, 20, 10, 105]},
+    "triple-death": {"goal": [20, 5], "joker": [4, 3], "score": [50, 20, 10, 105]},
+    "life-after-death": {"angel": [15], "devil": [0], "bonuses": [20, 50, 100], "score": [5, 10]},
+}
+
+
+def described(api, game, language="en"):
+    return ok(api.get(f"/v1/games/{game}", headers={"Accept-Language": language}))
+
+
+@pytest.mark.parametrize("language", ["en", "sr", "ru"])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_is_told_with_its_own_numbers_and_without_the_apis_names(api, game, language):
+    told, english = described(api, game, language), described(api, game)
+    tips = {tip["topic"]: tip["text"] for tip in told["how_to_play"]}
+    for topic, numbers in NUMBERS[game].items():
+        assert [int(number) for number in re.findall(r"\d+", tips[topic])] == numbers
+    for tip, original in zip(told["how_to_play"], english["how_to_play"], strict=True):
+        assert (tip["text"] == original["text"]) == (language == "en")
+        assert tip["rule"] in [rule["id"] for rule in told["rules"]]
+        assert set(tip["cards"]) <= {*NAMES, *RANKS}
+
+    assert told["rules"][0]["id"] == f"{game[0].upper()}1"
+    rules = " ".join(f"{rule['text']} {rule['ruling']}" for rule in told["rules"])
+    assert "_" not in rules
+    if language != "en":
+        names = [word for one in told["options"] for word in (one["name"], *one["choices"])]
+        assert [name for name in names if name in rules] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_first_deal_starts_with_the_newcomer_who_holds_cards_with_tips(api, game):
+    told = described(api, game)
+    first = told["first_deal"]
+    seats = [PLAYER] + [bot()] * (first["seats"] - 1)
+    view = api.create(game, seats, seed=first["seed"], options=first["options"]).view(0)
+    assert view["table"]["turn"] == 0
+    held = {part for card in view["you"]["hand"] for part in (card, card[0])}
+    assert len([tip for tip in told["how_to_play"] if held & set(tip["cards"])]) >= 2
+
+
+def test_a_bot_is_told_from_a_player_and_from_one_that_stands_in(api):
+    seats = [PLAYER, PLAYER, bot(), bot() | {"name": "Raven"}]
+    match = api.create(seats=seats, bot_pause_seconds=10)
+    view = ok(match.post(1, "/leave"))
+    assert [seat["stand_in"] for seat in view["seats"]] == [False, True, False, False]
+    for language, names in {"en": ("Player", "Bot"), "ru": ("Игрок", "Бот")}.items():
+        events = ok(match.get(params={"after": 0}, headers={"Accept-Language": language}))["events"]
+        dealt = {event["seat"]: event["text"] for event in events if event["type"] == "dealt"}
+        called = (f"{names[0]} 1", f"{names[0]} 2", f"{names[1]} 3", "Raven")
+        assert [dealt[seat][: len(name)] for seat, name in enumerate(called)] == list(called)
+    assert not ok(match.post("host", "/seats/1/restore"))["seats"][1]["stand_in"]
