@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.support.client import ok
 from tests.support.positions import pile, piles
 from tests.support.servers import ROOT, Site
-from tests.table.player import Player, chromium, new_profile
+from tests.table.player import Player, launched_browser, new_profile
 from tests.table.positions import PLAYERS, practice
 
 POSITION = piles(
@@ -29,7 +29,11 @@ WOLFS_TURN = [
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site, chromium() as browser:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site(Path(folder)) as site,
+        launched_browser() as browser,
+    ):
         api = site.api().client
         match = practice(api, POSITION)
         for move in WOLFS_TURN:

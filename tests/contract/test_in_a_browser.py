@@ -12,14 +12,14 @@ from tests.support.contract import contract
 from tests.support.pages import examples
 from tests.support.prefix import behind_a_prefix
 from tests.support.servers import ROOT, Process, eventually, free_port
-from tests.table.player import chromium
+from tests.table.player import launched_browser
 
 PATIENCE = 60_000
 
 
 @pytest.fixture
 def page():
-    with chromium() as browser:
+    with launched_browser() as browser:
         page = browser.new_page()
         page.set_default_timeout(PATIENCE)
         crashes = []

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table.player import DESKTOP, Player, chromium, new_profile
+from tests.table.player import DESKTOP, Player, launched_browser, new_profile
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +12,7 @@ def api(served):
 @pytest.fixture(scope="package")
 def browser():
     """Not for the whole session: Playwright's event loop would be in other tests' way."""
-    with chromium() as browser:
+    with launched_browser() as browser:
         yield browser
 
 

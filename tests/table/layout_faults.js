@@ -27,5 +27,15 @@
     if (!corners.every((right) => corners.every((down) => hits(right, down))))
       faults.push(`${card.dataset.card} is hard to hit`);
   }
+
+  for (const text of document.querySelectorAll(".seat :is(.name, .total), .state, .badge"))
+    if (parseFloat(getComputedStyle(text).fontSize) < 12) faults.push(`${name(text)} is tiny`);
+
+  for (const list of document.querySelectorAll("select")) {
+    const free = document.body.appendChild(list.cloneNode(true));
+    free.style.padding = getComputedStyle(list).padding;
+    if (list.offsetWidth && free.offsetWidth > list.offsetWidth + 1) faults.push(`${list.name} is cut`);
+    free.remove();
+  }
   return faults;
 };

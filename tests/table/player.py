@@ -1,6 +1,7 @@
 """A person at a browser, who does only what the page offers."""
 
 import math
+import os
 import re
 import time
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from tests.support.tools import need
 DESKTOP, PHONE = (1280, 800), (360, 740)
 PATIENCE_MS = 30_000
 """It only ends a hang."""
+IN_FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _DOUBLE_TAP_SECONDS, _DOUBLE_TAP_PX = 0.45, 30
 _LEANER = (
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
@@ -22,7 +25,8 @@ _LEANER = (
 _NO_GPU = ("--disable-gpu", "--disable-software-rasterizer")
 """Where there is none, emulating one costs more than drawing without it."""
 _FORGET = """(pace) => {
-  for (const [key, value] of Object.entries({ name: "", language: "", places: [], pace }))
+  const blank = { player: null, name: "", language: "", setup: {}, places: [], notes: [], pace };
+  for (const [key, value] of Object.entries(blank))
     localStorage[`deathdeck.${key}`] = JSON.stringify(value);
   history.replaceState(null, "", "#match=none");
   dispatchEvent(new Event("hashchange"));
@@ -33,10 +37,14 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium():
-    program = need("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+def launched_browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[_LEANER, *_NO_GPU])
+        if IN_FIREFOX:  # the stock one, over WebDriver BiDi
+            program = need("firefox-esr", "firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            program = need(*_CHROMIUMS)
+            yield playwright.chromium.launch(executable_path=program, args=[_LEANER, *_NO_GPU])
 
 
 def new_profile(browser, size=DESKTOP, pace="instant", **options):
@@ -64,6 +72,7 @@ class Player:
         self.page.on("console", self._hear)
         self.status = self.page.locator(".prompt [role=status]")
         self.log = self.page.get_by_role("log")
+        self.toast = self.page.locator("#toast")
         self.dialog = self.page.get_by_role("dialog")
         self._last_tap = (0, 0), 0
 
@@ -75,7 +84,10 @@ class Player:
     def visit(self, fragment=""):
         """A tab that has the page already only follows a link within it."""
         loaded = self.page.url != "about:blank"
-        self.page.goto(f"{self.url}/play{fragment or ('#' if loaded else '')}")
+        url = f"{self.url}/play{fragment or ('#' if loaded else '')}"
+        if loaded and url != self.page.url:  # or a step could be taken on the screen before
+            self.page.evaluate("document.getElementById('screen').replaceChildren()")
+        self.page.goto(url)
         return self
 
     def start_afresh(self, pace="instant"):
@@ -87,7 +99,6 @@ class Player:
         self.page.set_viewport_size(_viewport(size))
 
     def sit(self, match, who=0):
-        self.page.evaluate("document.querySelector('.table')?.remove()")  # the last match's
         self.visit(f"#match={match.id}&token={match.tokens[who]}")
         self.catch_up(match)
         return self
@@ -105,9 +116,20 @@ class Player:
         if name:
             self.page.get_by_label("Your name").fill(name)
         with self.page.expect_response("**/v1/matches") as created:
-            self.press("Deal the cards")
+            self.tap(self.page.locator(".setup form > .primary"))
         expect(self.page.locator(".match")).to_be_visible()
-        return RemoteMatch(api, created.value.json())
+        match = RemoteMatch(api, created.value.json())
+        match.tokens[0] = self.identity["token"]
+        return match
+
+    @property
+    def identity(self):
+        return self.page.evaluate("JSON.parse(localStorage['deathdeck.player'])")
+
+    def open_table(self, api, seats=2, name="Fox", **extras):
+        """For friends."""
+        self.visit().page.get_by_label("Seats").select_option(str(seats))
+        return self.start(api, "friends", name=name, **extras)
 
     def join(self, code, name):
         self.visit(f"#join={code}")
@@ -119,7 +141,6 @@ class Player:
     def join_by_typing(self, code):
         self.visit().page.get_by_label("Join code").fill(code)
         self.press("Join")
-        self.press("Take a seat")
         return self
 
     def button(self, name):
@@ -147,10 +168,10 @@ class Player:
         target.click()
         self._last_tap = place, time.monotonic()
 
-    def play(self, card, pile):
+    def play(self, card, pile=None):
         self.wait_for_turn()
         self.tap(self.card(card))
-        self.tap(self.pile(pile))
+        self.tap(self.page.locator(".trick .lit") if pile is None else self.pile(pile))
 
     def wait_for_turn(self):
         expect(self.page.locator(_CAN_ACT)).to_be_attached()
@@ -175,8 +196,7 @@ class Player:
         version = page.locator(".table").get_attribute("data-version")
         if lit := self.cards(".lit"):
             self.tap(self.card(lit[0]))
-            if piles := self.lit_piles():
-                self.tap(self.pile(piles[0]))
+            self.tap(page.locator(".felt .lit").first)
             if page.locator(".choice").count():
                 self.tap(page.locator(".choice").last)
         else:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import PLAYER, ok
+from tests.support.client import GAMES, PLAYER, ok
 from tests.support.positions import pile, piles
 from tests.support.tools import node_modules
 from tests.table.player import DESKTOP, PHONE
@@ -14,6 +14,7 @@ from tests.table.positions import CROWDED, last_to_play, practice
 TABLET, SIDEWAYS = (768, 1024), (740, 360)
 
 _FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
+_HIDDEN_BELOW = "(box) => box.scrollHeight - box.clientHeight"
 _NOTE_WHAT_PASSES = """() => {
   window.passed = [];
   window.watcher?.disconnect();
@@ -43,6 +44,42 @@ def test_the_fullest_tables_fit_every_screen(api, borrow_player, new_player, lan
         for size in (PHONE, SIDEWAYS, TABLET, DESKTOP):
             player.resize(size)
             assert player.page.evaluate(_FAULTS) == [], (size, matches.index(match))
+
+    player.resize(PHONE)
+    player.visit().page.locator("summary").first.click()
+    for game in GAMES:
+        player.page.locator(f'[value="{game}"]').check()
+        assert player.page.evaluate(_FAULTS) == []
+        player.page.locator(".setup .fields > .button").click()
+        assert player.dialog.locator(".dialog-body").evaluate(_HIDDEN_BELOW) == 0, game
+        player.page.keyboard.press("Escape")
+
+
+def test_a_phones_log_shows_only_whole_sentences_and_opens_in_full(api, borrow_player):
+    seats = [PLAYER | {"name": "Konstantin Konstantinovich the Younger"}, PLAYER]
+    match = practice(api, piles("9H 9S 9D 4C 5C 6C", "5H"), seats=seats)
+    player = borrow_player(PHONE).sit(match)
+    for number, card in enumerate(["9H", "9S"]):
+        ok(match.move(0, {"type": "play", "card": card, "pile": number}))
+    older, newest = (player.log.locator(".played").nth(place) for place in range(2))
+    expect(newest).to_be_in_viewport(ratio=1)
+    expect(older).not_to_be_in_viewport(ratio=0.01)
+    player.log.click()
+    expect(player.dialog.locator(".played")).to_have_count(2)
+
+
+def test_a_trick_is_announced_at_its_winner_and_covers_nothing(api, new_player):
+    match = practice(api, last_to_play("2C 3C", "5C", "6C", "7C", trick="2H 9H 4H"))
+    player = new_player(size=PHONE, pace="normal")
+    player.page.clock.install(time=0)
+    player.sit(match).page.clock.pause_at(20)
+    player.play("2C")
+    headline = player.page.locator(".headline")
+    expect(headline).to_contain_text("Lynx takes the trick")
+    expect(player.page.locator(".seat.on-turn")).to_have_id("seat-2")
+    expect(player.page.locator(".trick .wins")).to_have_id("played-2")
+    seat = player.seat(0).bounding_box()
+    assert headline.bounding_box()["y"] >= seat["y"] + seat["height"]
 
 
 def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, borrow_player):
@@ -90,12 +127,16 @@ def test_an_accessibility_scan_of_every_screen(api, borrow_player):
         faults = [(rule["id"], at["html"]) for rule in found["violations"] for at in rule["nodes"]]
         assert faults == [], shown
 
-    page.get_by_text("More options").click()
+    for section in ("More options", "House rules"):
+        page.get_by_text(section).click()
     scan(".setup")
     player.start(api, "friends")
     scan(".lobby")
     player.press("Menu")
     scan("dialog .shared-link")
+    for fragment, shown in (("", ".matches"), ("#me", ".devices"), ("#leaders", "[aria-current]")):
+        player.visit(fragment)
+        scan(shown)
     player.sit(practice(api, CROWDED, turn_seconds=600)).play("8S", 3)
     scan(".choice")
     player.resize(DESKTOP)
@@ -105,5 +146,7 @@ def test_an_accessibility_scan_of_every_screen(api, borrow_player):
     scan(".cited")
     player.sit(practice(api, last_to_play("QH", "", "", "")))
     scan(".trick")
-    player.tap(player.card("QH"))
+    player.play("QH")
     scan(".sheet")
+    player.press("Look back")
+    scan(".stepper")

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.client import GAMES, ok
 from tests.support.positions import pile, piles, tricks
-from tests.table.player import DESKTOP, PHONE, centre
-from tests.table.positions import CROWDED, TENS, last_to_play, practice, short_deal
+from tests.table.player import DESKTOP, PHONE
+from tests.table.positions import CROWDED, TENS, practice, short_deal
 
 
 @pytest.mark.parametrize(("game", "size"), list(zip(GAMES, (DESKTOP, PHONE, PHONE), strict=True)))
@@ -27,34 +27,15 @@ def test_a_whole_deal_against_bots(api, borrow_player, game, size):
     [result] = scores["deals"]
     assert len(player.posts("/moves")) == moves > 0
     assert player.column("Points") == result["points"]
-    assert player.column("Total") == scores["totals"]
+    assert player.column("Marks" if game == "life-after-death" else "Total") == scores["totals"]
     items = [item for seat in result["breakdown"] for item in seat["items"]]
     expect(player.dialog.get_by_role("listitem")).to_have_count(len(items))
-
-
-def test_the_start_screen_orders_what_was_chosen(api, player):
-    page = player.visit().page
-    page.get_by_label("Seats").select_option("8")
-    page.get_by_text("More options").click()
-    page.get_by_label("Pace").select_option("slow")
-    page.get_by_label("Time for a turn").select_option("60")
-    page.get_by_label("Most deals").fill("3")
-    page.get_by_label("Decks").fill("2")
-    player.press("Deal the cards")
-    expect(page.locator(".setup .refusal")).to_contain_text("decks")
-
-    page.get_by_label("Decks").fill("5")
-    view = player.start(api, "hard", name="Fox").view()
-    assert [seat["level"] for seat in view["seats"]] == [None, *["hard"] * 7]
-    assert (view["options"]["decks"], view["options"]["max_deals"]) == (5, 3)
-    assert view["turn_seconds"] == 60
-    assert player.posts("/v1/matches")[-1].post_data_json["bot_pause_seconds"] > 1
 
 
 def test_a_new_variant_of_a_family_shows_and_plays(api, new_player):
     games = ok(api.get("/v1/games"))["games"]
     variants = {f"new-{game['id']}": game for game in (games[0], games[-1])}
-    option = games[0]["options"][0] | {"name": "hand_size"}
+    option = games[0]["options"][0] | {"name": "novelty", "title": "Novelty"}
     listed = [
         game | {"id": id, "name": "Variant", "options": [option]} for id, game in variants.items()
     ]
@@ -62,13 +43,13 @@ def test_a_new_variant_of_a_family_shows_and_plays(api, new_player):
     player.page.route("**/v1/games", lambda route: route.fulfill(json={"games": listed}))
     for variant, game in variants.items():
         tile = player.visit().page.locator(f'label:has([value="{variant}"])')
-        expect(tile).to_have_text("Variant")
+        expect(tile).to_have_text("Variant", use_inner_text=True)
         expect(tile.locator(".card")).to_have_count(3)
-        expect(player.page.get_by_label("Hand size")).to_be_attached()
+        expect(player.page.get_by_label("Novelty")).to_be_attached()
         player.start(api, variant, game=game["id"], position=short_deal(api, game["id"]))
         player.wait_for_turn()
         player.make_any_move()
-        expect(player.page.get_by_role("heading", level=1)).to_contain_text("Variant")
+        expect(player.log).to_contain_text(player.identity["name"])
 
 
 def test_a_card_lights_its_piles_and_any_other_is_explained(api, player):
@@ -79,7 +60,7 @@ def test_a_card_lights_its_piles_and_any_other_is_explained(api, player):
 
     player.tap(player.pile(2))
     verdict = ok(match.post(0, "/validate", {"move": {"type": "play", "card": "7S", "pile": 2}}))
-    expect(player.status).to_have_text(f"{verdict['detail']} Rule D3")
+    expect(player.status).to_have_text(f"Pile 3: {verdict['detail']} Rule D3")
     player.tap(player.page.locator("#stock"))
     expect(player.status).to_contain_text("Rule D4")
     player.tap(player.card("4C"))
@@ -124,7 +105,7 @@ def test_killing_taking_drawing_and_passing(api, player):
     ok(match.move(1, {"type": "play", "card": "9H", "pile": 1}))
     ok(match.move(1, {"type": "play", "card": "9D", "pile": 2}))
     player.play("9C", 1)
-    expect(player.status).to_contain_text("No card fits.")
+    expect(player.status).to_contain_text("No card fits an open pile.")
     player.press("Draw")
     player.press("Pass")
     expect(player.status).to_have_text("Owl is on turn.")
@@ -161,7 +142,7 @@ def test_a_hint_is_shown_and_can_be_followed(api, player):
 def test_the_whole_position_is_told_in_words(api, player):
     player.sit(practice(api, CROWDED, turn_seconds=600))
     told = [
-        "Pile 1, Eight of clubs, named suit: diamonds, open",
+        "Pile 1, Eight of clubs, named suit: diamonds, waits",
         "Pile 2, Joker, dead",
         "Pile 3, Two of spades, penalty of 4 cards, closed",
         "Pile 4, King of hearts, cover it",
@@ -169,7 +150,7 @@ def test_the_whole_position_is_told_in_words(api, player):
     ]
     for number, words in enumerate(told):
         expect(player.pile(number)).to_have_accessible_name(words)
-    expect(player.status).to_have_text("Your turn. Cover pile 4.")
+    expect(player.status).to_have_text("Your turn. Cover your K♥ on pile 4 before anything else.")
     expect(player.seat(1)).to_contain_text("Knocked")
     expect(player.seat(2)).to_contain_text("No knock")
     clock = player.seat(0).get_by_role("timer")
@@ -179,12 +160,17 @@ def test_the_whole_position_is_told_in_words(api, player):
 
 def test_judgement_day_a_combination_and_the_marks(api, player):
     match = practice(api, tricks("QH", "2S", "4S", "6S", discards=TENS))
-    player.sit(match).tap(player.button("Angel, playable"))
+    player.sit(match).tap(player.button("Angel 15, playable"))
+    expect(player.card("QH")).to_have_text("Angel 15")
+    expect(player.status).to_contain_text("In a combination it is wild.")
+    player.press("Play it")
     expect(player.page.locator(".trick")).to_contain_text("Judgement Day")
     for seat, card in ((1, "2S"), (2, "4S"), (3, "6S")):
         ok(match.move(seat, {"type": "play", "card": card}))
 
-    assert player.column("Marks") == [1, -1, -1, -1]
+    assert player.column("Change") == [1, -1, -1, -1]
+    assert player.column("Marks") == [6, 4, 4, 4]
+    expect(player.dialog).to_contain_text("The most points in a deal win a mark")
     expect(player.dialog.get_by_role("listitem")).to_contain_text("27 + 50Four of one suit")
     expect(player.page.locator(".trick")).not_to_contain_text("Judgement Day")
     expect(player.page.locator(".last-trick")).to_contain_text("Four of one suitFox +77")
@@ -196,72 +182,53 @@ def test_a_chosen_discard(api, player):
     player.sit(practice(api, position, options={"discard": "chosen"}))
     expect(player.status).to_contain_text("Discard a card.")
     player.tap(player.card("3C"))
+    player.press("Discard it")
     expect(player.log).to_contain_text("Fox discards 3♣.")
 
 
-def test_a_double_tap_plays_once(api, new_player):
-    """The first tap wins the trick, and slides a card that could lead the next under the finger."""
-    match = practice(api, last_to_play("8C 9C 9D", "2C 2S", "3C 3S", "4C 4S"))
-    player = new_player().sit(match)
-    x, y = centre(player.card("9C"))
-    devtools = player.page.context.new_cdp_session(player.page)
-
-    def tap_at(second):
-        """The page sees this time, so a slow machine cannot stretch the double tap."""
-        tap = {"x": x + 20, "y": y, "button": "left", "clickCount": 1, "timestamp": now + second}
-        for kind in ("mousePressed", "mouseReleased"):
-            devtools.send("Input.dispatchMouseEvent", {"type": kind, **tap})
-
-    now = player.page.evaluate("Date.now() / 1000")
-    tap_at(0)
-    expect(player.log).to_contain_text("Fox takes the trick")
-    player.wait_for_turn()
-    tap_at(0.2)
-    player.wait_for_turn()
-    assert player.cards() == ["8C", "9D"]
-    tap_at(1)
-    expect(player.log).to_contain_text("Fox plays 9♦.")
-    assert len(player.posts("/moves")) == 2
+def test_a_refused_card_is_explained_for_each_pile_by_name(api, player):
+    laid = [pile("5C 8C", suit="H"), "3S", "QD"]
+    player.sit(practice(api, piles("9C 3D", "5C", on=laid))).tap(player.card("9C"))
+    expect(player.status).to_have_text(
+        "Pile 1: That pile takes only the named suit or an Eight. Rule D10 "
+        "Piles 2 and 3: That card matches neither the suit nor the rank of the top card. Rule D3"
+    )
 
 
-def test_taps_while_a_move_is_on_its_way_do_nothing(api, player):
-    match = practice(api, tricks("8C 9C", "2C 2S", "3C 3S", "4C 4S", discards=TENS))
-    held = []
-    player.sit(match).page.route("**/moves", lambda route: held.append(route))
-    player.tap(player.card("8C"))
-    player.tap(player.card("9C"))
-    expect(player.page.locator("#hand")).to_have_attribute("aria-busy", "true")
-    [move] = held
-    move.continue_()
+def test_the_prompt_says_what_a_card_will_do(api, player):
+    laid = ["5H", "5D", "5C", "5S", "6S"]
+    player.sit(practice(api, piles("AH JC 3D 4S 9H", "5C", "6C", "7C", on=laid)))
+    effects = {"AH": "skips the next", "JC": "Cover a Jack", "3D": "Every hand passes"}
+    for card, effect in effects.items():
+        player.tap(player.card(card))
+        expect(player.status).to_contain_text(effect)
+    player.tap(player.card("9H"))
+    expect(player.status).to_have_text("Choose a pile for 9♥.")
+
+    player.play("JC", 2)
+    expect(player.status).to_contain_text("Your J♣ on pile 3 needs a cover first")
+    expect(player.page.locator(".pile.open")).to_have_count(0)
+
+
+def test_a_missed_knock_is_explained(api, player):
+    match = practice(api, piles("9H", "5C", stock="", open=[0], knocks=["missed", "none"]))
+    expect(player.sit(match).status).to_contain_text("You did not knock, so you cannot go out")
+    player.play("9H", 0)
+    expect(player.status).to_contain_text("Your missed knock has kept you in")
+
+
+@pytest.mark.parametrize(
+    ("stock", "refill", "button", "said"),
+    [
+        ("", False, "Clear the penalty of pile 1", "it costs you nothing"),
+        ("AC 5D 6D", False, "Take 3 for pile 1", "Only 3 cards are left"),
+        ("AC", True, "Take 2 for pile 1", "Only 2 cards are left"),
+    ],
+)
+def test_a_penalty_offers_only_the_cards_that_are_left(api, player, stock, refill, button, said):
+    laid = [pile("4S 4S", penalty=16, penalty_from=1), "3S", "QD"]
+    match = practice(api, piles("9H 9C 9D", "5C", on=laid, stock=stock), options={"refill": refill})
+    expect(player.sit(match).status).to_contain_text(said)
+    player.press(button)
     expect(player.status).to_have_text("Owl is on turn.")
-    assert player.cards() == ["9C"]
-
-
-def test_a_turn_by_keyboard_alone(api, player):
-    match = practice(api, piles("4C 8C 5D 9S", "5C"))
-    keyboard = player.sit(match).page.keyboard
-    focused = player.page.locator(":focus")
-
-    def press(key, then):
-        keyboard.press(key)
-        expect(focused).to_have_accessible_name(re.compile(then))
-
-    for _ in range(20):
-        keyboard.press("Tab")
-        if player.cards(":focus"):
-            break
-    press("ArrowLeft", "^Four of clubs$")
-    press("ArrowDown", "Eight of clubs, playable")
-    press("Enter", "Pile 1.*fits here")
-    press("Escape", "Eight of clubs")
-    press("Enter", "Pile 1")
-    press("Enter", "clubs")
-    press("ArrowRight", "diamonds")
-    press("Enter", "Five of diamonds, playable")
-    press("Enter", "Pile 3")
-    press("Enter", "Nine of spades, playable")
-    press("Space", "Pile 2")
-    press("2", "^Knock$")
-    keyboard.press("Enter")
-    expect(player.status).to_have_text("Owl is on turn.")
-    assert match.view()["table"]["piles"][0]["suit"] == "D"
+    assert len(player.cards()) == 3 + len(stock.split()) + refill

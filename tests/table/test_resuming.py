@@ -1,5 +1,6 @@
 """Reloads, restarts and bad connections lose nothing and double nothing."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import ok
@@ -57,6 +58,17 @@ def test_a_move_whose_answer_is_lost_is_made_once(api, player):
         player.play("9H", 0)
     assert second_try.value.headers["idempotent-replayed"] == "true"
     expect(player.status).to_have_text("Your turn. Play on 2 open piles.")
+
+
+@pytest.mark.parametrize("status", [429, 500, 502])
+def test_a_move_is_sent_again_after_a_refusal_that_will_pass(api, player, status):
+    answer = {"status": status, "json": {"detail": "Not now."}, "headers": {"Retry-After": "1"}}
+    player.sit(practice(api, POSITION))
+    player.page.route("**/moves", lambda route: route.fulfill(**answer), times=1)
+    player.play("9H", 0)
+    expect(player.log).to_contain_text("9♥")
+    first, second = player.posts("/moves")
+    assert first.headers["idempotency-key"] == second.headers["idempotency-key"]
 
 
 def test_a_tab_that_wakes_drops_its_dead_connection_and_catches_up(api, player):

@@ -25,18 +25,18 @@ def test_the_policy_stops_markup_and_inline_code(api, player):
 def test_where_keys_are_required(site, new_player):
     key = site.make_key("table", "--publishable")
     with_key, without = site.api(play_key=key, wait=False), site.api()
-    host = new_player(with_key.ready().url).visit()
-    host.page.get_by_label("Seats").select_option("2")
-    match = host.start(with_key.client, "friends", position=POSITION)
-    assert host.posts("/v1/matches")[0].headers["x-api-key"] == key
+    host = new_player(with_key.ready().url)
+    match = host.open_table(with_key.client, position=POSITION)
+    assert host.posts("/v1/players")[0].headers["x-api-key"] == key
 
     guest = new_player(without.url).visit()
     expect(guest.page.get_by_role("main")).to_contain_text("--play-key")
-    guest.join_by_typing(match.join_code)
+    guest.join_by_typing(match.join_code).press("Take a seat")
     host.play("9H", 0)
-    expect(guest.log).to_contain_text("Player 1 plays 9♥ on pile 1.")
+    expect(guest.log).to_contain_text("Fox plays 9♥ on pile 1.")
     guest.tap(guest.card("5H"))
     expect(guest.status).to_have_text("It is not your turn.")
+    expect(host.visit("#leaders").page.get_by_role("main")).to_contain_text("Nobody has a rating")
 
 
 def test_turned_off(site, api):

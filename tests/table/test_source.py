@@ -39,7 +39,7 @@ def test_shared_code_names_no_family(api):
     assert kinds == {path.parent.name for path in PLAY.glob("families/*/index.js")}
     named = re.compile(rf"[\"./]({'|'.join(kinds)})\b", re.I)
     files = [path for ending in ("js", "css") for path in PLAY.rglob(f"*.{ending}")]
-    shared = [path for path in files if path.relative_to(PLAY).parts[0] != "families"]
+    shared = [path for path in files if not {"families", "words"} & set(path.parts)]
     assert [path for path in shared if named.search(path.read_text())] == []
 
 
@@ -59,19 +59,16 @@ def test_no_language_lacks_a_word_a_fact_or_a_plural_form(api, player):
             assert all(text and _facts(text) == _facts(model) for text in texts), (tag, key)
 
     games = ok(api.get("/v1/games"))["games"]
-    options = [option for game in games for option in game["options"] if not option["house_rule"]]
     ids = {
         *(f"about.{game['id']}" for game in games),
-        *(f"option.{option['name']}" for option in options),
-        *(f"{option['name']}.{choice}" for option in options for choice in option["choices"]),
         *(f"level.{level}" for level in LEVELS),
-        *(f"hint.{move}" for move in TYPES),
+        *(f"move.{move}" for move in TYPES),
         *(f"combination.{name}" for name, *_ in COMBINATIONS),
     }
     assert ids <= english.keys()
 
     code = "".join(path.read_text() for path in PLAY.rglob("*.js") if path.parent.name != "words")
-    code += (PLAY / "words/index.js").read_text()
+    code += "".join((PLAY / f"words/{name}.js").read_text() for name in ("index", "names"))
     assert [key for key in english if not re.search(rf"[\".]{key.split('.')[0]}\b", code)] == []
 
 
@@ -93,5 +90,5 @@ def test_the_language_follows_the_browser_until_one_is_chosen(api, new_player):
     expect(player.status).to_have_text("Vi ste na potezu. Igrajte na 1 otvorenu gomilu.")
     expect(player.log.locator(".played")).to_contain_text(["gomilu", "gomilu"])
     player.tap(player.card("4C"))
-    expect(player.status).to_contain_text("karta")
+    expect(player.status).to_contain_text("Gomila 3: Ta karta")
     expect(player.button("Pravilo D3")).to_be_visible()

@@ -1,7 +1,10 @@
 // Picks the screen from the address's fragment, which browsers never send to a server:
 //
-//   (none)                  start a match, or join one
+//   (none)                  my matches, and starting or joining one
+//   #me                     the player's name, ratings and devices
+//   #leaders=GAME           a leaderboard
 //   #join=CODE              an invitation
+//   #match=ID&seat=mine     one of the player's matches
 //   #match=ID&seat=N        a match whose token this browser has kept
 //   #match=ID&token=TOKEN   any match, with a token that plays or watches
 
@@ -9,13 +12,15 @@ import { connection } from "./api/connection.js";
 import { Refusal, isRefusal } from "./api/http.js";
 import { Match } from "./api/match.js";
 import { Server } from "./api/server.js";
-import { findPlace, keepPlace } from "./memory.js";
+import { findAccess, keepPlace } from "./places.js";
 import { showDeadEnd } from "./screens/frame.js";
+import { showHome } from "./screens/home.js";
 import { showInvitation } from "./screens/join.js";
+import { showLeaders } from "./screens/leaders.js";
 import { showMatch } from "./screens/match.js";
-import { showStart } from "./screens/start.js";
-import { closeDialogs, toast } from "./ui/dialogs.js";
-import { byId } from "./ui/dom.js";
+import { showProfile } from "./screens/profile.js";
+import { closeDialogs, remind, toast } from "./ui/dialogs.js";
+import { byId, update } from "./ui/dom.js";
 import { language, say } from "./words/index.js";
 
 /** Aborting it ends the requests, timers and listeners of the screen on show. */
@@ -26,11 +31,13 @@ let server;
 async function route() {
   visit.abort();
   visit = new AbortController();
+  const { signal } = visit;
   closeDialogs();
+  remind(() => null);
   try {
-    await open(new URLSearchParams(location.hash.slice(1)), visit.signal);
+    await open(new URLSearchParams(location.hash.slice(1)), signal);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (signal.aborted || !(error instanceof Refusal)) throw error;
     visit.abort();
     closeDialogs();
     showDeadEnd(isRefusal(error, "unauthorized") ? say("no_access") : error.message);
@@ -45,13 +52,17 @@ async function open(address, signal) {
   server ??= await Server.connect(signal);
   const [id, token, code] = ["match", "token", "join"].map((name) => address.get(name));
   if (code) return showInvitation(server, code, signal);
-  if (!id) return showStart(server, signal);
+  const leaders = address.get("leaders");
+  if (!server.open && (address.has("me") || leaders !== null)) return showDeadEnd(say("no_key"));
+  if (address.has("me")) return showProfile(server, signal);
+  if (leaders !== null) return showLeaders(server, leaders, signal);
+  if (!id) return showHome(server, signal);
   if (token && /^[\w-]+$/.test(token)) {
-    const { game, you } = await new Match({ id, token }, signal).view();
-    return location.replace(keepPlace({ id, token, game, seat: you?.seat ?? null }));
+    const { you } = await new Match({ id, token }, signal).view();
+    return location.replace(keepPlace({ id, token, seat: you?.seat ?? null }));
   }
-  const place = findPlace(location.hash);
-  return place ? showMatch(server.game(place.game), place, signal) : showDeadEnd(say("no_access"));
+  const access = findAccess(location.hash);
+  return access ? showMatch(server, access, signal) : showDeadEnd(say("no_access"));
 }
 
 // A refusal that no screen has a better place for is shown here, so buttons need no `catch`.
@@ -60,7 +71,10 @@ addEventListener("unhandledrejection", (event) => {
   else if (event.reason?.name !== "AbortError") return;
   event.preventDefault();
 });
-connection.addEventListener("lost", () => (byId("connection").textContent ||= say("offline")));
+connection.addEventListener("lost", (event) => {
+  const reason = (event instanceof CustomEvent && event.detail) || say("offline");
+  update(byId("connection"), reason, " ", say("trying_again"));
+});
 connection.addEventListener("found", () => byId("connection").replaceChildren());
 addEventListener("hashchange", route);
 document.documentElement.lang = language;

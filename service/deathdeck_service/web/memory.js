@@ -1,17 +1,28 @@
-// What this browser remembers: preferences, and the tokens of recent matches.
+// What this browser remembers.
 
-/** @import { Access } from "./api/match.js" */
+/** @import { Note, Place } from "./places.js" */
 
 /**
- * One browser can hold several seats of a match, one in each tab.
- * @typedef {Access & { game: string, seat: number | null, at: number }} Place
+ * @typedef {object} Memory
+ * @property {{ id: string, name: string, token: string } | null} player
+ * @property {string} name One that has been typed, until a player takes it.
+ * @property {string} language
+ * @property {string} pace
+ * @property {Record<string, string>} setup What has been changed in the start screen's form.
+ * @property {Place[]} places
+ * @property {Note[]} notes
  */
 
-/** @typedef {{ name: string, language: string, pace: string, places: Place[] }} Memory */
-
-const MOST_PLACES = 20;
 /** @type {Memory} */
-const unsaved = { name: "", language: "", pace: "normal", places: [] };
+const unsaved = {
+  player: null,
+  name: "",
+  language: "",
+  pace: "normal",
+  setup: {},
+  places: [],
+  notes: [],
+};
 
 /**
  * @template {keyof Memory} K
@@ -20,7 +31,8 @@ const unsaved = { name: "", language: "", pace: "normal", places: [] };
  */
 export function recall(key) {
   try {
-    return JSON.parse(localStorage.getItem(`deathdeck.${key}`) ?? "null") ?? unsaved[key];
+    const saved = localStorage.getItem(`deathdeck.${key}`);
+    return saved === null ? unsaved[key] : JSON.parse(saved);
   } catch {
     return unsaved[key];
   }
@@ -38,35 +50,4 @@ export function remember(key, value) {
   } catch {
     // With storage blocked, the table works until the page is closed.
   }
-}
-
-/**
- * Names a place without giving its token away.
- * @param {Pick<Place, "id" | "seat">} place
- */
-export function addressOf({ id, seat }) {
-  return seat === null ? `#match=${id}` : `#match=${id}&seat=${seat}`;
-}
-
-/** @param {string} address */
-export function findPlace(address) {
-  return recall("places").find((place) => addressOf(place) === address);
-}
-
-/**
- * Returns the place's address.
- * @param {Omit<Place, "at">} place
- */
-export function keepPlace(place) {
-  const address = addressOf(place);
-  const kept = { ...findPlace(address), ...place, at: Date.now() };
-  forgetPlace(place);
-  remember("places", [kept, ...recall("places")].slice(0, MOST_PLACES));
-  return address;
-}
-
-/** @param {Pick<Place, "id" | "seat">} place */
-export function forgetPlace(place) {
-  const others = recall("places").filter((other) => addressOf(other) !== addressOf(place));
-  remember("places", others);
 }

@@ -24,6 +24,6 @@ DEATH_JOKER = PilesGame(
     max_seats=8,
     options=(DECKS, KNOCK_LIMIT, TARGET, DEALS, HAND_SIZE, PILES, REFILL, CARD_POINTS),
     rulebook=(DEATH_JOKER_RULES, ALL_GAMES, HOUSE_RULES),
-    first_deal=FirstDeal("first 51", 2, {"hand_size": 8}),
+    first_deal=FirstDeal("first 723", 2, {"hand_size": 8}),
     usual_rules=PileRules(decks=2, jokers=2, hand_size=20, piles=3, kills=1),
 )

@@ -8,9 +8,8 @@ from deathdeck.phrases import phrase
 
 def tips(rules: PileRules, target: int) -> list[Tip]:
     goal = phrase(
-        "Be the first to shed your {cards} cards. On your turn, play one card on each of the "
-        "{piles} piles, matching its suit or rank. If none fits, draw until one does.",
-        cards=rules.hand_size,
+        "Be the first to shed your cards. On your turn, play one on each of the {piles} piles, "
+        "matching its suit or rank. If none fits, draw until one does.",
         piles=rules.piles,
     )
     knock = phrase(
@@ -24,6 +23,7 @@ def tips(rules: PileRules, target: int) -> list[Tip]:
         **USUAL_POINTS,
     )
     return [
+        Tip("deal", "D2", phrase("Everyone is dealt {cards} cards.", cards=rules.hand_size)),
         Tip("goal", "D3", goal),
         *_of_cards(rules),
         Tip("knock", "D14", knock),

@@ -16,7 +16,7 @@ TRIPLE_DEATH = PilesGame(
     max_seats=4,
     options=(KNOCK_LIMIT, TARGET, DEALS, HAND_SIZE, REFILL, CARD_POINTS),
     rulebook=(TRIPLE_DEATH_RULES, DEATH_JOKER_RULES, ALL_GAMES, HOUSE_RULES),
-    first_deal=FirstDeal("first 71", 4, {"hand_size": 10}),
+    first_deal=FirstDeal("first 29029", 4, {"hand_size": 10}),
     cited={"no_kills_left": "T2"},
     usual_rules=PileRules(
         decks=4, jokers=4, hand_size=20, piles=5, kills=3, hands_pass=True, aces_refill=True

@@ -2,12 +2,13 @@
 
 /** @import { Problem } from "./types.js" */
 import { language } from "../words/index.js";
-import { backOff, reportConnection } from "./connection.js";
+import { Delay, backOff, reportAnswer, reportFailure } from "./connection.js";
 
 /** Found from this file's own address, so the table also works under a proxy's path prefix. */
 const ROOT = new URL("../../", import.meta.url);
-const TRY_AGAIN = [502, 503, 504];
 const TIME_LIMIT_MS = 15_000;
+/** How long a request may ask the server to hold it, within that limit. */
+export const WAIT_SECONDS = 10;
 
 /** The server's "no". Its message is a sentence for the player. */
 export class Refusal extends Error {
@@ -31,7 +32,8 @@ export function isRefusal(error, ...codes) {
  * @property {AbortSignal} signal Ends the request and its retries.
  * @property {string} [token]
  * @property {string | null} [apiKey]
- * @property {object} [body] Makes it a POST.
+ * @property {object} [body] Makes it a POST, unless it has another `method`.
+ * @property {"PATCH" | "DELETE"} [method]
  */
 
 /**
@@ -40,20 +42,24 @@ export function isRefusal(error, ...codes) {
  * @param {Call} call
  * @param {string} [idempotencyKey]
  */
-export async function send(path, { signal, token, apiKey, body }, idempotencyKey) {
+export async function send(path, { signal, token, apiKey, body, method }, idempotencyKey) {
   const headers = new Headers({ "Accept-Language": language });
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (apiKey) headers.set("X-API-Key", apiKey);
   if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
   if (body) headers.set("Content-Type", "application/json");
   const response = await fetch(new URL(path, ROOT), {
-    method: body ? "POST" : "GET",
+    method: method ?? (body ? "POST" : "GET"),
+    keepalive: method === "DELETE", // so that a page can withdraw its seek as it closes
     body: body && JSON.stringify(body),
     cache: "no-store",
     headers,
     signal,
   });
-  if (TRY_AGAIN.includes(response.status)) throw new Error(response.statusText);
+  if (response.status === 429 || response.status >= 500) {
+    const problem = await response.json().catch(() => null); // a proxy's answer is no JSON
+    throw new Delay(problem?.detail, Number(response.headers.get("Retry-After")) || 0);
+  }
   if (!response.ok) throw new Refusal(await response.json());
   return response;
 }
@@ -70,15 +76,34 @@ export async function request(path, call) {
   for (let failures = 0; ; failures++) {
     try {
       const signal = AbortSignal.any([call.signal, AbortSignal.timeout(TIME_LIMIT_MS)]);
-      const answer = await (await send(path, { ...call, signal }, key)).json();
-      reportConnection(true);
+      const response = await send(path, { ...call, signal }, key);
+      const answer = response.status === 204 ? null : await response.json();
+      reportAnswer();
       return answer;
     } catch (error) {
       call.signal.throwIfAborted();
-      reportConnection(error instanceof Refusal);
-      if (error instanceof Refusal) throw error;
-      await backOff(failures);
+      if (error instanceof Refusal) {
+        reportAnswer();
+        throw error;
+      }
+      reportFailure(error);
+      await backOff(failures, error);
     }
+  }
+}
+
+/**
+ * Null in place of a refusal that has one of these codes.
+ * @template T
+ * @param {Promise<T>} answer
+ * @param {...string} codes
+ */
+export async function unless(answer, ...codes) {
+  try {
+    return await answer;
+  } catch (error) {
+    if (isRefusal(error, ...codes)) return null;
+    throw error;
   }
 }
 

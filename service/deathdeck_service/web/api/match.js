@@ -1,16 +1,22 @@
 // The routes of one match. Changes return nothing: the stream tells of them, in order with
 // everyone else's.
 
-/** @import { Hint, Move, MoveVerdict, Scores, View } from "./types.js" */
-import { isRefusal, request } from "./http.js";
+/** @import { EndedDeal, Hint, Move, MoveVerdict, Review } from "./types.js" */
+/** @import { Scores, Seat, View } from "./types.js" */
+import { request, unless } from "./http.js";
 import { follow } from "./stream.js";
 
 /**
  * @typedef {object} Access
  * @property {string} id
- * @property {string} token A seat's token, or one that watches.
- * @property {{ token: string, watchToken: string, joinCode: string | null }} [host]
+ * @property {string} token A player's token, a seat's, or one that watches.
+ * @property {string} [playerId] With a player's token.
+ * @property {number | null} [seat] With a seat's token.
+ * @property {{ token: string, watchToken: string, joinCode: string | null }} [host] For a host
+ *   that is no player.
  */
+
+const MOST_TRIES = 10;
 
 export class Match {
   /**
@@ -21,6 +27,23 @@ export class Match {
     this.access = access;
     this.signal = signal;
     this.path = `v1/matches/${encodeURIComponent(access.id)}`;
+  }
+
+  /** @param {View} view */
+  isHost({ host_id: hostId }) {
+    return Boolean(this.access.host || (hostId && hostId === this.access.playerId));
+  }
+
+  /**
+   * Also one that a bot plays now, or that is kept for an invited player.
+   * @param {View} view
+   */
+  ownSeat({ seats, you }) {
+    const { playerId, seat: held } = this.access;
+    if (you) return seats[you.seat];
+    return seats.find((one) =>
+      playerId ? one.player_id === playerId : one.stand_in && one.seat === held,
+    );
   }
 
   /** @returns {Promise<View>} */
@@ -65,11 +88,8 @@ export class Match {
   }
 
   /** @returns {Promise<Hint>} */
-  async hint() {
-    for (;;) {
-      const hint = await this.#request("/hint", {});
-      if (hint.status === "ready") return hint;
-    }
+  hint() {
+    return this.#whenReady("/hint");
   }
 
   /** @returns {Promise<Scores>} */
@@ -77,31 +97,60 @@ export class Match {
     return this.#request("/scores");
   }
 
-  dealNext() {
-    return this.#unlessDone(this.#request("/deals", {}, this.access.host?.token));
-  }
-
-  leave() {
-    return this.#unlessDone(this.#request("/leave", {}));
+  /**
+   * @param {number} deal
+   * @param {number} through How many of its moves have been made in the answer's position.
+   * @returns {Promise<EndedDeal>}
+   */
+  endedDeal(deal, through) {
+    return this.#request(`/deals/${deal}?through=${through}`);
   }
 
   /**
-   * @param {"start" | "abandon" | "rematch" | `seats/${number}/bot`} action
-   * @param {{ level?: string }} body
+   * @param {number} deal
+   * @returns {Promise<Review>}
    */
-  async manage(action, body = {}) {
-    await this.#request(`/${action}`, body, this.access.host?.token);
+  review(deal) {
+    return this.#whenReady(`/deals/${deal}/review`);
+  }
+
+  /** It is no fault when another player got there first. */
+  async dealNext() {
+    await unless(this.manage("deals"), "wrong_status");
+  }
+
+  /** @param {"accept" | "decline" | "leave" | "return"} action */
+  async act(action) {
+    await this.#request(`/${action}`, {});
   }
 
   /**
-   * It is no fault when another player got there first.
-   * @param {Promise<unknown>} change
+   * @param {"start" | "deals" | "abandon" | "rematch" | "join-code" | `seats/${string}`} action
+   * @param {{ level?: string, fill?: boolean, version?: number }} body
    */
-  async #unlessDone(change) {
-    try {
-      await change;
-    } catch (error) {
-      if (!isRefusal(error, "wrong_status")) throw error;
+  manage(action, body = {}) {
+    return this.#request(`/${action}`, body, this.access.host?.token);
+  }
+
+  /**
+   * Says whether it was done. It is not, if the seat has changed hands since the host saw it.
+   * @param {Seat} seen
+   * @param {"bot" | "open" | "restore"} action
+   */
+  async manageSeat(seen, action) {
+    for (let tries = 1; ; tries++) {
+      const { seats, version } = await this.view();
+      if (occupant(seats[seen.seat]) !== occupant(seen)) return false;
+      const change = this.manage(`seats/${seen.seat}/${action}`, { version });
+      if (await (tries < MOST_TRIES ? unless(change, "stale_version") : change)) return true;
+    }
+  }
+
+  /** @param {string} route */
+  async #whenReady(route) {
+    for (;;) {
+      const answer = await this.#request(route, {});
+      if (answer.status === "ready") return answer;
     }
   }
 
@@ -112,4 +161,9 @@ export class Match {
   #request(route, body, token = this.access.token) {
     return request(this.path + route, { body, token, signal: this.signal });
   }
+}
+
+/** @param {Seat} [seat] */
+function occupant(seat) {
+  return JSON.stringify([seat?.kind, seat?.name, seat?.player_id]);
 }

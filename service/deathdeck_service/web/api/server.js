@@ -1,7 +1,8 @@
-// The routes that need no token.
+// The routes that belong to no match and to no player.
 
-/** @import { CreatedMatch, Game, SeatGrant } from "./types.js" */
-import { isRefusal, request } from "./http.js";
+/** @import { CreatedMatch, Game, JoinPreview, Leaderboard, SeatGrant } from "./types.js" */
+import { request, unless } from "./http.js";
+import { Me } from "./me.js";
 
 export class Server {
   /**
@@ -11,20 +12,22 @@ export class Server {
   constructor(games, apiKey) {
     this.games = games;
     this.apiKey = apiKey;
+    this.me = new Me(apiKey);
   }
 
   /** @param {AbortSignal} signal */
   static async connect(signal) {
     const { api_key: apiKey } = await request("play/config.json", { signal });
-    try {
-      return new Server((await request("v1/games", { signal, apiKey })).games, apiKey);
-    } catch (error) {
-      if (!isRefusal(error, "unauthorized")) throw error;
-      return new Server([], null);
-    }
+    const list = await unless(request("v1/games", { signal, apiKey }), "unauthorized");
+    return list ? new Server(list.games, apiKey) : new Server([], null);
   }
 
-  /** @param {string} id */
+  /** Whether it lets the table make matches and players. */
+  get open() {
+    return this.games.length > 0;
+  }
+
+  /** @param {string} [id] */
   game(id) {
     return this.games.find((game) => game.id === id);
   }
@@ -32,18 +35,40 @@ export class Server {
   /**
    * @param {object} body
    * @param {AbortSignal} signal
+   * @param {string} [token] That of the player who is to be its host.
    * @returns {Promise<CreatedMatch>}
    */
-  create(body, signal) {
-    return request("v1/matches", { body, signal, apiKey: this.apiKey });
+  create(body, signal, token) {
+    return request("v1/matches", { body, signal, token, apiKey: token ? null : this.apiKey });
   }
 
   /**
-   * @param {{ join_code: string, name: string | null }} body
+   * @param {string} code
    * @param {AbortSignal} signal
+   * @returns {Promise<JoinPreview>}
+   */
+  preview(code, signal) {
+    return request("v1/joins/preview", { body: { join_code: code }, signal });
+  }
+
+  /**
+   * @param {{ join_code: string, name?: string }} body
+   * @param {AbortSignal} signal
+   * @param {string} [token] That of the player who is to be seated.
    * @returns {Promise<SeatGrant>}
    */
-  join(body, signal) {
-    return request("v1/joins", { body, signal });
+  join(body, signal, token) {
+    return request("v1/joins", { body, signal, token });
+  }
+
+  /**
+   * @param {Game} game
+   * @param {Record<string, string>} query
+   * @param {AbortSignal} signal
+   * @returns {Promise<Leaderboard>}
+   */
+  leaderboard({ id }, query, signal) {
+    const path = `v1/leaderboards/${id}?${new URLSearchParams(query)}`;
+    return request(path, { signal, apiKey: this.apiKey });
   }
 }

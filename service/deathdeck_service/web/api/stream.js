@@ -2,7 +2,7 @@
 // can send the token and the language as headers.
 
 /** @import { Event, StreamMessage, View } from "./types.js" */
-import { backOff, connection, reportConnection } from "./connection.js";
+import { backOff, connection, reportAnswer, reportFailure } from "./connection.js";
 import { isRefusal, send } from "./http.js";
 
 /** The server sends heartbeats, so a silence this long is a dead connection. */
@@ -22,10 +22,11 @@ export async function* follow(path, version, call) {
   for (let failures = 0; ; failures++) {
     /** @type {Event[]} */
     let events = [];
+    let failure;
     try {
       for await (const line of lines(`${path}?after=${version}`, call)) {
         failures = 0;
-        reportConnection(true);
+        reportAnswer();
         if (!line.startsWith("data:")) continue;
         /** @type {StreamMessage} */
         const message = JSON.parse(line.slice("data:".length));
@@ -37,9 +38,10 @@ export async function* follow(path, version, call) {
     } catch (error) {
       call.signal.throwIfAborted();
       if (isRefusal(error, "unauthorized", "not_found")) throw error;
+      failure = error;
     }
-    if (failures) reportConnection(false); // one dropped connection is no news
-    await backOff(failures);
+    if (failures) reportFailure(failure); // one dropped connection is no news
+    await backOff(failures, failure);
   }
 }
 

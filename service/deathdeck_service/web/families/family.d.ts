@@ -1,4 +1,4 @@
-import type { Event, Move, Seat } from "../api/types.js";
+import type { CardTable, Event, Move, Seat, View } from "../api/types.js";
 import type { Effect } from "../table/effects.js";
 import type { Scene } from "../table/scene.js";
 import type { Turn } from "../table/turn.js";
@@ -17,32 +17,49 @@ export interface Family<T> {
   standing?(seat: Seat): Child[];
   /** A badge under a seat. */
   notice?(table: T, seat: Seat): Child;
-  /** Heads a column of the score sheet, where a deal changes a total by other than its points. */
-  changesHead?(): string;
+  /** Heads the score sheet's totals, where a deal changes them by other than its points. */
+  totalsHead?(): string;
+  /** How it changes them. */
+  scoring?(): string;
+  /** What lies between the seats in a replay. */
+  still(table: CardTable): Child[];
 
   /** Changes `table` to look as it does after the event. The hands and the stock are seen to. */
   sketch(table: T, event: Event): void;
   /** How the family's events look, by their type. */
   effects: Record<string, Effect<T>>;
+  /** The seat to light while an event is shown, if that is not the one on turn. */
+  spotlight?(event: Event): number | undefined;
   /** The types of event that the log leaves out. */
   routine?: string[];
 
-  /** A tap on the card at this place in the hand. */
-  tapCard(table: T, turn: Turn, card: string, place: number): unknown;
+  /** The moves to ask the server about, when a card has no legal one. */
+  tries(table: T, card: string): Move[];
+  /** Tells some of those from the rest. */
+  where?(moves: Move[]): string | undefined;
   pressKey?(table: T, turn: Turn, key: string): unknown;
-  /** Selectors, best first, for where the focus goes after a step of a move. */
+  /** Selectors, best first, for where the focus goes once a card is picked. */
   focus: string[];
   /** The types of move that need not wait for the table, or race the bots. */
   anyTime?: string[];
+  /** For a move that is made only once it is confirmed. */
+  warning?(move: Move): { step: string; means: string } | undefined;
 
-  /** What the player on turn is to do, given the types of the legal moves. */
-  task(table: T, may: Set<string>): string;
-  /** What a half-made move still needs. It takes the task's place. */
-  question?(turn: Turn): string | undefined;
-  /** A hint, in words. */
-  advice(move: Move): string;
+  /** What the player on turn is to do, and what is at stake. */
+  task(table: T, view: View): string;
+  /** What the picked card still needs. It takes the task's place. */
+  question(turn: Turn): string;
+  /** What the player should know while another is on turn. */
+  aside?(table: T, view: View): string | undefined;
   /** The prompt's buttons, on turn or not. */
-  buttons?(turn: Turn): Child[];
+  buttons(scene: Scene): Child[];
+  /** A move in words, for a hint or a replay. */
+  describe(move: Move): string;
+  /** How a picked card is played: by tapping, and by keyboard. */
+  howToTap(): string;
+  keys(table: T): string;
+  /** The topic of the tip that a newcomer needs now, if any is pressing. */
+  topic?(table: T, turn: Turn): string | undefined;
 }
 
 export interface Felt {

@@ -14,10 +14,15 @@ const BARE = {
   felt: () => ({ middle: null, aside: [], across: 3 }),
   sketch() {},
   effects: {},
-  tapCard() {},
+  still: () => [],
+  tries: () => [],
   focus: [],
   task: () => "",
-  advice: () => "",
+  question: () => "",
+  buttons: () => [],
+  describe: () => "",
+  howToTap: () => "",
+  keys: () => "",
 };
 
 /**

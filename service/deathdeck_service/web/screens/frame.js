@@ -26,8 +26,31 @@ export function showScreen(kind, bar, ...content) {
  * @param {...(Child | Child[])} content
  */
 export function showPage(...content) {
-  const docs = h("a", { href: "docs" }, say("api_docs"));
-  showScreen("page", [h("h1", {}, "Deathdeck"), docs, languagePicker()], ...content);
+  const bar = [
+    h("h1", {}, "Deathdeck"),
+    way("#leaders", "trophy", say("leaderboard")),
+    way("#me", "person", say("profile")),
+    languagePicker(),
+  ];
+  const docs = h("p", { class: "footer" }, h("a", { href: "docs" }, say("api_docs")));
+  showScreen("page", bar, ...content, docs);
+}
+
+/**
+ * @param {string} href
+ * @param {string} symbol
+ * @param {string} name
+ */
+function way(href, symbol, name) {
+  return h("a", { class: "button quiet", href }, icon(symbol), h("span", { class: "wide" }, name));
+}
+
+/**
+ * @param {string} title
+ * @param {...(Child | Child[])} content
+ */
+export function panel(title, ...content) {
+  return h("section", { class: "panel" }, h("h2", {}, title), ...content);
 }
 
 /** @param {string} sentence */

@@ -1,58 +1,111 @@
 // Taking a seat, by a link or by a code.
 
 /** @import { Server } from "../api/server.js" */
-import { keepPlace, recall } from "../memory.js";
+import { Refusal, unless } from "../api/http.js";
+import { Match } from "../api/match.js";
+import { recall } from "../memory.js";
+import { addressOf, findByCode, keepNote, keepPlace } from "../places.js";
 import { h } from "../ui/dom.js";
-import { field, form, nameField } from "../ui/forms.js";
-import { say } from "../words/index.js";
-import { showPage } from "./frame.js";
+import { codeField, form, nameField } from "../ui/forms.js";
+import { label, say } from "../words/index.js";
+import { ownName } from "../words/names.js";
+import { panel, showPage } from "./frame.js";
+import { ownRules } from "./guide.js";
+import { chairs, invitation } from "./lobby.js";
 
 /**
  * @param {Server} server
  * @param {string} code
  * @param {AbortSignal} signal
  */
-export function showInvitation(server, code, signal) {
+export async function showInvitation(server, code, signal) {
+  const known = await seatHeld(code, signal);
+  if (known) return location.replace(known);
+  let preview;
+  try {
+    preview = await server.preview(code, signal);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return showPage(codePanel(server, signal, code, error.message));
+  }
+
+  const { status, seats, options } = preview;
   const join = async () => location.replace(await takeSeat(server, code, signal));
+  const free = status === "waiting" && seats.some(({ kind }) => kind === "open");
+  // The player may have sat down on another device, and a join then gives that seat.
+  const rejoining = !free && recall("player") && joinAsPlayer(server, code, signal);
+  const own = rejoining && (await unless(rejoining, "match_full", "wrong_status", "unauthorized"));
+  if (own) return location.replace(own);
+
+  const game = server.game(preview.game);
   showPage(
     h(
       "section",
       { class: "panel narrow" },
-      h("h2", {}, say("invited")),
-      form(say("take_seat"), join, nameField()),
+      h("h2", {}, say("invited", { game: game?.name ?? label("game", preview.game) })),
+      ownRules(game, options),
+      h("ol", { class: "chairs" }, chairs(seats)),
+      free
+        ? form(say("take_seat"), join, nameField())
+        : h("p", { role: "alert" }, say(status === "abandoned" ? "abandoned" : "no_seat_left")),
     ),
   );
 }
 
-/** A code leads to the same screen as a link. */
-export function codePanel() {
-  const props = {
-    required: true,
-    maxlength: 64,
-    autocomplete: "off",
-    autocapitalize: "characters",
-  };
-  const code = field(say("join_code"), h("input", { name: "code", class: "code", ...props }));
-  return h(
-    "section",
-    { class: "panel" },
-    h("h2", {}, say("have_code")),
-    form(say("join"), async (read) => location.assign(invitation(read("code"))), code),
-  );
-}
-
-/** @param {string} code */
-export function invitation(code) {
-  return `#${new URLSearchParams({ join: code })}`;
+/**
+ * A good code leads to the same screen as a link.
+ * @param {Server} server
+ * @param {AbortSignal} signal
+ * @param {string} [refusal] Of the code in a link.
+ */
+export function codePanel(server, signal, code = "", refusal) {
+  const field = codeField(say("join_code"), code);
+  const look = form(say("join"), send, field);
+  /** @param {(name: string) => string} read */
+  async function send(read) {
+    if (!findByCode(read("code"))) await server.preview(read("code"), signal);
+    location.assign(invitation(read("code")));
+  }
+  if (refusal) look.querySelector(".refusal")?.append(refusal);
+  return panel(say("have_code"), look);
 }
 
 /**
+ * The address of this browser's own seat, unless that has been given up in the lobby.
+ * @param {string} code
+ * @param {AbortSignal} signal
+ */
+async function seatHeld(code, signal) {
+  const access = findByCode(code);
+  const view =
+    access && (await unless(new Match(access, signal).view(), "not_found", "unauthorized"));
+  return view && (view.you || view.status !== "waiting") && addressOf(access);
+}
+
+/**
+ * A match of another app, or a server that makes no players for the table, gives a bare token.
  * @param {Server} server
  * @param {string} code
  * @param {AbortSignal} signal
  */
 async function takeSeat(server, code, signal) {
-  const grant = await server.join({ join_code: code, name: recall("name").trim() || null }, signal);
-  const { id, game } = grant.match;
-  return keepPlace({ id, game, seat: grant.seat, token: grant.seat_token });
+  const player = server.open && (await server.me.ready(signal));
+  const own = player && (await joinAsPlayer(server, code, signal));
+  if (own) return own;
+  const grant = await server.join({ join_code: code, name: ownName() }, signal);
+  const address = keepPlace({ id: grant.match.id, seat: grant.seat, token: grant.seat_token });
+  return keepNote({ address, joinCode: code });
+}
+
+/**
+ * @param {Server} server
+ * @param {string} code
+ * @param {AbortSignal} signal
+ */
+async function joinAsPlayer(server, code, signal) {
+  const { id: playerId, token } = recall("player") ?? {};
+  const grant = await unless(server.join({ join_code: code }, signal, token), "not_found");
+  return (
+    grant && keepNote({ address: addressOf({ id: grant.match.id, playerId }), joinCode: code })
+  );
 }

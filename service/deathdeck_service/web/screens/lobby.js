@@ -1,44 +1,132 @@
 // A match that waits for its players.
 
+/** @import { PreviewSeat, Seat } from "../api/types.js" */
 /** @import { Scene } from "../table/scene.js" */
-import { h, icon, update } from "../ui/dom.js";
-import { form, labelled, radios, sharedLink } from "../ui/forms.js";
-import { nameOf, say } from "../words/index.js";
-import { invitation } from "./join.js";
+/** @import { Child } from "../ui/dom.js" */
+import { keepNote, noteOf } from "../places.js";
+import { confirmStep } from "../ui/dialogs.js";
+import { button, h, icon, update } from "../ui/dom.js";
+import { form, labelled, radios, sharedLink, shownCode } from "../ui/forms.js";
+import { label, say } from "../words/index.js";
+import { nameOf } from "../words/names.js";
+import { ownRules } from "./guide.js";
+import { changeSeat } from "./menu.js";
 
 /**
- * Returns the panel, and a function that brings its list of seats up to date.
+ * Returns the panel, and a function that brings it up to date.
  * @param {Scene} scene
  */
-export function lobby({ game, match, shown }) {
-  const code = match.access.host?.joinCode;
+export function lobby(scene) {
+  const { game, match, shown } = scene;
+  const hosting = match.isHost(shown.view);
   const status = h("h2", { "aria-live": "polite" });
-  const seats = h("ol", { class: "chairs" });
-  const hosting = code && [
-    h("p", { class: "join-code" }, say("join_code"), h("b", {}, code.replace(/.{4}/, "$& "))),
-    sharedLink(say("invite_link"), invitation(code)),
-    form(
-      say("fill_with_bots"),
-      (read) => match.manage("start", { level: read("level") }),
-      radios(say("bot_level"), "level", labelled("level", game?.bot_levels ?? []), "medium"),
-    ),
-  ];
+  const [seats, steps] = [h("ol", { class: "chairs" }), h("div", { class: "buttons" })];
+  const fill = form(
+    say("fill_with_bots"),
+    (read) => match.manage("start", { level: read("level") }),
+    radios(say("bot_level"), "level", labelled("level", game?.bot_levels ?? []), "medium"),
+  );
 
   function draw() {
-    const { view } = shown;
-    const count = view.seats.filter((seat) => seat.kind === "open").length;
-    const chairs = view.seats.map((seat) =>
-      h(
-        "li",
-        { class: seat.kind },
-        icon("skull"),
-        h("bdi", {}, seat.kind === "open" ? say("open_seat") : nameOf(seat)),
-        seat.seat === view.you?.seat && h("span", { class: "tag" }, say("you")),
-      ),
-    );
+    const count = shown.view.seats.filter((seat) => seat.kind === "open").length;
+    const own = match.ownSeat(shown.view);
+    /** @type {(seat: Seat) => Child} */
+    const extra = (seat) => {
+      if (seat === own) return h("span", { class: "tag" }, say("you"));
+      return hosting && (seat.kind !== "open" || Boolean(seat.name)) && remover(seat, scene);
+    };
     update(status, say("waiting_for", { count }));
-    update(seats, chairs);
+    update(seats, chairs(shown.view.seats, extra));
+    update(steps, nextSteps(scene, shown.view.seats.length - count));
   }
 
-  return { panel: h("section", { class: "panel narrow lobby" }, status, seats, hosting), draw };
+  const rules = ownRules(game, shown.view.options);
+  const parts = [status, rules, seats, hosting && sharing(scene), steps, hosting && fill];
+  return { panel: h("section", { class: "panel narrow lobby" }, parts), draw };
+}
+
+/** @param {string} code */
+export function invitation(code) {
+  return `#${new URLSearchParams({ join: code })}`;
+}
+
+/**
+ * @template {PreviewSeat & { level?: string | null }} S
+ * @param {S[]} seats
+ * @param {(seat: S) => Child} [extra]
+ */
+export function chairs(seats, extra) {
+  return seats.map((seat) => {
+    const { kind, name } = seat;
+    return h(
+      "li",
+      { class: kind },
+      icon(kind === "bot" ? "robot" : "person"),
+      h("bdi", {}, kind === "open" && !name ? say("open_seat") : nameOf(seat)),
+      kind === "open" && name && h("span", {}, label("state", "invited")),
+      kind === "bot" &&
+        h(
+          "span",
+          {},
+          [name && say("a_bot"), seat.level && label("level", seat.level)]
+            .filter(Boolean)
+            .join(", "),
+        ),
+      extra?.(seat),
+    );
+  });
+}
+
+/**
+ * The server tells a code only once, so a host's other device has to make a new one.
+ * @param {Scene} scene
+ */
+function sharing({ match }) {
+  const element = h("div", { class: "stack-of-fields" });
+  /** @param {string} code */
+  const show = (code) =>
+    element.replaceChildren(
+      shownCode(say("join_code"), code),
+      sharedLink(say("invite_link"), invitation(code)),
+    );
+  const note = noteOf(match.access);
+  async function renew() {
+    const { join_code: joinCode } = await match.manage("join-code");
+    keepNote({ ...note, joinCode });
+    show(joinCode);
+  }
+  if (note.joinCode) show(note.joinCode);
+  else element.append(button(say("new_code"), renew));
+  return element;
+}
+
+/**
+ * @param {Seat} seat
+ * @param {Scene} scene
+ */
+function remover(seat, { match }) {
+  const step = say("remove", { name: nameOf(seat) });
+  const ask = () => confirmStep(step, say("remove_means"), () => changeSeat(match, seat, "open"));
+  return button(icon("cross"), ask, { class: "button quiet", "aria-label": step });
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} present
+ */
+function nextSteps({ game, match, shown: { view } }, present) {
+  if (match.isHost(view)) {
+    const start = () => match.manage("start", { fill: false, version: view.version });
+    return game && present >= game.min_seats && button(say("start_as_is"), start);
+  }
+  if (match.ownSeat(view)?.kind !== "open")
+    return h("p", { class: "muted" }, say(view.you ? "host_starts" : "not_seated"));
+  const decline = async () => {
+    await match.act("decline");
+    location.replace("#");
+  };
+  return [
+    button(say("take_seat"), () => match.act("accept"), { id: "accept", class: "button primary" }),
+    button(say("decline"), decline),
+  ];
 }

@@ -1,89 +1,112 @@
 // One match, from its lobby to its last score sheet. Changes go one way round: a tap becomes a
 // request, the stream tells what happened, `Playback` paces it, and `draw` shows it.
 
-/** @import { Game } from "../api/types.js" */
-/** @import { Place } from "../memory.js" */
+/** @import { Access } from "../api/match.js" */
+/** @import { Server } from "../api/server.js" */
 /** @import { Scene } from "../table/scene.js" */
 import { Match } from "../api/match.js";
-import { forgetPlace, keepPlace } from "../memory.js";
+import { addressOf, keepRematch } from "../places.js";
+import { tellOfAbsences } from "../table/absence.js";
+import { coach } from "../table/coach.js";
 import { felt } from "../table/felt.js";
+import { Focus } from "../table/focus.js";
 import { hand } from "../table/hand.js";
-import { keepingFocus, listenToKeys } from "../table/keys.js";
+import { listenToKeys } from "../table/keys.js";
 import { Log } from "../table/log.js";
 import { Playback } from "../table/playback.js";
 import { prompt } from "../table/prompt.js";
+import { reminder } from "../table/reminder.js";
 import { Sheet } from "../table/sheet.js";
 import { Turn } from "../table/turn.js";
-import { openRules } from "../ui/dialogs.js";
+import { openDialog, remind } from "../ui/dialogs.js";
 import { button, h, icon, update } from "../ui/dom.js";
-import { say } from "../words/index.js";
+import { label, say } from "../words/index.js";
 import { showScreen } from "./frame.js";
+import { openGuide } from "./guide.js";
 import { lobby } from "./lobby.js";
-import { openMenu } from "./menu.js";
+import { menu } from "./menu.js";
 
 const CLOCK_TICK_MS = 500;
 
+/** @type {{ id: string, page: HTMLElement } | undefined} The result to show over a rematch. */
+let lastResult;
+
 /**
  * Runs until `signal` aborts or the match is gone.
- * @param {Game | undefined} game
- * @param {Place} place
+ * @param {Server} server
+ * @param {Access & { guided?: boolean }} access
  * @param {AbortSignal} signal
  */
-export async function showMatch(game, place, signal) {
-  const match = new Match(place, signal);
+export async function showMatch(server, access, signal) {
+  const match = new Match(access, signal);
   const { view, events } = await match.catchUp();
-  if (view.rematch_id) return goToRematch(place, view.rematch_id);
-
+  const game = server.game(view.game);
   const shown = new Playback(view, events, draw, signal);
+  const turn = new Turn(match, shown, draw);
   /** @type {Scene} */
-  const scene = { game, match, shown, turn: new Turn(match, shown, draw), openSheet };
+  const scene = {
+    game,
+    match,
+    shown,
+    turn,
+    guided: !!access.guided,
+    openSheet: () => sheet.open(),
+  };
   const [log, sheet, waiting] = [new Log(scene), new Sheet(scene), lobby(scene)];
-  const name = game?.name ?? "Deathdeck";
+  const [more, advise, noteAbsences] = [
+    menu(scene, () => log.open()),
+    coach(scene),
+    tellOfAbsences(scene),
+  ];
+  const name = game?.name ?? label("game", view.game);
   const title = h("h1");
   const table = h("div", { class: "table" });
+  const focus = new Focus(table, scene);
   const tools = [
-    game && tool("book", say("rules"), () => openRules(game)),
-    tool("tally", say("scores"), openSheet),
-    tool("menu", say("menu"), () => openMenu(scene)),
+    game && tool("book", say("how_to_play"), () => openGuide(game, { options: view.options })),
+    tool("tally", say("scores"), scene.openSheet),
+    tool("menu", say("menu"), more.open),
   ];
   showScreen("match", [title, tools], waiting.panel, table, log.element);
-
-  function openSheet() {
-    return sheet.open();
-  }
+  // One that had begun before this match was opened is only offered.
+  let rematchId = view.rematch_id;
 
   function draw() {
     if (signal.aborted) return;
     const { view } = shown;
     update(title, name, h("small", {}, subtitle(scene)));
-    document.title = `${scene.turn.mine ? say("your_turn") : name} · Deathdeck`;
+    document.title = `${shown.due ? say("your_turn") : name} · Deathdeck`;
     waiting.panel.hidden = view.status !== "waiting";
     table.hidden = log.element.hidden = !waiting.panel.hidden;
     table.dataset["version"] = String(view.version);
+    remind(() => reminder(scene));
+    more.draw();
     if (table.hidden) return waiting.draw();
-    keepingFocus(table, scene, () => update(table, felt(scene), prompt(scene), hand(scene)));
+    focus.keep(() => update(table, felt(scene), advise(), prompt(scene), hand(scene)));
     log.draw();
     sheet.draw();
+    noteAbsences();
+    if (view.rematch_id && view.rematch_id !== rematchId)
+      goToRematch((rematchId = view.rematch_id));
+  }
+
+  /**
+   * Its clock may be running, so everyone goes at once, and a guest takes the result along.
+   * @param {string} id
+   */
+  async function goToRematch(id) {
+    if (!match.isHost(view)) lastResult = { id, page: await sheet.keepsake(addressOf(access)) };
+    location.replace(keepRematch(access, id));
   }
 
   draw();
+  if (lastResult?.id === access.id) openDialog(say("last_match"), lastResult.page);
+  lastResult = undefined;
   listenToKeys(scene, signal);
+  document.addEventListener("close", draw, { capture: true, signal }); // for the focus
   const clock = setInterval(() => shown.secondsLeft === null || draw(), CLOCK_TICK_MS);
   signal.addEventListener("abort", () => clearInterval(clock));
-  for await (const change of match.changesAfter(view.version)) {
-    if (change.view.rematch_id) return goToRematch(place, change.view.rematch_id);
-    shown.add(change);
-  }
-}
-
-/**
- * The same tokens open a rematch.
- * @param {Place} place
- * @param {string} id
- */
-function goToRematch(place, id) {
-  forgetPlace(place);
-  location.replace(keepPlace({ ...place, id }));
+  for await (const change of match.changesAfter(view.version)) shown.add(change);
 }
 
 /** @param {Scene} scene */
@@ -91,7 +114,8 @@ function subtitle({ shown: { view } }) {
   const notes = [
     view.deal > 0 && say("deal", { deal: view.deal }),
     view.practice && say("practice"),
-    !view.you && say("watching"),
+    view.rated && say("rated"),
+    !view.you && view.table && say("watching"),
   ];
   return notes.filter(Boolean).join(" · ");
 }

@@ -1,43 +1,87 @@
 // What is seldom needed during a match.
 
+/** @import { Match } from "../api/match.js" */
+/** @import { Seat } from "../api/types.js" */
 /** @import { Scene } from "../table/scene.js" */
-import { forgetPlace } from "../memory.js";
-import { confirmStep, openDialog } from "../ui/dialogs.js";
-import { button, h } from "../ui/dom.js";
-import { field, sharedLink } from "../ui/forms.js";
-import { nameOf, say } from "../words/index.js";
+import { recall, remember } from "../memory.js";
+import { noteOf } from "../places.js";
+import { PACES } from "../table/playback.js";
+import { closeDialogs, openDialog, riskyButton, toast } from "../ui/dialogs.js";
+import { button, h, update } from "../ui/dom.js";
+import { field, labelled, select, sharedLink } from "../ui/forms.js";
+import { say } from "../words/index.js";
+import { nameOf } from "../words/names.js";
 import { languagePicker } from "./frame.js";
 
-/** @param {Scene} scene */
-export function openMenu({ match, shown: { view } }) {
-  const { id, host } = match.access;
-  const { you } = view;
-  /** @type {(step: string, consequence: string, take: () => unknown) => HTMLElement} */
-  const risky = (step, consequence, take) =>
-    button(step, () => confirmStep(step, consequence, take));
+/**
+ * Its steps follow the match while it is open.
+ * @param {Scene} scene
+ * @param {() => void} openLog
+ */
+export function menu(scene, openLog) {
+  const { match, shown } = scene;
+  const steps = h("div", { class: "buttons" });
+  const draw = () => steps.isConnected && update(steps, seatSteps(scene), ownSteps(scene));
 
-  const steps = [];
-  if (host) {
-    for (const seat of view.seats) {
-      if (seat.kind !== "player" || seat.seat === you?.seat) continue;
-      const handOver = () => match.manage(`seats/${seat.seat}/bot`);
-      steps.push(risky(say("replace", { name: nameOf(seat) }), say("replace_means"), handOver));
-    }
-    steps.push(risky(say("abandon"), say("abandon_means"), () => match.manage("abandon")));
-  } else if (you) {
-    const leave = async () => {
-      await match.leave();
-      forgetPlace({ id, seat: you.seat });
-      location.replace("#");
-    };
-    steps.push(risky(say("leave"), say("leave_means"), leave));
+  function open() {
+    const { watchToken } = noteOf(match.access);
+    const { table, you } = shown.view;
+    openDialog(
+      say("menu"),
+      h("div", { class: "fields" }, field(say("language"), languagePicker()), paceField()),
+      watchToken && sharedLink(say("watch_link"), `#match=${match.access.id}&token=${watchToken}`),
+      table && button(say("log"), openLog),
+      table && you && h("p", { class: "muted" }, say("keys"), " ", shown.family.keys(table)),
+      steps,
+    );
+    draw();
   }
-  const over = view.status === "finished" || view.status === "abandoned";
-  openDialog(
-    say("menu"),
-    field(say("language"), languagePicker()),
-    host && sharedLink(say("watch_link"), `#match=${id}&token=${host.watchToken}`),
-    you && h("p", { class: "muted" }, say("keys")),
-    !over && h("div", { class: "buttons" }, steps),
-  );
+  return { open, draw };
+}
+
+export function paceField() {
+  const picker = select("pace", labelled("pace", Object.keys(PACES)), recall("pace"));
+  picker.onchange = () => remember("pace", picker.value);
+  return field(say("pace"), picker);
+}
+
+/**
+ * @param {Match} match
+ * @param {Seat} seat As the host saw it.
+ * @param {"bot" | "open" | "restore"} action
+ */
+export async function changeSeat(match, seat, action) {
+  if (!(await match.manageSeat(seat, action))) toast(say("seat_changed"));
+}
+
+/** @param {Scene} scene */
+function seatSteps({ match, shown: { latest: view } }) {
+  if (!match.isHost(view) || !["playing", "between_deals"].includes(view.status)) return [];
+  return view.seats.map((seat) => {
+    const name = nameOf(seat);
+    if (seat.kind === "player" && seat.seat !== view.you?.seat)
+      return riskyButton(say("replace", { name }), say("replace_means"), () =>
+        changeSeat(match, seat, "bot"),
+      );
+    const giveBack = () => (closeDialogs(), changeSeat(match, seat, "restore"));
+    const props = { id: `restore-${seat.seat}` };
+    return seat.stand_in && !seat.resigned && button(say("restore", { name }), giveBack, props);
+  });
+}
+
+/** @param {Scene} scene */
+function ownSteps({ match, shown: { latest: view } }) {
+  const { status, you, seats, rated } = view;
+  if (status === "finished" || status === "abandoned") return [];
+  const hosting = match.isHost(view);
+  const alone = hosting && seats.every(({ seat, kind }) => kind === "bot" || seat === you?.seat);
+  const leave = async () => {
+    await match.act("leave");
+    if (!rated) location.replace("#");
+  };
+  const means = rated ? "resign_means" : status === "waiting" ? "remove_means" : "leave_means";
+  return [
+    you && !alone && riskyButton(say(rated ? "resign" : "leave"), say(means), leave),
+    hosting && riskyButton(say("abandon"), say("abandon_means"), () => match.manage("abandon")),
+  ];
 }

@@ -15,7 +15,7 @@ import { label } from "../words/index.js";
  * @property {Figures} [figures]
  * @property {boolean} own Whether the event is the viewer's.
  * @property {number} beat In milliseconds.
- * @property {() => void} apply Redraws the table as it is after the event. Call it once.
+ * @property {() => void} apply Redraws the table as it is after the event.
  */
 
 /**
@@ -91,11 +91,12 @@ export function headline({ event, beat, apply }) {
 }
 
 /**
+ * Over the prompt, which has nothing to say meanwhile, so that it hides no seat and no card.
  * @param {Event} event
  * @param {number} ms
  */
 export function announce({ type, text }, ms) {
-  flash(`headline ${type}`, text, "#middle", ms);
+  flash(`headline ${type}`, text, ".prompt", ms);
   return wait(ms);
 }
 

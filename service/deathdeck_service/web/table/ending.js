@@ -2,32 +2,48 @@
 
 /** @import { View } from "../api/types.js" */
 /** @import { Scene } from "./scene.js" */
+import { keepRematch } from "../places.js";
 import { closeDialogs } from "../ui/dialogs.js";
 import { button, h } from "../ui/dom.js";
 import { dropSecondTap } from "../ui/taps.js";
-import { language, nameOf, say } from "../words/index.js";
+import { listed, say } from "../words/index.js";
+import { nameOf } from "../words/names.js";
 
 /** @param {View} view */
 export function outcome({ status, winners, seats, you }) {
   if (status === "abandoned") return say("abandoned");
   if (status !== "finished") return say("deal_over");
-  const names = new Intl.ListFormat(language).format(winners.map((seat) => nameOf(seats[seat])));
+  const names = listed(winners.map((seat) => nameOf(seats[seat])));
   if (winners.length > 1) return say("share_win", { names });
   return winners[0] === you?.seat ? say("you_win") : say("wins", { name: names });
 }
 
-/** @param {Scene} scene */
-export function nextSteps({ match, shown: { view } }) {
-  const { host } = match.access;
-  /** @type {(text: string, take: () => Promise<void>) => HTMLElement} */
-  const step = (text, take) =>
-    button(text, () => (dropSecondTap(), closeDialogs(), take()), { class: "button primary" });
+/**
+ * For a guest whose host has not started one yet.
+ * @param {Scene} scene
+ */
+export function mayHaveRematch({ match, shown: { view } }) {
+  const hosted = view.host_id || !view.auto_deal; // quick play has no host
+  return view.status === "finished" && !view.rematch_id && !!hosted && !match.isHost(view);
+}
 
-  if (view.status === "playing" || view.status === "waiting") return [];
-  if (view.status === "between_deals")
-    return host || view.you ? [step(say("next_deal"), () => match.dealNext())] : [];
+/** @param {Scene} scene */
+export function nextSteps({ match, guided, shown: { view } }) {
+  const { status, rematch_id: rematchId, you, rated, game } = view;
+  const hosting = match.isHost(view);
+  /** @type {(id: "next_deal" | "rematch" | "to_rematch", take: () => unknown) => HTMLElement} */
+  const step = (id, take) =>
+    button(say(id), () => (dropSecondTap(), closeDialogs(), take()), { class: "button primary" });
+
+  if (status === "playing" || status === "waiting") return [];
+  if (status === "between_deals")
+    return hosting || you ? [step("next_deal", () => match.dealNext())] : [];
+  if (guided) return [h("a", { class: "button primary", href: "#" }, say("real_match"))];
   return [
-    host && view.table && step(say("rematch"), () => match.manage("rematch")),
+    rematchId
+      ? step("to_rematch", () => location.assign(keepRematch(match.access, rematchId)))
+      : hosting && view.table && step("rematch", () => match.manage("rematch")),
+    rated && h("a", { class: "button", href: `#leaders=${game}` }, say("leaderboard")),
     h("a", { class: "button", href: "#" }, say("new_match")),
   ];
 }

@@ -9,10 +9,10 @@ import { seatPlate, sideOf } from "./seats.js";
 export function felt(scene) {
   const { view, family } = scene.shown;
   const { table } = view;
-  const own = view.you?.seat ?? 0;
+  const own = scene.match.ownSeat(view)?.seat ?? 0;
   const inOrder = [...view.seats.slice(own), ...view.seats.slice(0, own)];
   const sides = ["bottom", "right", "top", "left"].map((side) => {
-    const seats = inOrder.filter(({ seat }) => sideOf(seat, view) === side);
+    const seats = inOrder.filter(({ seat }) => sideOf(seat, scene) === side);
     return h(
       "div",
       { class: ["side", side] },

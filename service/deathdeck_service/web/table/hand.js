@@ -28,6 +28,7 @@ export function hand({ shown: { view, family }, turn }) {
     class: [view.table?.kind, turn.mine && "on-turn"],
     style: { "--count": hand.length },
     role: "toolbar",
+    tabindex: -1,
     "data-row": true,
     "aria-label": say("your_hand", { count: hand.length }),
     "aria-busy": String(turn.busy),

@@ -1,13 +1,18 @@
-// Playing without a pointer. Everything is a button, so this only adds shortcuts and leads the focus.
+// Playing without a pointer. Everything is a button, so this only adds shortcuts.
 
 /** @import { Scene } from "./scene.js" */
 
-/** Where the focus goes after a step of a move, if nothing that the family names is there. */
-const LAST_RESORTS = [".prompt .primary", "#hand button"];
+/** What a player on turn can begin a move with, best first. */
+const FIRST_STEPS = ["#hand .lit", ".felt .take", ".prompt .primary"];
+const marks = document.documentElement.classList;
+
+addEventListener("keydown", () => marks.add("typing"), { capture: true });
+addEventListener("pointerdown", () => marks.remove("typing"), { capture: true });
 
 /** Whether the player has used a key since the last tap. */
-let typing = false;
-let lastStep = "";
+export function isTyping() {
+  return marks.contains("typing");
+}
 
 /**
  * @param {Scene} scene
@@ -17,14 +22,12 @@ export function listenToKeys({ turn, shown }, signal) {
   /** @param {KeyboardEvent} event */
   function onKey({ key, ctrlKey, altKey, metaKey }) {
     const { table } = shown.view;
-    typing = true;
     if (ctrlKey || altKey || metaKey || document.querySelector("dialog[open]")) return;
     if (key === "Escape") return turn.putBack();
     return table && shown.family.pressKey?.(table, turn, key);
   }
   addEventListener("keydown", onKey, { signal });
   addEventListener("keydown", moveAlongRow, { signal });
-  addEventListener("pointerdown", () => (typing = false), { signal });
 }
 
 /**
@@ -37,39 +40,23 @@ function moveAlongRow(event) {
   if (!row || event.altKey || event.metaKey) return;
   const all = [...row.querySelectorAll("button")];
   const place = all.findIndex((one) => one === here);
-  const [before, after] = [all.slice(0, place).reverse(), all.slice(place + 1)];
-  /** @type {Record<string, HTMLElement | undefined>} */
+  const resting = place < 0;
+  const [before, after] = [
+    (resting ? all : all.slice(0, place)).toReversed(),
+    all.slice(place + 1),
+  ];
+  const first = resting && FIRST_STEPS.map((step) => document.querySelector(step)).find(Boolean);
+  /** @type {Record<string, unknown>} */
   const targets = {
     ArrowLeft: before[0],
     ArrowRight: after[0],
-    ArrowUp: before.find((one) => one.matches(".lit")),
-    ArrowDown: after.find((one) => one.matches(".lit")),
+    ArrowUp: before.find((one) => one.matches(".lit")) ?? first,
+    ArrowDown: after.find((one) => one.matches(".lit")) ?? first,
     Home: all[0],
     End: all.at(-1),
   };
   if (!(event.key in targets)) return;
   event.preventDefault();
-  targets[event.key]?.focus();
-}
-
-/**
- * Redraws. If that took a keyboard player's move a step on, the focus follows.
- * @param {HTMLElement} table
- * @param {Scene} scene
- * @param {() => void} redraw
- */
-export function keepingFocus(table, { turn, shown }, redraw) {
-  const here = document.activeElement;
-  const playing = here === document.body || table.contains(here);
-  redraw();
-  const { version, place, choices } = turn.picks;
-  const step = JSON.stringify([version, place, choices]);
-  if (turn.busy || step === lastStep) return;
-  lastStep = step;
-  const stranded = document.activeElement === document.body;
-  const refused = turn.card && !turn.legal({ card: turn.card }).length;
-  if (!typing || !playing || refused || !(turn.mine || stranded)) return;
-  const wanted = [...shown.family.focus, ...LAST_RESORTS];
-  const next = wanted.map((selector) => table.querySelector(selector)).find(Boolean);
-  if (next instanceof HTMLElement) next.focus();
+  const target = targets[event.key];
+  if (target instanceof HTMLElement) target.focus();
 }

@@ -2,12 +2,17 @@
 
 /** @import { Event } from "../api/types.js" */
 /** @import { Scene } from "./scene.js" */
-import { chip } from "../ui/cards.js";
+import { chips } from "../ui/cards.js";
+import { openDialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { say } from "../words/index.js";
+import { absenceOf } from "./absence.js";
 
 /** These go without saying. */
 const ROUTINE = ["match_created", "dealt", "turn_started", "hand_received"];
+const MOVES = ["played", "discarded", "drew", "took", "knocked", "passed"];
+/** After one of these, a bot plays for the seat's player. */
+const TAKEOVERS = ["bot_seated", "seat_away"];
 
 export class Log {
   element = h("div", { class: "log", role: "log", tabindex: 0, "aria-label": say("log") });
@@ -19,6 +24,14 @@ export class Log {
   /** @param {Scene} scene */
   constructor(scene) {
     this.#scene = scene;
+    this.element.onclick = () => this.element.scrollWidth > this.element.clientWidth && this.open();
+  }
+
+  /** A small screen has room for only the last lines. */
+  open() {
+    const lines = [...this.element.children].map((line) => line.cloneNode(true));
+    const dialog = openDialog(say("log"), h("div", { class: "whole-log" }, lines));
+    dialog.querySelector(".whole-log > :last-child")?.scrollIntoView();
   }
 
   draw() {
@@ -30,22 +43,35 @@ export class Log {
     }
     if (this.#written === events.length) return;
     const following = element.scrollHeight - element.scrollTop - element.clientHeight < 40;
-    element.append(...events.slice(this.#written).flatMap((event) => this.#line(event)));
-    this.#written = events.length;
+    for (; this.#written < events.length; this.#written++)
+      element.append(...this.#line(this.#written));
     if (following) element.scrollTop = element.scrollHeight;
   }
 
-  /** @param {Event} event */
-  #line({ type, seat, text, cards }) {
-    const { view, family } = this.#scene.shown;
+  /** @param {number} place */
+  #line(place) {
+    const { view, family, events } = this.#scene.shown;
+    const { type, seat, text, card, cards } = events[place];
     if (ROUTINE.includes(type) || family.routine?.includes(type)) return [];
-    const chips =
-      cards &&
-      h(
-        "span",
-        { class: "chips" },
-        cards.map((card) => chip(card, family.figures)),
-      );
-    return h("p", { class: [type, seat === view.you?.seat && "own"] }, text, " ", chips);
+    const shown = cards ?? (card && family.figures?.[card] && [card]);
+    const line = h(
+      "p",
+      { class: [type, seat === view.you?.seat && "own"], style: { "--place": place } },
+      this.#byStandIn(place) && [h("span", { class: "tag" }, say("a_bot")), " "],
+      text,
+      " ",
+      shown && chips(shown, family.figures),
+    );
+    return [line];
+  }
+
+  /** @param {number} place */
+  #byStandIn(place) {
+    const { view, events } = this.#scene.shown;
+    const { type, seat } = events[place];
+    if (seat === null || !MOVES.includes(type) || !absenceOf(view.seats[seat])) return false;
+    return !events
+      .slice(place)
+      .some((later) => later.seat === seat && TAKEOVERS.includes(later.type));
   }
 }

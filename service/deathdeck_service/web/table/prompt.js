@@ -1,67 +1,92 @@
-// The line above the hand: what to do now, and the buttons that do it.
+// The line above the hand: what to do now and what is at stake, and the buttons that do it.
 
 /** @import { Move } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Scene } from "./scene.js" */
-/** @import { Turn } from "./turn.js" */
-import { openRules } from "../ui/dialogs.js";
+/** @import { Reason } from "./turn.js" */
+import { confirmStep } from "../ui/dialogs.js";
 import { button, h, icon } from "../ui/dom.js";
-import { nameOf, say } from "../words/index.js";
+import { explains, openRules } from "../ui/rules.js";
+import { say } from "../words/index.js";
+import { ownAbsence } from "./absence.js";
 import { nextSteps, outcome } from "./ending.js";
+import { whoseTurn } from "./seats.js";
 
 /** @param {Scene} scene */
 export function prompt(scene) {
   const { shown, turn } = scene;
-  const playing = shown.view.status === "playing";
+  const { status } = shown.view;
+  const playing = status === "playing";
+  const absence = (playing || status === "between_deals") && ownAbsence(scene);
   const sheet = button(say("score_sheet"), scene.openSheet, { id: "open-sheet" });
   const offers = playing ? buttons(scene) : [...nextSteps(scene), sheet];
+  const said = absence ? absence.sentence : playing ? sentence(scene) : outcome(shown.view);
+  const look = ["prompt", (turn.mine || absence) && "on-turn", turn.picks.refusals && "refused"];
   return h(
     "div",
-    { class: ["prompt", turn.mine && "on-turn", turn.picks.refusal && "refused"] },
-    h("p", { role: "status" }, playing ? sentence(scene) : outcome(shown.view)),
-    h("div", { class: "buttons", "data-row": true }, offers),
+    { id: "prompt", class: look, tabindex: -1 },
+    h("p", { role: "status" }, said),
+    h("div", { class: "buttons", "data-row": true }, absence && absence.offer, offers),
   );
 }
 
 /**
- * A button that makes a move.
- * @param {Turn} turn
+ * A button that makes a move. Its id keeps it from turning into another under the focus.
+ * @param {Scene} scene
  * @param {Move} move
  * @param {Child | Child[]} text
  */
-export function offer(turn, move, text, look = "primary") {
-  return button(text, () => turn.attempt(move), { class: ["button", look] });
+export function offer({ shown, turn }, move, text, look = "primary") {
+  const [attempt, warning] = [() => turn.attempt(move), shown.family.warning?.(move)];
+  const id = ["offer", look, ...Object.values(move)].join("-").replace(/\W/g, "-");
+  const tap = warning ? () => confirmStep(warning.step, warning.means, attempt) : attempt;
+  return button(text, tap, { id, class: ["button", look] });
 }
 
 /**
  * @param {Scene} scene
  * @returns {Child | Child[]}
  */
-function sentence({ game, shown: { view, family }, turn }) {
-  const { refusal, hint } = turn.picks;
+function sentence(scene) {
+  const { game, shown, turn } = scene;
+  const { view, family, current } = shown;
+  const { refusals, hint } = turn.picks;
   const { table, seats, you } = view;
-  if (refusal) {
-    const { detail, rule } = refusal;
-    const cite =
-      game && rule && button(say("rule", { rule }), () => openRules(game, rule), { class: "link" });
-    return [detail, " ", cite];
-  }
-  const other = seats.find(({ seat }) => seat === table?.turn && seat !== you?.seat);
-  if (other) return say("on_turn", { name: nameOf(other) });
-  if (!table || !turn.mine) return null;
-  if (hint) return hint === "thinking" ? say("thinking") : family.advice(hint);
-  const may = new Set(you?.legal_moves.map((move) => move.type));
-  const question = family.question?.(turn);
-  return question ?? [h("b", {}, say("your_turn"), "."), " ", family.task(table, may)];
+  if (refusals) return refusals.flatMap((reason) => refusal(reason, scene));
+  if (!table || (current && family.spotlight?.(current) !== undefined)) return null;
+  if (table.turn !== you?.seat)
+    return [whoseTurn(seats[table.turn]), " ", family.aside?.(table, view)];
+  if (!turn.mine) return null;
+  if (hint === "thinking") return say("thinking");
+  if (hint) return say("hint_is", { move: family.describe(hint) });
+  const { card } = turn;
+  if (!card) return [h("b", {}, say("your_turn"), "."), " ", family.task(table, view)];
+  const tip = game?.how_to_play?.find((one) => explains(one, card));
+  return [h("b", {}, family.question(turn)), !turn.picks.choices && tip && [" ", tip.text]].flat();
+}
+
+/**
+ * @param {Reason} reason
+ * @param {Scene} scene
+ */
+function refusal({ detail, rule, moves }, { game, shown, turn }) {
+  const where = turn.mine && shown.family.where?.(moves);
+  const cite =
+    game && rule && button(say("rule", { rule }), () => openRules(game, rule), { class: "link" });
+  return [where && h("b", {}, where, ": "), detail, " ", cite, " "];
 }
 
 /** @param {Scene} scene */
-function buttons({ shown: { view, family }, turn }) {
-  const { choices, hint, refusal } = turn.picks;
-  const offers = family.buttons?.(turn) ?? [];
+function buttons(scene) {
+  const { view, family } = scene.shown;
+  const { turn } = scene;
+  const { choices, hint, refusals } = turn.picks;
+  const follow =
+    typeof hint === "object" && offer(scene, hint, say("follow_hint"), "primary hinted");
+  const offers = follow ? [follow] : family.buttons(scene);
   if (choices || !turn.mine || !view.hints) return offers;
-  if (typeof hint === "object") return [...offers, offer(turn, hint, say("follow_hint"))];
   // A phone that is short of room shows only the bulb.
-  const name = h("span", { class: (refusal || offers.some(Boolean)) && "wide" }, say("hint"));
+  const short = refusals || turn.card || offers.some(Boolean);
+  const name = h("span", { class: short && "wide" }, say("hint"));
   return [...offers, button([icon("bulb"), name], () => turn.askHint(), { id: "hint" })];
 }

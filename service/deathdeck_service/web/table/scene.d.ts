@@ -12,5 +12,7 @@ export interface Scene {
   shown: Playback;
   /** What the player has picked so far. */
   turn: Turn;
+  /** Whether it is a newcomer's first deal. */
+  guided: boolean;
   openSheet(): unknown;
 }

@@ -1,31 +1,43 @@
 // Who sits where, and what everyone knows of them.
 
-/** @import { Seat, View } from "../api/types.js" */
+/** @import { Seat } from "../api/types.js" */
 /** @import { Scene } from "./scene.js" */
 import { h, icon } from "../ui/dom.js";
-import { label, nameOf, say } from "../words/index.js";
+import { label, say } from "../words/index.js";
+import { nameOf } from "../words/names.js";
+import { absenceOf } from "./absence.js";
 
 const HURRY_SECONDS = 5;
 
 /**
  * The viewer sits at the bottom, and the seat after each seat is on its right.
  * @param {number} seat
- * @param {View} view
+ * @param {Scene} scene
  */
-export function sideOf(seat, { seats, you }) {
-  const steps = (seat - (you?.seat ?? 0) + seats.length) % seats.length;
+export function sideOf(seat, { match, shown: { view } }) {
+  const { seats } = view;
+  const steps = (seat - (match.ownSeat(view)?.seat ?? 0) + seats.length) % seats.length;
   if (steps === 0) return "bottom";
   if (seats.length < 4) return "top";
   return steps === 1 ? "right" : steps === seats.length - 1 ? "left" : "top";
+}
+
+/** @param {Seat} seat */
+export function whoseTurn(seat) {
+  return say(absenceOf(seat) ? "bot_on_turn" : "on_turn", { name: nameOf(seat) });
 }
 
 /**
  * @param {Seat} seat
  * @param {Scene} scene
  */
-export function seatPlate(seat, { shown: { view, family, secondsLeft } }) {
+export function seatPlate(seat, { match, shown }) {
+  const { view, family, current, secondsLeft } = shown;
   const { table } = view;
-  const onTurn = view.status === "playing" && table?.turn === seat.seat;
+  const lit = (current && family.spotlight?.(current)) ?? table?.turn;
+  const onTurn = view.status === "playing" && lit === seat.seat;
+  const timed = shown.settled ? onTurn : shown.due && seat.seat === view.you?.seat;
+  const absence = absenceOf(seat);
   const standing = family.standing?.(seat) ?? say("points", { count: seat.total });
   const cards = { role: "img", "aria-label": say("cards", { count: seat.hand_count }) };
   const name = nameOf(seat);
@@ -35,11 +47,13 @@ export function seatPlate(seat, { shown: { view, family, secondsLeft } }) {
       id: `seat-${seat.seat}`,
       class: ["seat", onTurn && "on-turn"],
       role: "group",
-      "aria-label": onTurn ? say("on_turn", { name }) : name,
+      "aria-label": onTurn ? whoseTurn(seat) : name,
     },
     h("span", { class: "card back", ...cards }, h("b", {}, seat.hand_count)),
     h("bdi", { class: "name", title: name }, name),
+    seat === match.ownSeat(view) && h("span", { class: "tag" }, say("you")),
     h("span", { class: "total" }, standing),
+    absence && h("span", { class: "absence" }, label("absence", absence)),
     h(
       "span",
       { class: "badges" },
@@ -51,7 +65,7 @@ export function seatPlate(seat, { shown: { view, family, secondsLeft } }) {
       { class: "notices" },
       table && family.notice?.(table, seat),
       view.winners.includes(seat.seat) && h("span", { class: "badge notice" }, say("winner")),
-      onTurn && secondsLeft !== null && clock(secondsLeft),
+      timed && secondsLeft !== null && clock(secondsLeft),
     ),
   );
 }
@@ -66,7 +80,7 @@ function mark(kind, symbol, title) {
 }
 
 /** @param {number} count Seconds. */
-function clock(count) {
+export function clock(count) {
   const time = `${Math.floor(count / 60)}:${String(count % 60).padStart(2, "0")}`;
   const kind = ["badge notice", count <= HURRY_SECONDS && "hurry"];
   const props = { class: kind, role: "timer", "aria-label": say("seconds", { count }) };

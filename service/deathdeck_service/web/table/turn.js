@@ -7,13 +7,15 @@
 import { Refusal, isRefusal } from "../api/http.js";
 import { dropSecondTap } from "../ui/taps.js";
 
+/** @typedef {Pick<MoveVerdict, "detail" | "rule"> & { moves: Move[] }} Reason */
+
 /**
  * @typedef {object} Picks What the player has done since the match last changed.
  * @property {number} version
  * @property {number} [place] The picked card's place in the hand, which can hold copies of it.
  * @property {Move[]} [choices] The moves left to choose from, such as an Eight's four.
  * @property {Move | "thinking"} [hint]
- * @property {Pick<MoveVerdict, "detail" | "rule">} [refusal]
+ * @property {Reason[]} [refusals]
  * @property {boolean} [sent]
  */
 
@@ -67,11 +69,17 @@ export class Turn {
     return moves.filter((move) => wanted.every(([name, value]) => move[name] === value));
   }
 
-  /** @param {number} place */
+  /**
+   * Picks a card or puts it back, and never plays it.
+   * @param {number} place
+   */
   tapCard(place) {
-    const { table, you } = this.#shown.view;
-    if (this.busy || !table || !you) return;
-    return this.#shown.family.tapCard(table, this, you.hand[place], place);
+    const { view, family } = this.#shown;
+    const card = view.you?.hand[place];
+    if (this.busy || !view.table || !card) return;
+    if (place === this.picks.place) return this.putBack();
+    this.pick({ place: this.mine ? place : undefined });
+    if (!this.legal({ card }).length) return this.askWhy(family.tries(view.table, card));
   }
 
   putBack() {
@@ -85,20 +93,21 @@ export class Turn {
   async attempt(move) {
     const anyTime = this.#shown.family.anyTime?.includes(move.type);
     if (this.busy && !anyTime) return;
-    if (!this.legal(move).length) return this.askWhy(move);
+    if (!this.legal(move).length) return this.askWhy([move]);
     dropSecondTap();
     const picks = this.pick({ place: this.picks.place, sent: true });
     try {
       await this.#match.move(move, anyTime ? undefined : picks.version);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.pick({ refusal: { detail: error.message, rule: error.problem.rule ?? null } });
+      const reason = { detail: error.message, rule: error.problem.rule ?? null, moves: [] };
+      this.pick({ refusals: [reason] });
     }
   }
 
   async askHint() {
     if (this.busy || this.picks.hint === "thinking") return;
-    dropSecondTap(); // the button that follows the hint takes this one's place
+    dropSecondTap(); // the button that follows the hint can come under the finger
     this.pick({ hint: "thinking" });
     const waiting = () => this.picks.hint === "thinking";
     try {
@@ -113,13 +122,21 @@ export class Turn {
   }
 
   /**
-   * Shows the server's reason for refusing a move.
-   * @param {Move} move
+   * Shows the server's reasons for refusing some moves, each reason once.
+   * @param {Move[]} moves
    */
-  async askWhy(move) {
+  async askWhy(moves) {
     const picks = this.picks;
-    const refusal = await this.#match.validate(move);
-    if (refusal.detail && picks === this.picks) this.pick({ place: picks.place, refusal });
+    const verdicts = await Promise.all(moves.map((move) => this.#match.validate(move)));
+    /** @type {Map<string, Reason>} */
+    const reasons = new Map();
+    verdicts.forEach(({ detail, rule }, place) => {
+      if (!detail) return;
+      const earlier = reasons.get(detail)?.moves ?? [];
+      reasons.set(detail, { detail, rule, moves: [...earlier, moves[place]] });
+    });
+    if (reasons.size && picks === this.picks)
+      this.pick({ place: picks.place, refusals: [...reasons.values()] });
   }
 
   /**

@@ -54,6 +54,7 @@ export function face(card, figures) {
     "span",
     { class: ["card", `suit-${suit}`, figure], ...props },
     svg("svg", { viewBox: "0 0 100 140", "aria-hidden": "true" }, faces),
+    figures?.[card] && h("span", { class: "worth" }, label("worth", figure)),
   );
 }
 
@@ -62,18 +63,29 @@ export function back() {
 }
 
 /**
- * A card as a word-sized token, for lists.
+ * A card, or a rank alone, as a word-sized token for lists.
  * @param {string} card
  * @param {Figures} [figures]
  */
 export function chip(card, figures) {
-  const [rank, suit] = card;
+  const [rank, suit = "C"] = card;
+  const own = figures?.[card];
+  const name = card === rank ? label("rank", rank) : cardName(card, figures);
   return h(
     "span",
-    { class: ["chip", `suit-${suit}`], role: "img", "aria-label": cardName(card, figures) },
-    rank !== "X" && shortRank(rank),
-    icon(`suit-${suit}`),
+    { class: ["chip", `suit-${suit}`, own], role: "img", "aria-label": name },
+    own ? label("worth", own) : rank !== "X" && shortRank(rank),
+    card !== rank && icon(`suit-${suit}`),
   );
+}
+
+/**
+ * @param {string[]} cards
+ * @param {Figures} [figures]
+ */
+export function chips(cards, figures) {
+  const all = cards.map((card) => chip(card, figures));
+  return h("span", { class: "chips" }, all);
 }
 
 /**
@@ -82,17 +94,19 @@ export function chip(card, figures) {
  * @param {Figures} [figures]
  */
 export function cardName(card, figures) {
-  const own = card === "XX" ? "joker" : figures?.[card];
-  if (own) return label("figure", own);
+  if (figures?.[card]) return label("worth", figures[card]);
+  if (card === "XX") return label("figure", "joker");
   return say("card_name", { rank: label("rank", card[0]), suit: label("of_suit", card[1]) });
 }
 
 /**
  * "7♥"
  * @param {string} card
+ * @param {Figures} [figures]
  */
-export function shortName(card) {
-  return card === "XX" ? cardName(card) : shortRank(card[0]) + SIGNS[card[1]];
+export function shortName(card, figures) {
+  const own = card === "XX" ? "joker" : figures?.[card];
+  return own ? label("figure", own) : shortRank(card[0]) + SIGNS[card[1]];
 }
 
 /** @param {string} rank */

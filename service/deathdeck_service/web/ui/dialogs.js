@@ -1,13 +1,23 @@
 // What is shown over a screen.
 
-/** @import { Game } from "../api/types.js" */
 /** @import { Child } from "./dom.js" */
 import { say } from "../words/index.js";
-import { button, byId, h, icon } from "./dom.js";
+import { button, byId, h, icon, update } from "./dom.js";
 import { dropSecondTap } from "./taps.js";
 
 const TOAST_MS = 6000;
 let toastTimer = 0;
+/** @type {() => Child | Child[]} */
+let reminder = () => null;
+
+/**
+ * Shows what no dialog may hide, at the top of each one that is open or is opened later.
+ * @param {typeof reminder} draw
+ */
+export function remind(draw) {
+  reminder = draw;
+  for (const place of document.querySelectorAll("dialog .reminder")) update(place, draw());
+}
 
 /**
  * @param {string} title
@@ -25,6 +35,7 @@ export function openDialog(title, ...content) {
       h("h2", {}, title),
       button(icon("cross"), () => dialog.close(), close),
     ),
+    h("div", { class: "reminder" }, reminder()),
     h("div", { class: "dialog-body", tabindex: 0 }, ...content),
   );
   document.body.append(dialog);
@@ -62,28 +73,20 @@ export function confirmStep(step, consequence, take) {
 }
 
 /**
- * @param {Game} game
- * @param {string} [citedId] The rule to open them at.
+ * A button for such a step.
+ * @param {Parameters<typeof confirmStep>} step
  */
-export function openRules(game, citedId) {
-  const rules = game.rules.map(({ id, title, text, ruling }) =>
-    h(
-      "article",
-      { class: ["rule", id === citedId && "cited"], tabindex: -1 },
-      h("h3", {}, h("span", { class: "tag" }, id), " ", title),
-      text && h("p", {}, text),
-      ruling && h("p", { class: "muted" }, h("b", {}, say("ruling")), " ", ruling),
-    ),
-  );
-  openDialog(say("rules_of", { game: game.name }), rules);
-  const cited = rules.find((rule) => rule.matches(".cited"));
-  cited?.focus();
-  cited?.scrollIntoView({ block: "center" });
+export function riskyButton(...step) {
+  return button(step[0], () => confirmStep(...step));
 }
 
-/** @param {string} sentence */
-export function toast(sentence) {
+/**
+ * @param {string} sentence
+ * @param {AbortSignal} [signal] Takes it away early.
+ */
+export function toast(sentence, signal) {
   const note = byId("toast");
+  signal?.addEventListener("abort", () => note.togglePopover(false));
   note.togglePopover(true);
   note.textContent = sentence;
   clearTimeout(toastTimer);

@@ -39,6 +39,22 @@ export function button(label, onclick, props = {}) {
   return h("button", { type: "button", class: "button", onclick, ...props }, label);
 }
 
+/**
+ * @param {string} caption
+ * @param {Child[]} heads
+ * @param {HTMLElement[]} rows
+ */
+export function table(caption, heads, rows) {
+  const cells = heads.map((head) => head && h("th", { scope: "col" }, head));
+  return h(
+    "table",
+    {},
+    h("caption", {}, caption),
+    h("thead", {}, h("tr", {}, cells)),
+    h("tbody", {}, rows),
+  );
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

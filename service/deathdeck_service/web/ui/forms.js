@@ -1,54 +1,139 @@
-// The controls of the start screen and the lobby.
+// Forms and their controls.
 
-/** @import { Child } from "./dom.js" */
+/** @import { Child, Props } from "./dom.js" */
 import { Refusal } from "../api/http.js";
 import { recall, remember } from "../memory.js";
-import { label, say } from "../words/index.js";
+import { label, language, say } from "../words/index.js";
+import { NICKNAME } from "../words/names.js";
 import { button, h } from "./dom.js";
 
 /** @typedef {[value: string, label: Child | Child[]][]} Choices */
+/** @typedef {(name: string) => string} Read */
+
+let formsMade = 0;
 
 /**
- * A form that is sent once at a time, and shows a refusal beside its button.
- * @param {string} action
- * @param {(read: (name: string) => string) => Promise<unknown>} send
+ * A form that is sent once at a time. A refusal is shown at the control whose `data-for` has its
+ * pointer or its code, or else beside the button.
+ * @param {Child} action
+ * @param {(read: Read) => Promise<unknown>} send
  * @param {...(Child | Child[])} fields
  */
 export function form(action, send, ...fields) {
-  const refusal = h("p", { class: "refusal", role: "alert" });
+  const refusal = h("p", { id: `refusal-${++formsMade}`, class: "refusal", role: "alert" });
+
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
     if (element.ariaBusy) return;
+    clear();
+    const wrong = element.querySelector("input:invalid");
+    if (wrong instanceof HTMLInputElement) return refuse(wrong, whatItTakes(wrong));
     const data = new FormData(element);
     element.ariaBusy = "true";
-    refusal.textContent = "";
     try {
       await send((name) => String(data.get(name) ?? "").trim());
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      refusal.textContent = error.problem.code === "unauthorized" ? say("no_key") : error.message;
+      const { code, errors } = error.problem;
+      const at = element.querySelector(`[data-for~="${CSS.escape(errors?.[0]?.pointer ?? code)}"]`);
+      refuse(at, code === "unauthorized" ? say("no_key") : error.message);
+    } finally {
       element.ariaBusy = null;
     }
   }
+
+  /**
+   * @param {Element | null} control
+   * @param {string} sentence
+   */
+  function refuse(control, sentence) {
+    control?.closest(".field")?.append(refusal);
+    refusal.textContent = sentence;
+    if (!(control instanceof HTMLElement)) return;
+    control.closest("details")?.setAttribute("open", "");
+    control.ariaInvalid = "true";
+    control.setAttribute("aria-describedby", refusal.id);
+    control.focus();
+  }
+
+  function clear() {
+    for (const control of element.querySelectorAll("[aria-invalid]"))
+      for (const name of ["aria-invalid", "aria-describedby"]) control.removeAttribute(name);
+    refusal.textContent = "";
+    submit.before(refusal);
+  }
+
   const submit = h("button", { class: "button primary" }, action);
-  const element = h("form", { onsubmit }, ...fields, refusal, submit);
+  // The browser's own messages are in its language, and cannot reach into a folded section.
+  const props = { onsubmit, oninput: clear, novalidate: true };
+  const element = h("form", props, ...fields, refusal, submit);
   return element;
+}
+
+/** @param {HTMLInputElement} input */
+function whatItTakes({ type, min, max }) {
+  if (type !== "number") return say("required");
+  const [least, most] = [min, max].map((limit) => Number(limit).toLocaleString(language));
+  return say("range", { least, most });
 }
 
 /**
  * @param {string} title
  * @param {HTMLElement} control
+ * @param {string} [about]
  */
-export function field(title, control) {
-  return h("label", { class: "field" }, h("span", {}, title), control);
+export function field(title, control, about) {
+  return h(
+    "div",
+    { class: "field" },
+    h("label", {}, h("span", {}, title), control),
+    about && h("small", { class: "muted" }, about),
+  );
 }
 
 export function nameField() {
   const oninput = () => remember("name", input.value);
-  const props = { name: "name", value: recall("name"), maxlength: 64, autocomplete: "nickname" };
-  const input = h("input", { ...props, oninput });
+  const known = recall("player")?.name;
+  const input = h("input", {
+    name: "name",
+    value: recall("name") || known,
+    placeholder: known ?? NICKNAME,
+    maxlength: 64,
+    autocomplete: "nickname",
+    "data-for": "/name",
+    oninput,
+  });
   return field(say("your_name"), input);
+}
+
+/**
+ * A field named "code", for one that is typed or pasted.
+ * @param {string} title
+ */
+export function codeField(title, value = "") {
+  const typing = { autocomplete: "off", autocapitalize: "characters", spellcheck: "false" };
+  const refusals = { required: true, "data-for": "not_found /join_code /link_code" };
+  return field(title, h("input", { name: "code", class: "code", value, ...typing, ...refusals }));
+}
+
+/**
+ * A code to read out, in two halves.
+ * @param {string} title
+ * @param {string} code
+ */
+export function shownCode(title, code) {
+  const half = Math.ceil(code.length / 2);
+  const halves = h("b", {}, code.slice(0, half), " ", code.slice(half));
+  return h("p", { class: "shown-code" }, title, halves);
+}
+
+/**
+ * @param {Child} title
+ * @param {Props} props
+ */
+export function checkbox(title, props) {
+  return h("label", { class: "checkbox" }, h("input", { type: "checkbox", ...props }), title);
 }
 
 /**

@@ -44,7 +44,11 @@ export function fly(card, from, selector, duration, { delay = 0, becomes = false
 export function flash(kind, text, selector, ms) {
   const box = spot(selector);
   if (!box) return;
-  const style = { left: `${box.x + box.width / 2}px`, top: `${box.bottom}px` };
+  const style = {
+    left: `${box.x + box.width / 2}px`,
+    top: `${box.bottom}px`,
+    "--height": `${box.height}px`,
+  };
   const note = h("p", { class: kind, style }, text);
   byId("air").append(note);
   setTimeout(() => note.remove(), ms);

@@ -57,7 +57,7 @@ export function hasLabel(set, id) {
   return `${set}.${id}` in en;
 }
 
-/** @param {{ seat: number, name: string | null }} seat */
-export function nameOf({ seat, name }) {
-  return name || say("player", { seat: seat + 1 });
+/** @param {string[]} items */
+export function listed(items) {
+  return new Intl.ListFormat(language).format(items);
 }

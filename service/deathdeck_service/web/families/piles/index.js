@@ -4,15 +4,16 @@
 /** @import { Family } from "../family.js" */
 import { drawCards, headline, playCard, remark } from "../../table/effects.js";
 import { h } from "../../ui/dom.js";
-import { label } from "../../words/index.js";
-import { felt } from "./middle.js";
-import { advice, buttons, question, task } from "./prompt.js";
-import { pressKey, tapCard } from "./taps.js";
+import { label, say } from "../../words/index.js";
+import { felt, still } from "./middle.js";
+import { aside, buttons, describe, question, task, topic, warning } from "./prompt.js";
+import { pressKey, tries, where } from "./taps.js";
 
 /** @type {Family<PilesTable>} */
 export const piles = {
   emblem: ["2H", "8S", "KD"],
   felt,
+  still,
 
   notice({ knocks }, { seat }) {
     const knock = knocks[seat];
@@ -42,12 +43,18 @@ export const piles = {
     laid_down: headline,
   },
 
-  tapCard,
+  tries,
+  where,
   pressKey,
-  focus: [".choice", ".stack.lit", "#hand .lit", ".take"],
+  focus: [".choice", ".stack.lit"],
   anyTime: ["lay_down"],
+  warning,
   task,
   question,
-  advice,
+  aside,
   buttons,
+  describe,
+  howToTap: () => say("tap_pile"),
+  keys: ({ piles }) => say("keys_pile", { piles: piles.length }),
+  topic,
 };

@@ -1,11 +1,12 @@
 // The middle of the table: the piles, the stock and the direction of play.
 
-/** @import { PilesTable } from "../../api/types.js" */
+/** @import { CardTable, Pile, PilesTable } from "../../api/types.js" */
 /** @import { Scene } from "../../table/scene.js" */
 import { stock } from "../../table/stock.js";
 import { cardName, face } from "../../ui/cards.js";
 import { button, h, icon } from "../../ui/dom.js";
 import { label, say } from "../../words/index.js";
+import { cardsToTake } from "./prompt.js";
 import { tapPile } from "./taps.js";
 
 /**
@@ -27,6 +28,30 @@ export function felt(table, scene) {
   };
 }
 
+/** @param {CardTable} table */
+export function still({ piles = [] }) {
+  return piles.map((pile, number) =>
+    h(
+      "div",
+      { class: ["pile", pile.dead && "dead"] },
+      h("span", { class: "stack" }, layers(pile)),
+      h("span", { class: "state" }, h("b", {}, number + 1)),
+    ),
+  );
+}
+
+/** @param {Pile} pile */
+function layers({ cards, suit, penalty, dead }) {
+  const [top, under] = cards.slice(-2).reverse();
+  return [
+    h("span", { class: "under" }, under && face(under)),
+    h("span", { class: "top" }, top ? face(top) : h("span", { class: "card gap" })),
+    dead && h("span", { class: "grave" }, icon("skull")),
+    suit && h("span", { class: ["token", `suit-${suit}`] }, icon(`suit-${suit}`)),
+    penalty > 0 && h("span", { class: "token penalty" }, `+${penalty}`),
+  ];
+}
+
 /** @param {PilesTable} table */
 function direction(table) {
   const way = table.direction === 1 ? "counter_clockwise" : "clockwise";
@@ -45,8 +70,9 @@ function pile(number, table, { shown: { view }, turn }) {
   const lit = !turn.busy && card && turn.legal({ card, pile: number }).length > 0;
   const aim = typeof picks.hint === "object" ? picks.hint : picks.choices?.[0];
   const take = turn.mine && turn.legal({ type: "take", pile: number })[0];
+  const count = Math.min(penalty, cardsToTake(table, view));
 
-  const [top, under] = cards.slice(-2).reverse();
+  const top = cards.at(-1);
   const description = [
     say("pile", { pile: number + 1 }),
     top && cardName(top),
@@ -55,25 +81,18 @@ function pile(number, table, { shown: { view }, turn }) {
     state && label("pile", state),
     lit && say("fits_here"),
   ];
-  const stack = [
-    h("span", { class: "under" }, under && face(under)),
-    h("span", { class: "top" }, top ? face(top) : h("span", { class: "card gap" })),
-    state === "dead" && h("span", { class: "grave" }, icon("skull")),
-    suit && h("span", { class: ["token", `suit-${suit}`] }, icon(`suit-${suit}`)),
-    penalty > 0 && h("span", { class: "token penalty" }, `+${penalty}`),
-  ];
   return h(
     "div",
     { id: `pile-${number}`, class: ["pile", state] },
-    button(stack, () => tapPile(turn, number), {
+    button(layers(table.piles[number]), () => tapPile(turn, number), {
       class: ["stack", lit && "lit", aim?.pile === number && "aimed"],
       "aria-label": description.filter(Boolean).join(", "),
       disabled: !view.you,
     }),
     take
-      ? button(say("take", { count: penalty }), () => turn.attempt(take), {
+      ? button(count ? say("take", { count }) : say("clear"), () => turn.attempt(take), {
           class: "button danger take",
-          "aria-label": say("take_from", { count: penalty, pile: number + 1 }),
+          "aria-label": say(count ? "take_from" : "clear_pile", { count, pile: number + 1 }),
         })
       : h(
           "span",
@@ -93,5 +112,6 @@ function stateOf(number, { piles, cover, open }, playing) {
   if (piles[number].dead) return "dead";
   if (!playing) return null;
   if (cover === number) return "cover";
-  return open.includes(number) ? "open" : "closed";
+  if (!open.includes(number)) return "closed";
+  return cover === null ? "open" : "waits";
 }

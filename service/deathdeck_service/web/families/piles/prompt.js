@@ -1,69 +1,128 @@
 // What the prompt says and offers.
 
-/** @import { Move, PilesTable } from "../../api/types.js" */
+/** @import { Move, PilesTable, View } from "../../api/types.js" */
+/** @import { Scene } from "../../table/scene.js" */
 /** @import { Turn } from "../../table/turn.js" */
 import { offer } from "../../table/prompt.js";
 import { shortName } from "../../ui/cards.js";
-import { confirmStep } from "../../ui/dialogs.js";
 import { button, icon } from "../../ui/dom.js";
 import { label, say } from "../../words/index.js";
+
+/**
+ * How many cards there are to take, since the rest of a penalty is forgiven.
+ * @param {PilesTable} table
+ * @param {View} view
+ */
+export function cardsToTake({ piles }, { stock_count: stock, options }) {
+  const refills = options.refill ? piles.filter(({ dead }) => !dead) : [];
+  return refills.reduce((sum, { cards }) => sum + cards.length - 1, stock);
+}
+
+/**
+ * @param {PilesTable} table
+ * @param {View} view
+ */
+export function task(table, view) {
+  const may = new Set(view.you?.legal_moves.map((move) => move.type));
+  if (may.has("knock")) return say("ask_knock");
+  const missed = table.knocks[table.turn] === "missed" && say("missed_knock");
+  return [may.has("take") ? answering(table, view, may) : serving(table, may), missed]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/**
+ * @param {PilesTable} table
+ * @param {View} view
+ * @param {Set<string>} may
+ */
+function answering(table, view, may) {
+  const ask = say(may.has("play") ? "ask_answer" : "ask_take");
+  const owed = table.open.reduce((sum, pile) => sum + table.piles[pile].penalty, 0);
+  const count = cardsToTake(table, view);
+  if (count >= owed) return ask;
+  return `${ask} ${count ? say("stock_short", { count }) : say("stock_empty")}`;
+}
 
 /**
  * @param {PilesTable} table
  * @param {Set<string>} may
  */
-export function task(table, may) {
-  if (may.has("take")) return say(may.has("play") ? "ask_answer" : "ask_take");
+function serving({ cover, piles, open }, may) {
+  if (cover !== null) {
+    const facts = { card: shortName(piles[cover].cards.at(-1) ?? ""), pile: cover + 1 };
+    return say(may.has("draw") ? "ask_draw_cover" : "ask_cover", facts);
+  }
   if (may.has("draw")) return say("ask_draw");
-  if (may.has("knock")) return say("ask_knock");
-  if (may.has("pass")) return say("ask_pass");
-  if (table.cover !== null) return say("ask_cover", { pile: table.cover + 1 });
-  return say("ask_piles", { count: table.open.length });
+  return may.has("pass") ? say("ask_pass") : say("ask_piles", { count: open.length });
 }
 
 /** @param {Turn} turn */
-export function question({ card, picks: { choices } }) {
+export function question({ card = "", picks: { choices } }) {
   if (choices) return say(choices[0].suit ? "ask_suit" : "ask_reverse");
-  return card && say("ask_pile", { card: shortName(card) });
+  return say("ask_pile", { card: shortName(card) });
+}
+
+/**
+ * @param {PilesTable} _
+ * @param {View} view
+ */
+export function aside(_, { you }) {
+  return you?.hand.length === 0 ? say("kept_in") : undefined;
+}
+
+/**
+ * @param {PilesTable} table
+ * @param {Turn} turn
+ */
+export function topic({ cover, piles }, turn) {
+  const [take] = turn.legal({ type: "take" });
+  if (take) return piles[take.pile ?? 0].cards.at(-1) === "4S" ? "four" : "two";
+  if (cover !== null) return "cover";
+  return turn.legal({ type: "knock" }).length ? "knock" : undefined;
 }
 
 /** @param {Move} move */
-export function advice({ type, card, pile, suit, reverse }) {
+export function describe({ type, card, pile, suit, reverse }) {
   const facts = { card: card ? shortName(card) : "", pile: (pile ?? 0) + 1 };
-  if (suit) return say("hint.name", { ...facts, suit: label("suit", suit) });
-  if (reverse) return say("hint.reverse", facts);
-  return label("hint", type === "play" ? "play_on" : type, facts);
+  if (suit) return say("move.name", { ...facts, suit: label("suit", suit) });
+  if (reverse) return say("move.reverse", facts);
+  return label("move", type === "play" ? "play_on" : type, facts);
 }
 
-/** @param {Turn} turn */
-export function buttons(turn) {
+/** @param {Move} move */
+export function warning({ type }) {
+  return type === "lay_down" ? { step: say("lay_down"), means: say("lay_down_means") } : undefined;
+}
+
+/** @param {Scene} scene */
+export function buttons(scene) {
+  const { turn } = scene;
   const { choices } = turn.picks;
   if (choices) {
     const cancel = { class: "button quiet", "aria-label": say("cancel") };
-    const offers = choices.map((move) => choice(turn, move));
+    const offers = choices.map((move) => choice(scene, move));
     return [...offers, button(icon("cross"), () => turn.putBack(), cancel)];
   }
 
   const types = /** @type {const} */ (["draw", "knock", "pass", "lay_down"]);
   const [[draw], [knock], [pass], [layDown]] = types.map((type) => turn.legal({ type }));
-  const askFirst = () =>
-    confirmStep(say("lay_down"), say("lay_down_means"), () => turn.attempt(layDown));
   return [
-    turn.mine && draw && offer(turn, draw, say("draw")),
-    turn.mine && knock && offer(turn, knock, say("knock")),
+    turn.mine && draw && offer(scene, draw, say("draw")),
+    turn.mine && knock && offer(scene, knock, say("knock")),
     turn.mine &&
       pass &&
-      offer(turn, pass, say(knock ? "no_knock" : "pass"), knock ? "" : "primary"),
-    layDown && button([icon("suit-X"), say("lay_down")], askFirst, { id: "lay-down" }),
+      offer(scene, pass, say(knock ? "no_knock" : "pass"), knock ? "" : "primary"),
+    layDown && offer(scene, layDown, [icon("suit-X"), say("lay_down")], ""),
   ];
 }
 
 /**
- * @param {Turn} turn
+ * @param {Scene} scene
  * @param {Move} move
  */
-function choice(turn, move) {
+function choice(scene, move) {
   const { suit, reverse } = move;
-  if (!suit) return offer(turn, move, say(reverse ? "reverse" : "keep_direction"), "choice");
-  return offer(turn, move, [icon(`suit-${suit}`), label("suit", suit)], `choice suit-${suit}`);
+  if (!suit) return offer(scene, move, say(reverse ? "reverse" : "keep_direction"), "choice");
+  return offer(scene, move, [icon(`suit-${suit}`), label("suit", suit)], `choice suit-${suit}`);
 }

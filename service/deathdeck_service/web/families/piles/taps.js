@@ -1,22 +1,26 @@
 // A move takes two taps: a card, and then a pile.
 
-/** @import { PilesTable } from "../../api/types.js" */
+/** @import { Move, PilesTable } from "../../api/types.js" */
 /** @import { Turn } from "../../table/turn.js" */
+import { listed, say } from "../../words/index.js";
 
 /**
+ * On each pile that the turn still owes.
  * @param {PilesTable} table
- * @param {Turn} turn
  * @param {string} card
- * @param {number} place
+ * @returns {Move[]}
  */
-export function tapCard(table, turn, card, place) {
-  const piles = new Set(turn.legal({ card }).map((move) => move.pile ?? 0));
-  if (place === turn.picks.place) {
-    // A second tap plays a card that has only one pile to go to, and puts any other back.
-    return piles.size === 1 ? tapPile(turn, [...piles][0]) : turn.putBack();
-  }
-  turn.pick({ place: turn.mine ? place : undefined, hint: turn.picks.hint });
-  if (!piles.size) return turn.askWhy({ type: "play", card, pile: table.cover ?? table.open[0] });
+export function tries({ cover, open, piles }, card) {
+  const owed = cover === null ? open : [cover];
+  const any = piles.findIndex(({ dead }) => !dead);
+  return (owed.length ? owed : [any]).map((pile) => ({ type: "play", card, pile }));
+}
+
+/** @param {Move[]} moves */
+export function where(moves) {
+  const numbers = moves.flatMap(({ pile }) => (typeof pile === "number" ? `${pile + 1}` : []));
+  if (numbers.length > 1) return say("some_piles", { numbers: listed(numbers) });
+  return numbers[0] && say("pile", { pile: numbers[0] });
 }
 
 /**

@@ -4,24 +4,27 @@
 /** @import { Stage } from "../../table/effects.js" */
 /** @import { Family } from "../family.js" */
 import { announce, dealCards, headline, playCard } from "../../table/effects.js";
+import { offer } from "../../table/prompt.js";
 import { face, shortName } from "../../ui/cards.js";
 import { h } from "../../ui/dom.js";
 import { fly, spot, wait } from "../../ui/motion.js";
 import { label, say } from "../../words/index.js";
-import { FIGURES, felt } from "./middle.js";
+import { FIGURES, felt, still } from "./middle.js";
 
 /** @type {Family<TricksTable>} */
 export const tricks = {
   emblem: ["JS", "AC", "QH"],
   figures: FIGURES,
   felt,
+  still,
 
   standing: ({ total, trick_points: points }) => [
     h("b", {}, say("marks", { count: total })),
     " ",
     h("span", {}, say("points", { count: points ?? 0 })),
   ],
-  changesHead: () => say("marks_head"),
+  totalsHead: () => say("marks_head"),
+  scoring: () => say("marks_won"),
 
   sketch(table, { type, seat, card }) {
     if (type === "trick_won") table.trick = [];
@@ -36,12 +39,27 @@ export const tricks = {
     judgement_day: headline,
     trick_won: gatherTrick,
   },
+  spotlight: ({ type, seat }) => (type === "trick_won" ? (seat ?? undefined) : undefined),
   routine: ["drew"],
 
-  tapCard: (_, turn, card) => turn.attempt(turn.legal({ card })[0] ?? { type: "play", card }),
-  focus: ["#hand .lit"],
-  task: (_, may) => say(may.has("discard") ? "ask_discard" : "ask_card"),
-  advice: ({ type, card }) => label("hint", type, { card: card ? shortName(card) : "" }),
+  tries: (_, card) => [{ type: "play", card }],
+  focus: [".prompt .primary"],
+
+  task({ trick }, { you }) {
+    if (you?.legal_moves[0]?.type === "discard") return say("ask_discard");
+    return say(trick.length ? "ask_card" : "ask_lead");
+  },
+  question: ({ card = "" }) => `${shortName(card, FIGURES)}.`,
+  buttons(scene) {
+    const { card } = scene.turn;
+    const [move] = card ? scene.turn.legal({ card }) : [];
+    return move
+      ? [offer(scene, move, say(move.type === "discard" ? "discard_it" : "play_it"))]
+      : [];
+  },
+  describe: ({ type, card }) => label("move", type, { card: shortName(card ?? "", FIGURES) }),
+  howToTap: () => say("tap_play"),
+  keys: () => say("keys_play"),
 };
 
 /** @param {Stage<TricksTable>} stage */

@@ -1,12 +1,13 @@
 // The middle of the table: the trick, the discards, the stock and the last trick.
 
-/** @import { TricksTable } from "../../api/types.js" */
+/** @import { CardTable, TricksTable } from "../../api/types.js" */
 /** @import { Scene } from "../../table/scene.js" */
 import { sideOf } from "../../table/seats.js";
 import { stock } from "../../table/stock.js";
-import { chip, face } from "../../ui/cards.js";
-import { h } from "../../ui/dom.js";
-import { label, nameOf, say } from "../../words/index.js";
+import { chips, face } from "../../ui/cards.js";
+import { button, h } from "../../ui/dom.js";
+import { label, say } from "../../words/index.js";
+import { nameOf } from "../../words/names.js";
 
 export const FIGURES = { JS: "devil", QH: "angel" };
 
@@ -23,20 +24,31 @@ export function felt(table, scene) {
   };
 }
 
+/** @param {CardTable} table */
+export function still({ trick = [] }) {
+  const cards = trick.map(({ card }) => face(card, FIGURES));
+  return [...cards, h("span", { class: "card gap" })];
+}
+
 /**
  * Each card lies in front of the seat that played it.
  * @param {TricksTable} table
  * @param {Scene} scene
  */
 function trick(table, scene) {
-  const { view } = scene.shown;
+  const { turn, shown } = scene;
+  const { view, current } = shown;
+  const [move] = turn.card && !turn.busy ? turn.legal({ card: turn.card }) : [];
   const places = view.seats.map((seat) => {
     const played = table.trick.find((play) => play.seat === seat.seat);
     const whose = played && { role: "group", "aria-label": nameOf(seat) };
+    const wins = current?.type === "trick_won" && current.seat === seat.seat;
+    const card = played ? face(played.card, FIGURES) : h("span", { class: "card gap" });
+    const props = { class: "lit", "aria-label": say("card_here") };
     return h(
       "div",
-      { id: `played-${seat.seat}`, class: sideOf(seat.seat, view), ...whose },
-      played ? face(played.card, FIGURES) : h("span", { class: "card gap" }),
+      { id: `played-${seat.seat}`, class: [sideOf(seat.seat, scene), wins && "wins"], ...whose },
+      move && seat.seat === view.you?.seat ? button(card, () => turn.attempt(move), props) : card,
     );
   });
   const ribbon = isJudgementDay(scene) && h("p", { class: "ribbon" }, say("judgement_day"));
@@ -51,12 +63,12 @@ function isJudgementDay({ shown: { events } }) {
 
 /** @param {TricksTable} table */
 function discards(table) {
-  const cards = table.discards.map(({ card }) => chip(card, FIGURES));
+  const cards = table.discards.map(({ card }) => card);
   return h(
     "div",
     { class: "tray" },
     h("span", { class: "caption" }, say("discards")),
-    h("span", { class: "chips" }, cards),
+    chips(cards, FIGURES),
   );
 }
 
@@ -67,11 +79,7 @@ function lastTrick({ shown: { events, view } }) {
     "div",
     { class: "tray last-trick" },
     h("span", { class: "caption" }, say("last_trick")),
-    h(
-      "span",
-      { class: "chips" },
-      won?.cards?.map((card) => chip(card, FIGURES)),
-    ),
+    chips(won?.cards ?? [], FIGURES),
     won?.combination && h("b", {}, label("combination", won.combination)),
     won &&
       h(

@@ -1,0 +1,177 @@
+// The player whose token this browser holds. One is made only when a seat or a seek needs it.
+
+/** @import { Call } from "./http.js" */
+/** @import { Device, LinkCode, Player, PlayerGrant, PlayerMatch, Seek } from "./types.js" */
+import { recall, remember } from "../memory.js";
+import { ownName } from "../words/names.js";
+import { WAIT_SECONDS, request, unless } from "./http.js";
+
+const LIVE = ["waiting", "playing", "between_deals"];
+const RECENT = 20;
+
+export class Me {
+  #apiKey;
+
+  /** @param {string | null} apiKey */
+  constructor(apiKey) {
+    this.#apiKey = apiKey;
+  }
+
+  /**
+   * Null if there is none, also when another device has erased it or signed this one out.
+   * @param {AbortSignal} signal
+   * @returns {Promise<Player | null>}
+   */
+  async profile(signal) {
+    const known = recall("player");
+    if (!known) return null;
+    const player = await unless(this.#request("v1/me", { signal }), "unauthorized");
+    if (recall("player")?.token === known.token)
+      remember("player", player && { ...known, name: player.name });
+    return player;
+  }
+
+  /**
+   * Makes the player, or gives it the name that has been typed since.
+   * @param {AbortSignal} signal
+   */
+  async ready(signal) {
+    const [player, known] = [await this.profile(signal), recall("player")];
+    const body = { name: ownName() };
+    if (!player || !known)
+      return keep(await request("v1/players", { body, signal, apiKey: this.#apiKey }));
+    const renamed =
+      body.name !== player.name &&
+      (await this.#request("v1/me", { method: "PATCH", body, signal }));
+    return keep({ player: renamed || player, player_token: known.token });
+  }
+
+  /**
+   * Every unfinished match, and the latest that have ended.
+   * @param {AbortSignal} signal
+   */
+  async matches(signal) {
+    const [recent, ...live] = await Promise.all([
+      this.#request(`v1/me/matches?limit=${RECENT}`, { signal }),
+      ...LIVE.map((status) => this.#allMatches(status, signal)),
+    ]);
+    /** @type {PlayerMatch[]} */
+    const all = [...recent.matches, ...live.flat()];
+    return [...new Map(all.map((match) => [match.id, match])).values()];
+  }
+
+  /**
+   * Waits for something to happen in any of the player's matches, and returns the next cursor.
+   * With no cursor, or one that is too old, it returns the present one at once.
+   * @param {string | null} cursor
+   * @param {AbortSignal} signal
+   * @returns {Promise<string>}
+   */
+  async news(cursor, signal) {
+    const query = cursor ? `?after=${encodeURIComponent(cursor)}&wait=${WAIT_SECONDS}` : "";
+    const news = await unless(this.#request(`v1/me/events${query}`, { signal }), "cursor_expired");
+    return news ? news.cursor : this.news(null, signal);
+  }
+
+  /**
+   * @param {object} body
+   * @param {AbortSignal} signal
+   * @returns {Promise<Seek>}
+   */
+  seek(body, signal) {
+    return this.#request("v1/seeks", { body, signal });
+  }
+
+  /**
+   * @param {Seek} seek
+   * @param {AbortSignal} signal
+   * @returns {Promise<Seek>}
+   */
+  waitFor({ id }, signal) {
+    return this.#request(`v1/seeks/${id}?wait=${WAIT_SECONDS}`, { signal });
+  }
+
+  /**
+   * Goes on after the screen has changed. The answer has a match if it came too late.
+   * @param {Seek} seek
+   */
+  async withdraw(seek) {
+    const { signal } = new AbortController();
+    const deleting = this.#request(`v1/seeks/${seek.id}`, { method: "DELETE", signal });
+    await unless(deleting, "wrong_status");
+    return this.waitFor(seek, signal);
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<LinkCode>}
+   */
+  linkCode(signal) {
+    return this.#request("v1/me/link-codes", { body: {}, signal });
+  }
+
+  /**
+   * Becomes the player that made the code.
+   * @param {string} code
+   * @param {AbortSignal} signal
+   */
+  async link(code, signal) {
+    keep(await request("v1/links", { body: { link_code: code }, signal, apiKey: this.#apiKey }));
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<Device[]>}
+   */
+  async devices(signal) {
+    return (await this.#request("v1/me/devices", { signal })).devices;
+  }
+
+  /**
+   * @param {Device} device
+   * @param {AbortSignal} signal
+   */
+  async signOut({ id }, signal) {
+    await unless(this.#request(`v1/me/devices/${id}`, { method: "DELETE", signal }), "not_found");
+  }
+
+  /**
+   * If the first answer is lost, the repeat finds that the token has ended.
+   * @param {AbortSignal} signal
+   */
+  async erase(signal) {
+    await unless(this.#request("v1/me", { method: "DELETE", signal }), "unauthorized");
+    remember("player", null);
+  }
+
+  /**
+   * @param {string} status
+   * @param {AbortSignal} signal
+   */
+  async #allMatches(status, signal) {
+    /** @type {PlayerMatch[]} */
+    const matches = [];
+    const query = new URLSearchParams({ status, limit: "100" });
+    for (;;) {
+      const page = await this.#request(`v1/me/matches?${query}`, { signal });
+      matches.push(...page.matches);
+      if (!page.next_cursor) return matches;
+      query.set("cursor", page.next_cursor);
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @param {Call} call
+   */
+  #request(path, call) {
+    return request(path, { ...call, token: recall("player")?.token });
+  }
+}
+
+/** @param {PlayerGrant} grant */
+function keep({ player: { id, name }, player_token: token }) {
+  remember("player", { id, name, token });
+  remember("name", "");
+  return { id, name, token };
+}

@@ -1,0 +1,52 @@
+// The first screen: the matches that wait for the player, and then starting or joining another.
+
+/** @import { Server } from "../api/server.js" */
+import { unless } from "../api/http.js";
+import { h, update } from "../ui/dom.js";
+import { say } from "../words/index.js";
+import { showPage } from "./frame.js";
+import { codePanel } from "./join.js";
+import { acquaintances, heldMatches, matchList, ownMatches } from "./matches.js";
+import { setupForm } from "./setup.js";
+
+/**
+ * Keeps its lists current until `signal` aborts.
+ * @param {Server} server
+ * @param {AbortSignal} signal
+ */
+export async function showHome(server, signal) {
+  const { me } = server;
+  const [player, held] = await Promise.all([me.profile(signal), heldMatches(signal)]);
+  let cursor = player && (await me.news(null, signal));
+  let own = player ? await ownMatches(me, player, signal) : [];
+
+  const live = h("section", { class: "panel whole live" });
+  const past = h("section", { class: "panel past" });
+  function draw() {
+    const all = [...own, ...held];
+    const [going, over] = [false, true].map((wanted) => all.filter((row) => row.over === wanted));
+    update(live, h("h2", {}, say("your_matches")), matchList(going, server, draw));
+    update(past, h("h2", {}, say("past_matches")), matchList(over, server, draw));
+    [live.hidden, past.hidden] = [!going.length, !over.length];
+    const due = going.some((row) => row.state === "your_turn");
+    document.title = due ? `${say("your_turn")} · Deathdeck` : "Deathdeck";
+  }
+
+  const setup = server.open
+    ? setupForm(server, acquaintances(own), signal)
+    : h("p", {}, say("no_key"));
+  showPage(
+    live,
+    h("section", { class: "panel whole setup" }, setup),
+    codePanel(server, signal),
+    past,
+  );
+  draw();
+
+  while (player && cursor) {
+    const next = await unless(me.news(cursor, signal), "unauthorized");
+    if (next !== cursor) own = next ? await ownMatches(me, player, signal) : [];
+    cursor = next;
+    draw();
+  }
+}

@@ -1,0 +1,26 @@
+// What people and bots are called.
+
+import { recall } from "../memory.js";
+import { say } from "./index.js";
+
+const animals = say("animals").split(" ");
+/** For someone who plays without typing a name. */
+export const NICKNAME = `${animals[pick(animals.length)]} ${10 + pick(90)}`;
+
+export function ownName() {
+  return recall("name").trim() || (recall("player")?.name ?? NICKNAME);
+}
+
+/**
+ * As in the server's sentences. The table gives its bots no names, so that they have none to keep
+ * in another language or to share with a player.
+ * @param {{ seat: number, name: string | null, kind: string, stand_in?: boolean }} seat
+ */
+export function nameOf({ seat, name, kind, stand_in: standsIn }) {
+  return name || say(kind === "bot" && !standsIn ? "bot_name" : "player", { seat: seat + 1 });
+}
+
+/** @param {number} count */
+function pick(count) {
+  return Math.floor(Math.random() * count);
+}
