@@ -12,27 +12,19 @@ from deathdeck.types import Event, Move, SeatView
 
 
 class Calibration(NamedTuple):
-    """The networks learned against weaker seats. This turns their odds into those among equals."""
+    """Turns the odds of a network that learned against weaker seats into those among equals."""
 
-    slope: float
-    shift: float
-    per_seat: float = 0.0
-    """Times the logarithm of the number of seats over four."""
+    slope: float = 1.0
+    shift: float = 0.0
 
-    def __call__(self, chance: float, seats: int) -> float:
+    def __call__(self, chance: float) -> float:
         if chance <= 0 or chance >= 1:
             return chance
-        odds = self.slope * log(chance / (1 - chance))
-        return squash(odds + self.shift + self.per_seat * log(seats / 4))
+        return squash(self.slope * log(chance / (1 - chance)) + self.shift)
 
 
-CALIBRATIONS = {
-    "duel": Calibration(1.0, 0.0),
-    "crowd": Calibration(1.0, 0.0),
-    "triple": Calibration(1.0, 0.0),
-    "tricks": Calibration(1.0, 0.0),
-}
-"""From `python -m tests.bench.review --fit`."""
+CALIBRATIONS = {"tricks": Calibration(0.85, -0.40)}
+"""From `python -m tests.bench.review --fit`. The other networks need none."""
 LEAST_LOSS = 0.02
 """The networks' own noise: two searches of one position can differ by about this much."""
 
@@ -52,8 +44,8 @@ class Judgement(TypedDict):
 def _chances(view: SeatView, events: list[Event], random: Random) -> dict[int, list[float]]:
     """Each move's samples, moved so that their mean is the calibrated one."""
     network, found = strategy_for(view).appraise(view, events, random)
-    calibrated, seats = CALIBRATIONS[network], len(view["seats"])
-    shifts = {move: calibrated(fmean(raw), seats) - fmean(raw) for move, raw in found.items()}
+    calibrated = CALIBRATIONS.get(network, Calibration())
+    shifts = {move: calibrated(fmean(raw)) - fmean(raw) for move, raw in found.items()}
     return {move: [one + shifts[move] for one in raw] for move, raw in found.items()}
 
 

@@ -16,9 +16,9 @@ BETA = 123
 """It sets only the scale: a lead of 400 points is then about ten to one, as in chess."""
 PROVISIONAL_SIGMA = 65
 BOTS = {
-    "death-joker": {"easy": 1000, "medium": 1200, "hard": 1230},
-    "triple-death": {"easy": 1130, "medium": 1200, "hard": 1240},
-    "life-after-death": {"easy": 1010, "medium": 1200, "hard": 1310},
+    "death-joker": {"easy": 1000, "medium": 1200, "hard": 1260},
+    "triple-death": {"easy": 1140, "medium": 1200, "hard": 1280},
+    "life-after-death": {"easy": 990, "medium": 1200, "hard": 1360},
 }
 """A game that is not here takes the first one's."""
 BOT_SIGMA = 20

@@ -30,7 +30,7 @@ _TRIPLE = partial(play_piles, "triple-death", [4])
 STAGES = [
     [[Lesson("duel", _DUEL, 500)], [Lesson("tricks", play_tricks, 1000)]],
     [
-        [Lesson("duel", _DUEL, 320, "duel")],
+        [Lesson("duel", _DUEL, 320, "duel"), Lesson("tricks", play_tricks, 1000, "tricks")],
         [
             Lesson("crowd", _CROWD, 200, "duel"),
             Lesson("triple", _TRIPLE, 120, "crowd"),
