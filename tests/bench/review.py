@@ -29,7 +29,7 @@ JUDGED = 3
 
 
 def choices_of(game, seats, seed, number):
-    """Some of a deal's choices: the level, the view, the events, the move and the share won."""
+    """Some of a deal's choices: the lineup, the view, the events, the move and the share won."""
     rng, lineup = Random(f"{seed} {game} {seats} {number}"), LINEUPS[number % len(LINEUPS)]
     levels = rng.choices(list(LEVELS), k=seats) if lineup == "mixed" else [lineup] * seats
     match = Match(game, seats, {"max_deals": 1}, secret=rng.randbytes(32))
@@ -46,12 +46,12 @@ def choices_of(game, seats, seed, number):
     best = (min if GAMES[game].lowest_wins else max)(points)
     for seat, view, told, move in rng.sample(made, min(len(made), JUDGED)):
         won = (points[seat] == best) / points.count(best)
-        yield lineup, levels[seat], view, seen[seat][:told], move, won
+        yield lineup, view, seen[seat][:told], move, won
 
 
 def raw_chances(game, seats, number):
     rows = []
-    for _, _, view, events, move, won in choices_of(game, seats, "fit", number):
+    for _, view, events, move, won in choices_of(game, seats, "fit", number):
         network, chances = strategy_for(view).appraise(view, events, Random(0))
         rows.append((network, fmean(chances[read_move(move).code()]), won))
     return rows
@@ -73,9 +73,19 @@ def fit(pool, deals, chosen):
         print(f'"{network}": Calibration({", ".join(f"{w:.2f}" for w in weights)}),')
 
 
+def losses_by_level(view, events, judgement):
+    """Of the move that each would make here, since their own deals give them unlike choices."""
+    known, rng = {read_move(judgement["move"]): judgement["loss"]}, Random(str(view))
+    moves = {level: bot(view, events, rng, Budget(100)) for level, bot in LEVELS.items()}
+    for move in moves.values():
+        if read_move(move) not in known:
+            known[read_move(move)] = review.judge(view, events, Random(0), move)["loss"]
+    return {level: known[read_move(move)] for level, move in moves.items()}
+
+
 def judged(game, seats, number):
     rows = []
-    for lineup, level, view, events, move, won in choices_of(game, seats, "measure", number):
+    for lineup, view, events, move, won in choices_of(game, seats, "measure", number):
         started = time.process_time()
         first = review.judge(view, events, Random(0), move)
         seconds, holds = time.process_time() - started, None
@@ -84,7 +94,8 @@ def judged(game, seats, number):
                 str(c["move"]): c["chance"] for c in review.candidates(view, events, Random(1))
             }
             holds = again[str(first["best"])] > again[str(first["move"])]
-        rows.append((lineup, level, first["chance"], first["loss"], won, seconds, holds))
+        losses = losses_by_level(view, events, first)
+        rows.append((lineup, losses, first["chance"], first["loss"], won, seconds, holds))
     return rows
 
 
@@ -103,7 +114,7 @@ def measure(pool, deals, game, seats):
         gap = max((abs(chance - won) for chance, won in cells), default=0)
         print(f"  chance and share won, {name}: {said}; widest gap {gap:.1f}")
     for level in LEVELS:
-        losses = [100 * row[3] for row in rows if row[1] == level]
+        losses = [100 * row[1][level] for row in rows]
         margin = 2 * stdev(losses) / len(losses) ** 0.5
         print(f"  {level} loses {fmean(losses):.2f} ± {margin:.2f} points a choice")
     held = [row[6] for row in rows if row[6] is not None]

@@ -6,6 +6,7 @@ import re
 import time
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.client import RemoteMatch
@@ -15,6 +16,7 @@ DESKTOP, PHONE = (1280, 800), (360, 740)
 PATIENCE_MS = 30_000
 """It only ends a hang."""
 IN_FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"
+not_in_firefox = pytest.mark.skipif(IN_FIREFOX, reason="Playwright can do this only in Chromium.")
 _CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _DOUBLE_TAP_SECONDS, _DOUBLE_TAP_PX = 0.45, 30
 _LEANER = (
@@ -31,6 +33,18 @@ _FORGET = """(pace) => {
   history.replaceState(null, "", "#match=none");
   dispatchEvent(new Event("hashchange"));
 }"""
+_ADD_TO_ORDER = """(extras) => {
+  const send = fetch;
+  window.fetch = async (url, call) => {
+    if (!url.href.endsWith("/v1/matches")) return send(url, call);
+    window.fetch = send;
+    const body = JSON.stringify({ ...JSON.parse(call.body), ...extras });
+    const answer = await send(url, { ...call, body });
+    window.created = await answer.clone().json();
+    return answer;
+  };
+}"""
+"""In the page, since Firefox does not show Playwright a request's body."""
 _CAN_ACT = '#hand.on-turn[aria-busy="false"]'
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -41,7 +55,11 @@ def launched_browser():
     with sync_playwright() as playwright:
         if IN_FIREFOX:  # the stock one, over WebDriver BiDi
             program = need("firefox-esr", "firefox")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+            yield playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=program,
+                firefox_user_prefs={"focusmanager.testmode": True},
+            )
         else:
             program = need(*_CHROMIUMS)
             yield playwright.chromium.launch(executable_path=program, args=[_LEANER, *_NO_GPU])
@@ -88,6 +106,7 @@ class Player:
         if loaded and url != self.page.url:  # or a step could be taken on the screen before
             self.page.evaluate("document.getElementById('screen').replaceChildren()")
         self.page.goto(url)
+        self.page.bring_to_front()  # Firefox shows the focus in only one window
         return self
 
     def start_afresh(self, pace="instant"):
@@ -105,20 +124,14 @@ class Player:
 
     def start(self, api, *choices, name=None, **extras):
         """Send the start screen's form. `extras`, such as a seed, are slipped into the request."""
-
-        def add_extras(route):
-            route.continue_(post_data=route.request.post_data_json | extras)
-
-        if extras:
-            self.page.route("**/v1/matches", add_extras, times=1)
+        self.page.evaluate(_ADD_TO_ORDER, extras)
         for choice in choices:
             self.page.locator(f'input[value="{choice}"]').check()
         if name:
             self.page.get_by_label("Your name").fill(name)
-        with self.page.expect_response("**/v1/matches") as created:
-            self.tap(self.page.locator(".setup form > .primary"))
+        self.tap(self.page.locator(".setup form > .primary"))
         expect(self.page.locator(".match")).to_be_visible()
-        match = RemoteMatch(api, created.value.json())
+        match = RemoteMatch(api, self.page.evaluate("created"))
         match.tokens[0] = self.identity["token"]
         return match
 
@@ -220,9 +233,9 @@ class Player:
 
     def check_manners(self):
         """What must hold whatever a test does."""
-        assert self.complaints == []
+        assert self.complaints == [], self.complaints
         for request in self.requests:
-            assert request.url.startswith(self.url + "/")
+            assert request.url.startswith(self.url + "/"), request.url
             assert not re.search(r"dd[a-z]_", request.url + request.headers.get("referer", ""))
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.client import bot, ok
 from tests.support.positions import piles, tricks
-from tests.table.player import IN_FIREFOX, PHONE, centre
+from tests.table.player import PHONE, centre, not_in_firefox
 from tests.table.positions import CROWDED, TENS, practice, short_deal
 
 _WATCH_FOCUS = """() => {
@@ -54,7 +54,7 @@ def test_a_hint_ends_when_another_card_is_picked_and_never_skips_a_warning(api, 
     assert player.posts("/moves") == []
 
 
-@pytest.mark.skipif(IN_FIREFOX, reason="It sets the time of a tap, as only Chromium allows.")
+@not_in_firefox
 def test_a_double_tap_moves_once(api, new_player):
     """The first tap draws, and puts Pass under the finger."""
     player = new_player(size=PHONE).sit(practice(api, piles("9C 9C 5C", "5H", stock="AC")))
@@ -154,7 +154,8 @@ def test_the_focus_through_a_whole_deal(api, player, game):
                 expect(page.locator(":focus")).to_have_class(re.compile("lit|primary|choice|take"))
                 page.keyboard.press("Enter")
         page.locator(f'.table:not([data-version="{version}"])').wait_for()
-        assert player.posts("/moves")[-1].post_data_json["move"].get("card") == chosen
+        made = [event for event in match.events(after=int(version)) if event["seat"] == 0]
+        assert made[0].get("card") == chosen
     assert len(player.posts("/moves")) > 3
     assert page.evaluate("strays") == 0
     page.keyboard.press("Escape")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.client import GAMES, PLAYER, ok
 from tests.support.positions import pile, piles
 from tests.support.tools import node_modules
-from tests.table.player import DESKTOP, PHONE
+from tests.table.player import DESKTOP, PHONE, not_in_firefox
 from tests.table.positions import CROWDED, last_to_play, practice
 
 TABLET, SIDEWAYS = (768, 1024), (740, 360)
@@ -82,6 +82,7 @@ def test_a_trick_is_announced_at_its_winner_and_covers_nothing(api, new_player):
     assert headline.bounding_box()["y"] >= seat["y"] + seat["height"]
 
 
+@not_in_firefox
 def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, borrow_player):
     player = borrow_player(PHONE).sit(practice(api, CROWDED))
     assert len(player.cards()) == 40
@@ -92,7 +93,7 @@ def test_a_hand_of_forty_is_played_by_touch_without_scrolling(api, borrow_player
     expect(player.log).to_contain_text("Fox plays 5♥ on pile 4.")
 
 
-@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+@pytest.mark.parametrize("motion", ["no-preference", pytest.param("reduce", marks=not_in_firefox)])
 def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, borrow_player, motion):
     match = practice(api, piles("4C", "AH TS 5D 4C 6C 9C", "5C", turn=1))
     player = borrow_player(pace="fast", reduced_motion=motion).sit(match)

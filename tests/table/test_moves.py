@@ -136,7 +136,8 @@ def test_a_hint_is_shown_and_can_be_followed(api, player):
     assert player.cards('[aria-pressed="true"]') == [move["card"]]
     player.press("Do that")
     expect(player.log).to_contain_text("Fox plays")
-    assert [post.post_data_json["move"] for post in player.posts("/moves")] == [move]
+    [played] = [event for event in match.events() if event["type"] == "played"]
+    assert (played["card"], played["pile"]) == (move["card"], move["pile"])
 
 
 def test_the_whole_position_is_told_in_words(api, player):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.client import ok
 from tests.support.positions import piles
+from tests.table.player import not_in_firefox
 from tests.table.positions import practice
 
 POSITION = piles("9H 9S 9D 4C 5C 6C", "5H 5S 5D 3C 4C 7C")
@@ -47,6 +48,7 @@ def test_a_move_made_while_the_server_restarts(site, new_player):
     expect(player.log.locator(".played")).to_have_count(3)
 
 
+@not_in_firefox
 def test_a_move_whose_answer_is_lost_is_made_once(api, player):
     def lose_the_answer(route):
         route.fetch()

@@ -37,7 +37,8 @@ async function route() {
   try {
     await open(new URLSearchParams(location.hash.slice(1)), signal);
   } catch (error) {
-    if (signal.aborted || !(error instanceof Refusal)) throw error;
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) throw error;
     visit.abort();
     closeDialogs();
     showDeadEnd(isRefusal(error, "unauthorized") ? say("no_access") : error.message);
