@@ -25,18 +25,12 @@ UNDERSTOOD = {
     *("additionalProperties", "format", "title", "x-internal"),
 }
 """Any change to another keyword counts as breaking, so that none can slip through."""
-ALLOWED = re.compile(r"[oO]ptions\.decks: minimum has changed")
-"""One deck needs the house rule H1, which no released client can ask for."""
 OPEN_SET_MEMBER = re.compile(r"^- (`\w+`(?: \(\d+\))?)", re.MULTILINE)
 """Event types, error codes (with their status) and reasons are listed in descriptions."""
 
 
 def breaking_changes(old, new):
-    return [
-        found
-        for found in dict.fromkeys(Comparison(old, new).contract())
-        if not ALLOWED.search(found)
-    ]
+    return list(dict.fromkeys(Comparison(old, new).contract()))
 
 
 def operations(contract):

@@ -68,20 +68,32 @@ BREAKING = [
     (f"{READ}|parameters|#2|schema|maximum", 20, "query wait: maximum has changed"),
     (field("NewMatch.seed"), GONE, "NewMatch: seed is gone"),
     (field("NewMatch.seed") + "|type", "string", "NewMatch.seed: null is now refused"),
-    (field("NewSeat.name") + "|maxLength", 20, "NewSeat.name: maxLength has changed"),
-    (field("NewSeat.name") + "|minLength", 1, "NewSeat.name: minLength has changed"),
-    (field("NewSeat.name") + "|pattern", "^[a-z]+$", "NewSeat.name: pattern has changed"),
-    (field("NewSeat.name") + "|enum", ["Ana"], "NewSeat.name: any value is now refused"),
+    (field("NewSeat.name") + "|maxLength", 20, "PlannedSeat.name: maxLength has changed"),
+    (field("NewSeat.name") + "|minLength", 1, "PlannedSeat.name: minLength has changed"),
+    (field("NewSeat.name") + "|pattern", "^[a-z]+$", "PlannedSeat.name: pattern has changed"),
+    (field("NewSeat.name") + "|enum", ["Ana"], "PlannedSeat.name: any value is now refused"),
     ("components|schemas|NewMatch|required", adding("seed"), "NewMatch: seed is now required"),
     ("components|schemas|Level|enum", without("easy"), "easy is now refused"),
-    ("components|schemas|View|additionalProperties", False, "additionalProperties has changed"),
-    (field("View.deadline") + "|format", "date", "View.deadline: format has changed"),
-    (field("View.seconds_left") + "|format", "float", "View.seconds_left: format has changed"),
-    (field("View.dealer"), GONE, "View: dealer is gone"),
-    (field("View.version") + "|type", "string", "View.version: string can now be sent"),
-    (field("View.id") + "|type", ["string", "null"], "View.id: null can now be sent"),
-    (field("View.winners") + "|items|type", "string", "View.winners[]: string can now be sent"),
-    ("components|schemas|View|required", without("you"), "View: you may now be missing"),
+    (
+        "components|schemas|Seat|additionalProperties",
+        False,
+        "additionalProperties has changed",
+    ),
+    (field("ViewFields.deadline") + "|format", "date", "View.deadline: format has changed"),
+    (
+        field("ViewFields.seconds_left") + "|format",
+        "float",
+        "View.seconds_left: format has changed",
+    ),
+    (field("ViewFields.dealer"), GONE, "View: dealer is gone"),
+    (field("ViewFields.version") + "|type", "string", "View.version: string can now be sent"),
+    (field("ViewFields.id") + "|type", ["string", "null"], "View.id: null can now be sent"),
+    (
+        field("ViewFields.winners") + "|items|type",
+        "string",
+        "View.winners[]: string can now be sent",
+    ),
+    ("components|schemas|ViewFields|required", without("you"), "View: you may now be missing"),
     ("components|schemas|MatchStatus|enum", adding("paused"), "paused can now be sent"),
     ("components|schemas|Table|discriminator|mapping|tricks", GONE, "tricks is now refused"),
     (field("TricksTable.won"), GONE, "won is gone"),
@@ -134,8 +146,8 @@ def test_a_renamed_schema_is_breaking_since_generated_types_bear_its_name():
         (field("NewSeat.name") + "|maxLength", 1000),
         ("components|schemas|NewMatch|required", without("game")),
         ("components|schemas|Level|enum", adding("expert")),
-        (field("View.league"), {"type": "string"}),
-        (field("View.dealer") + "|type", "integer"),
+        (field("ViewFields.league"), {"type": "string"}),
+        (field("ViewFields.dealer") + "|type", "integer"),
         ("components|schemas|Event|required", adding("count")),
         (field("Event.type") + "|description", lambda text: text + "\n- `sneezed`: Bless you."),
     ],
@@ -148,12 +160,12 @@ def test_an_addition_is_not_breaking(path, change):
 def test_the_command_fails_until_the_contract_is_frozen_again(tmp_path):
     script = shutil.copy(CURRENT.with_name("compatibility.py"), tmp_path)
     shutil.copy(RELEASED, tmp_path)
-    (tmp_path / CURRENT.name).write_text(json.dumps(changed(field("View.dealer"), GONE)))
+    (tmp_path / CURRENT.name).write_text(json.dumps(changed(field("ViewFields.dealer"), GONE)))
 
     def run(*flags):
         done = subprocess.run([sys.executable, script, *flags], capture_output=True, text=True)
         return done.returncode, done.stderr
 
-    assert run() == (1, "View: dealer is gone\n")
+    assert run() == (1, "MatchView: dealer is gone\n")
     assert run("--freeze") == (0, "")
     assert run() == (0, "")

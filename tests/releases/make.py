@@ -11,9 +11,10 @@ from pathlib import Path
 
 from deathdeck import Match
 from deathdeck_service.store.values import MATCH
+from tests.releases import players
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, some_move
 from tests.support.positions import GO_OUT, LAST_CARD
-from tests.support.servers import Site, free_port
+from tests.support.servers import Site, eventually, free_port
 
 FOLDER = Path(__file__).with_name(f"format-{MATCH.newest}")
 SHORT = {"max_deals": 1}
@@ -80,8 +81,20 @@ def save(name, value):
     (FOLDER / name).write_text(json.dumps(value, ensure_ascii=False) + "\n", "utf-8")
 
 
+def keep_players(site):
+    """Its worker stops before the matches are made that must be left with work to do."""
+    worker, api_key = site.worker(), site.make_key("players")
+    people, paths = players.fill(site.api().client.with_key(api_key))
+    eventually(lambda: people[1].events()[-1] == "match_ended")
+    worker.stop()
+    grants = [{"player": {"id": one.id}, "player_token": one.token} for one in people]
+    kept = {"api_key": api_key, "grants": grants, "paths": paths}
+    save("players.json", kept | {"seen": players.seen(people, paths)})
+
+
 def main(site):
     FOLDER.mkdir()
+    keep_players(site)
     receiver, api_key = f"127.0.0.1:{free_port()}", site.make_key("kept")
     keeper = Keeper(site.api(webhook_hosts=receiver).client.with_key(api_key))
     fill(keeper, f"http://{receiver}/")

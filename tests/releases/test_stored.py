@@ -7,8 +7,10 @@ import pytest
 
 from deathdeck import Match, verify_record
 from deathdeck_service.store.values import MATCH
+from tests.releases import players
 from tests.releases.make import seen
 from tests.support.client import RemoteMatch, ok, refused
+from tests.support.players import RemotePlayer, paired, play_out
 from tests.support.servers import eventually
 
 HERE = Path(__file__).parent
@@ -22,9 +24,10 @@ def read(path):
 
 
 def assert_holds(now, then):
-    """A later release may add fields and reword sentences."""
+    """A later release may add fields and reword sentences. An outage puts a deadline off."""
     if isinstance(then, dict):
-        for name in then.keys() - {"text", "seconds_left"}:
+        assert (now.get("deadline") or "") >= (then.get("deadline") or "")
+        for name in then.keys() - {"text", "seconds_left", "deadline"}:
             assert_holds(now[name], then[name])
     elif isinstance(then, list):
         for pair in zip(now, then, strict=True):
@@ -33,12 +36,16 @@ def assert_holds(now, then):
         assert now == then
 
 
-@every_release
-def test_a_dump_opens_and_every_match_plays_on(site, folder):
+def load_dump(site, folder):
     redis = site.start_redis()
     redis.kill()
     (redis.folder / "dump.rdb").write_bytes((folder / "dump.rdb").read_bytes())
     redis.start()
+
+
+@every_release
+def test_a_dump_opens_and_every_match_plays_on(site, folder):
+    load_dump(site, folder)
     kept = read(folder / "expected.json")
     api = site.local().client.with_key(kept["api_key"])
 
@@ -73,6 +80,24 @@ def test_a_dump_opens_and_every_match_plays_on(site, folder):
             match.join()
         winners = match.play_out()["winners"]
         assert verify_record(ok(match.get("watch", "/record"))).winners == winners
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("*/players.json")), ids=lambda p: p.parent.name)
+def test_players_keep_their_matches_and_ratings_and_play_on(site, path):
+    load_dump(site, path.parent)
+    kept, api = read(path), site.local().client
+    ana, boris, robot = people = [RemotePlayer(api, grant) for grant in kept["grants"]]
+    assert_holds(players.seen(people, kept["paths"]), kept["seen"])
+    (found,) = ok(api.with_key(kept["api_key"]).get("/v1/players?reference=u1"))["players"]
+    assert found["id"] == ana.id
+
+    ok(boris.post(f"{kept['paths']['invited']}/accept"))
+    play_out(kept["paths"]["playing"], ana, robot)
+    for name in ("ended", "playing"):
+        record = ok(ana.get(f"{kept['paths'][name]}/record"))
+        assert verify_record(record).totals == record["totals"]
+    ok(boris.post(f"{paired(ana, boris)}/resign"))
+    assert ana.rated(2)["wins"] == 2
 
 
 @every_release

@@ -35,7 +35,10 @@ def test_the_fullest_tables_fit_every_screen(api, borrow_player, new_player, lan
         practice(api, CROWDED, turn_seconds=600),
         practice(api, piles("XX XX", "5C", "6C", "7C", on=penalties, open=[0, 1])),
         practice(
-            api, last_to_play("2C 3C 4C 5C", "", "", "", trick="2H 3H QH"), seats=long_names[:4]
+            api,
+            last_to_play("2C 3C 4C 5C", "", "", "", trick="2H 3H QH"),
+            seats=long_names[:4],
+            turn_seconds=600,
         ),
         api.create("death-joker", long_names),
     ]

@@ -26,8 +26,8 @@ def test_the_first_screen_opens_on_the_matches_that_wait_old_seats_too(api, borr
         ok(api.post(f"/v1/matches/{made['match']['id']}/moves", {"move": GO_OUT}, token=token))
 
     player.visit()
-    expect(rows(player)).to_contain_text(["In playYou 0Owl 0", "Waiting for players"])
-    expect(rows(player, ".past").first).to_contain_text("You wonYou 0Player 2 19")
+    expect(rows(player)).to_contain_text(["In playYou: 0Owl: 0", "Waiting for players"])
+    expect(rows(player, ".past").first).to_contain_text("You wonYou: 0Player 2: 19")
     ok(api.post("/v1/matches", order, token=token), 201)
     expect(rows(player).first).to_contain_text("Your turn")
     expect(rows(player).first).to_be_in_viewport()
@@ -99,9 +99,14 @@ def test_a_second_device_is_linked_and_signed_out_and_the_player_erased(api, bor
         laptop.press("Sign out")
     expect(phone.page.get_by_role("main")).to_contain_text("holds no seat")
     link()
+    laptop.visit().press("How to play")
+    laptop.press("Try a guided deal")
+    expect(laptop.seat(0)).to_contain_text("Zorka")
+    laptop.visit("#me")
     for _ in range(2):
         laptop.press("Erase me")
     expect(laptop.page.get_by_label("Your name")).to_have_value("")
+    expect(rows(laptop)).to_have_count(0)
     expect(rows(phone)).to_have_count(0)
     assert "Zorka" not in str(match.view()) + laptop.page.evaluate("JSON.stringify(localStorage)")
 

@@ -146,6 +146,11 @@ export class Match {
     }
   }
 
+  async remove() {
+    const token = this.access.host?.token ?? this.access.token;
+    await unless(request(this.path, { method: "DELETE", token, signal: this.signal }), "not_found");
+  }
+
   /** @param {string} route */
   async #whenReady(route) {
     for (;;) {

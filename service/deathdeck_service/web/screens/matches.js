@@ -132,7 +132,7 @@ function item(row, server, pressing) {
         "span",
         {},
         h("bdi", {}, seat.seat === row.seat ? say("you") : nameOf(seat)),
-        row.status !== "waiting" && [" ", h("b", {}, seat.total)],
+        row.status !== "waiting" && [": ", h("b", {}, seat.total)],
       ),
     );
   const link = h(

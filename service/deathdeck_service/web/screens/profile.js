@@ -2,6 +2,7 @@
 
 /** @import { Server } from "../api/server.js" */
 /** @import { Device, Player } from "../api/types.js" */
+import { Match } from "../api/match.js";
 import { recall, remember } from "../memory.js";
 import { riskyButton, toast } from "../ui/dialogs.js";
 import { button, h, table } from "../ui/dom.js";
@@ -31,6 +32,9 @@ export async function showProfile(server, signal) {
     location.assign("#");
   }
   async function erase() {
+    // A guided deal has the player's name, but is not among the player's matches.
+    const guided = recall("places").filter((place) => place.guided);
+    await Promise.all(guided.map((place) => new Match(place, signal).remove()));
     await me.erase(signal);
     remember("name", "");
     remember("setup", {});

@@ -49,7 +49,7 @@ export const tricks = {
     if (you?.legal_moves[0]?.type === "discard") return say("ask_discard");
     return say(trick.length ? "ask_card" : "ask_lead");
   },
-  question: ({ card = "" }) => `${shortName(card, FIGURES)}.`,
+  question: ({ card = "" }) => `${shortName(card)}.`,
   buttons(scene) {
     const { card } = scene.turn;
     const [move] = card ? scene.turn.legal({ card }) : [];

@@ -1,0 +1,48 @@
+"""What came with format 2: players, house rules, resignations and reviews, in an app of their own.
+
+Nothing here has a clock that runs, so that it reads the same in any year.
+"""
+
+from tests.support.client import PLAYER, ok
+from tests.support.players import new_player, paired, play_out
+from tests.support.servers import eventually
+
+RULES = {"hand_size": 4, "decks": 1, "piles": 2, "refill": True, "card_points": {"ace": 11}}
+
+
+def fill(api):
+    """Returns the players, and the paths of the matches that they are left to finish."""
+    ana, boris = new_player(api, "Ana", reference="u1"), new_player(api, "Борис")
+    robot, erased = new_player(api, "Robot", kind="program"), new_player(api, "Cleo")
+    ana.second_device()
+    ok(boris.post(f"{paired(ana, boris)}/resign"))
+    for player in (ana, boris):
+        player.rated()
+
+    def table(guest, **fields):
+        path = ana.create(ana.seat, guest.invited, options=RULES | {"max_deals": 1}, **fields)
+        ok(guest.post(f"{path}/accept"))
+        return path
+
+    ended = table(erased, seed="kept")
+    play_out(ended, ana, erased)
+    eventually(lambda: ok(ana.post(f"{ended}/deals/1/review"))["status"] == "ready")
+    assert erased.send("DELETE", "/v1/me").status_code == 204
+    playing = table(robot, away_after=3)
+    invited = ana.create(ana.seat, boris.invited, options={"max_deals": 1})
+    given_up = ana.create(PLAYER, ana.seat, boris.invited)
+    ok(ana.post(f"{given_up}/abandon"))
+    return [ana, boris, robot], {"ended": ended, "playing": playing, "invited": invited}
+
+
+def seen(players, paths):
+    ana, ended = players[0], paths["ended"]
+    reads = [*paths.values(), f"{ended}/record", f"{ended}/deals/1", "/v1/leaderboards/death-joker"]
+    return {
+        "profiles": [ok(player.get("/v1/me")) for player in players],
+        "lists": [player.matches() for player in players],
+        "events": [player.events() for player in players],
+        "devices": sorted(device["id"] for device in ok(ana.get("/v1/me/devices"))["devices"]),
+        "reads": [ok(ana.get(path)) for path in reads],
+        "review": ok(ana.post(f"{ended}/deals/1/review")),
+    }
