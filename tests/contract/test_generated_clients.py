@@ -50,6 +50,7 @@ def without_times(value):
     )
 
 
+@pytest.mark.slow
 def test_the_typescript_client_compiles_strictly_and_plays(served, shared, folder):
     project = folder / "examples/typescript"
     assert json.loads((project / "tsconfig.json").read_bytes())["compilerOptions"]["strict"]

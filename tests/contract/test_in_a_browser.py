@@ -56,6 +56,7 @@ def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(served,
     assert trouble == []
 
 
+@pytest.mark.slow
 def test_the_three_steps_of_the_docs_page_make_a_move_also_under_a_path_prefix(site, served, page):
     def execute(name, **parameters):
         block = page.locator(f"[id$='-{name}']")

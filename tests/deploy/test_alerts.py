@@ -22,6 +22,7 @@ def metrics_after_a_move(served):
     match = served.create()
     match.step()
     match.stream().close()
+    served.get("/v1/me/stream")
     return served.get("/metrics").text
 
 

@@ -39,6 +39,7 @@ def clone(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_the_first_screen_of_the_readme(site, clone):
     need("curl")
     port = free_port()
@@ -97,6 +98,7 @@ def test_a_built_wheel_plays(site, clone, compiled):
     assert set(left) <= {"!! deploy/__pycache__/"}  # Python's own, from loading the build hook
 
 
+@pytest.mark.slow
 def test_a_git_url_plays_without_a_compiler(site, clone):
     engine = install_and_play(site, f"git+{clone.as_uri()}", CC="no-such-compiler")
     assert not list(engine.rglob("*.so"))

@@ -17,6 +17,7 @@ from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, eventually
 
 
+@pytest.mark.slow
 def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     cluster = Cluster(site, Tls(site.folder / "tls"))
     api, client = start_deathdeck(site, cluster.url, site.start_redis().url)

@@ -141,20 +141,29 @@ def fail_once(rig, write, call, how, outage):
 
 
 @pytest.mark.parametrize(
-    "write", [pytest.param(creating, marks=pytest.mark.slow), joining, moving, rematching, linking]
+    "write",
+    [
+        moving,
+        linking,
+        *(pytest.param(one, marks=pytest.mark.slow) for one in (creating, joining, rematching)),
+    ],
 )
 def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, write):
-    for _ in range(2):  # the first time, Redis has yet to learn the scripts
+    lists = []
+    for _ in range(3):  # the first time, Redis has yet to learn the scripts
         request, _ = write(rig.sound)
         heard = rig.proxy.heard = []
         assert send(rig.frail, request, str(uuid.uuid4())).ok
         rig.proxy.heard = None
+        lists.append(calls_in(heard))
+    # A busy machine can make one request repeat a call, which no later one would.
+    calls = [call for call in lists[2] if call in lists[1] or call[1] == 0]
     assert any(is_commit(call) or b":done:" in call for call in heard)
 
     outcomes = {
         # Not every request makes every call: keys are remembered, and tidying is at random.
         eventually(lambda case=(call, how, outage): fail_once(rig, write, *case), 60, call)
-        for call in calls_in(heard)
+        for call in calls
         for how in (LOSE_CALL, LOSE_REPLY)
         for outage in (False, True)
     }

@@ -18,6 +18,7 @@ MANUAL = (ROOT / "docs/operations.md").read_text()
 AT_ONCE = ("--repl-diskless-sync-delay", "0")
 
 
+@pytest.mark.slow
 def test_a_rolling_restart_drops_no_move_and_a_stopping_server_answers_the_move_in_hand(site):
     url = f"{site.start_redis().url}?socket_timeout=30"
     first, second = (site.api(wait=False, redis_url=url) for _ in range(2))

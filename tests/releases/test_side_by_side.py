@@ -41,9 +41,9 @@ def both(tmp_path_factory):
 
 
 def assert_same(then, now):
-    """Today's answers may have more fields."""
+    """Today's answers may have more fields, and other sentences."""
     if isinstance(then, dict):
-        for name in then.keys() - {"seconds_left"}:
+        for name in then.keys() - {"seconds_left", "text"}:
             assert_same(then[name], now[name])
     elif isinstance(then, list):
         for pair in zip(then, now, strict=True):

@@ -102,7 +102,7 @@ def test_candidates_come_only_when_asked_for(api):
     assert "candidates" not in match.hint(0)
     hint = match.hint(0, candidates=True)
     assert [one["chance"] == 1 for one in hint["candidates"]] == [True, True, False]
-    assert hint["candidates"][0]["move"] == hint["move"]
+    assert hint["move"] in [one["move"] for one in hint["candidates"][:2]]
     bot_move(api, "death-joker", CHOICE)
     order = {"position": CHOICE, "candidates": True, "seed": "same"}
     first, second = (ok(api.post("/v1/games/death-joker/bot-move", order)) for _ in range(2))

@@ -26,7 +26,9 @@ _NOTE_WHAT_PASSES = """() => {
 }"""
 
 
-@pytest.mark.parametrize("language", ["en", "sr", "ru"])
+@pytest.mark.parametrize(
+    "language", ["ru", *(pytest.param(one, marks=pytest.mark.slow) for one in ("en", "sr"))]
+)
 def test_the_fullest_tables_fit_every_screen(api, borrow_player, new_player, language):
     player = borrow_player(PHONE) if language == "en" else new_player(size=PHONE, locale=language)
     penalties = [pile("4S", penalty=16, penalty_from=3)] * 2 + ["5H", "6H", "7H"]
