@@ -1,8 +1,16 @@
+import gc
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.servers import Site  # noqa: E402
+
+
+def pytest_collection_finish():
+    """The tests' libraries are large, and every full collection would walk through them again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

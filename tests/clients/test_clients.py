@@ -18,11 +18,8 @@ from tests.support.tools import need
 pytestmark = pytest.mark.clients
 
 PLAYING = ("go", "python", "typescript-fetch")
-DECODING = (
-    *PLAYING,
-    "dart",
-    *(pytest.param(n, marks=pytest.mark.slow) for n in ("java", "kotlin")),
-)
+SLOW_TO_BUILD = ("dart", "java", "kotlin")
+DECODING = (*PLAYING, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_TO_BUILD))
 FAMILIES = ("death-joker", "life-after-death")
 MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)")
 WIRE_NAME = re.compile("[a-z][a-z0-9_]*")

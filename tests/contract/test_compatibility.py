@@ -22,9 +22,10 @@ def field(name):
 
 def changed(path, change, original=RELEASE):
     """A copy of a contract. `change` is a new value, a function of the old one, or GONE."""
-    parent = contract = copy.deepcopy(original)
+    parent = contract = copy.copy(original)
     *steps, last = [int(key[1:]) if key[0] == "#" else key for key in path.split("|")]
     for step in steps:
+        parent[step] = copy.copy(parent[step])
         parent = parent[step]
     if change is GONE:
         del parent[last]

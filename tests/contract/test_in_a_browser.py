@@ -103,6 +103,7 @@ def listens(port):
         return False
 
 
+@pytest.mark.slow
 def test_the_guides_page_plays_on_through_every_kind_of_break(site, page):
     port = free_port()
     server = site.api(cors_origins=f"http://127.0.0.1:{port}", wait=False)

@@ -228,6 +228,7 @@ def test_a_key_that_could_not_be_checked_is_neither_refused_nor_ignored(site, al
         assert len(ok(client.get("/v1/matches"))["matches"]) == 1
 
 
+@pytest.mark.slow
 def test_bots_finish_their_matches_whichever_call_of_the_worker_fails(site):
     """RQ's own calls and the sweeper's are among them."""
     with closing(Proxy(site.start_redis())) as proxy:

@@ -34,6 +34,7 @@ def test_a_primary_that_is_shut_down_loses_nothing(site):
     check_the_extras(client)
 
 
+@pytest.mark.slow
 def test_what_a_failover_loses_and_what_a_client_then_sees(site):
     group = SentinelGroup(site)
     _, client = start_deathdeck(site, group.url)

@@ -138,7 +138,7 @@ def test_neither_a_new_turn_nor_a_hint_nor_a_reload_moves_the_focus_onto_a_card(
     assert player.posts("/moves") == []
 
 
-@pytest.mark.parametrize("game", ["triple-death", "life-after-death"])
+@pytest.mark.parametrize("game", ["death-joker", "life-after-death"])
 def test_the_focus_through_a_whole_deal(api, player, game):
     seats = [{"kind": "player"}, bot(), bot(), bot()]
     match = api.create(game, seats, position=short_deal(api, game), seed="keys", auto_deal=False)

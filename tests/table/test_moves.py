@@ -11,7 +11,10 @@ from tests.table.player import DESKTOP, PHONE
 from tests.table.positions import CROWDED, TENS, practice, short_deal
 
 
-@pytest.mark.parametrize(("game", "size"), list(zip(GAMES, (DESKTOP, PHONE, PHONE), strict=True)))
+@pytest.mark.parametrize(
+    ("game", "size"),
+    [(GAMES[0], DESKTOP), pytest.param(GAMES[1], PHONE, marks=pytest.mark.slow), (GAMES[2], PHONE)],
+)
 def test_a_whole_deal_against_bots(api, borrow_player, game, size):
     player = borrow_player(size).visit()
     match = player.start(api, game, name="Fox", seed="table", position=short_deal(api, game))
