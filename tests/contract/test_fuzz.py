@@ -26,7 +26,7 @@ from tests.support.players import new_player
 from tests.support.positions import ENDGAME, SEVEN
 from tests.support.servers import Site
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "5"))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "8"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 NO_LIMITS = {"phases": {"coverage": {"enabled": False}}}
 """Trying every limit of every field takes minutes, so only the slow run does."""
