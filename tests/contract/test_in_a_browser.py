@@ -29,6 +29,7 @@ def page():
     assert crashes == []
 
 
+@pytest.mark.slow
 def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(served, page):
     trouble = []
 

@@ -120,6 +120,7 @@ def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, borrow
     expect(player.page.locator("#air > *")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_an_accessibility_scan_of_every_screen(api, borrow_player):
     axe = node_modules(Path(__file__).parent) / "axe-core/axe.min.js"
     player = borrow_player(PHONE)
