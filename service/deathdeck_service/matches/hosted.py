@@ -53,6 +53,11 @@ class Seat:
         return self.kind != "open" and bool(self.token_hash or self.player_id)
 
     @property
+    def stand_in(self) -> bool:
+        """Whether a bot plays for its player."""
+        return self.kind == "bot" and self.held
+
+    @property
     def has_private_reference(self) -> bool:
         """A player's own reference is shown only to the app's secret key."""
         return self.player_id is not None and self.brought_reference

@@ -180,7 +180,7 @@ def _seat_again(hosted: HostedMatch, number: int) -> Seat:
         seat.give_to_player()
     elif seat.kind == "player" and not seat.held:  # its player was erased after the end
         seat.give_to_bot(lobby.DEFAULT_LEVEL)
-    elif seat.kind == "bot" and seat.held:
+    elif seat.stand_in:
         # Its player has left. Deleting the old match must not leave their name in the new one.
         seat.name = seat.reference = seat.player_id = None
     return seat

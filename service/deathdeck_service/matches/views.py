@@ -101,7 +101,7 @@ def _called(number: int, seat: Seat) -> str | None:
 def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat:
     shown, seat = cast(ShownSeat, standing), hosted.seats[standing["seat"]]
     shown["away"], shown["player_id"] = hosted.is_away(standing["seat"]), seat.player_id
-    shown["stand_in"] = seat.kind == "bot" and seat.held
+    shown["stand_in"] = seat.stand_in
     shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
     if role.host and seat.reference is not None and (role.app or not seat.has_private_reference):
         shown["reference"] = seat.reference

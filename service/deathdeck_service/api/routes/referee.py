@@ -64,10 +64,8 @@ def _describe_option(option: Option, say: Callable[[str], str]) -> dict[str, obj
 
 def _describe(game: Game) -> dict[str, object]:
     language = current_caller().language
-    say, tips = (
-        catalogue(language).gettext,
-        game.how_to_play(game.with_defaults({}, game.min_seats)),
-    )
+    say = catalogue(language).gettext
+    tips = game.how_to_play(game.with_defaults({}, game.min_seats))
     described: dict[str, object] = {
         "id": game.id,
         "name": say(game.name),

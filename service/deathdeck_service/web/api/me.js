@@ -5,8 +5,8 @@
 import { recall, remember } from "../memory.js";
 import { ownName } from "../words/names.js";
 import { WAIT_SECONDS, request, unless } from "./http.js";
+import { LIVE } from "./view.js";
 
-const LIVE = ["waiting", "playing", "between_deals"];
 const RECENT = 20;
 
 export class Me {

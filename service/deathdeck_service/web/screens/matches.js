@@ -5,6 +5,7 @@
 /** @import { Player, PlayerMatchSeat, Seat } from "../api/types.js" */
 import { unless } from "../api/http.js";
 import { Match } from "../api/match.js";
+import { LIVE, isOwnTurn } from "../api/view.js";
 import { recall } from "../memory.js";
 import { addressOf, forgetPlace } from "../places.js";
 import { button, h } from "../ui/dom.js";
@@ -54,13 +55,12 @@ export async function heldMatches(signal) {
   let ended = 0;
   return places.flatMap((place, number) => {
     const view = views[number];
-    if (!view || (!GOING.includes(view.status) && ++ended > MOST_ENDED_PLACES)) {
+    if (!view || (!LIVE.includes(view.status) && ++ended > MOST_ENDED_PLACES)) {
       forgetPlace(place);
       return [];
     }
     const seat = matches[number].ownSeat(view)?.seat ?? null;
-    const due = view.status === "playing" && view.table?.turn === view.you?.seat;
-    return [row({ ...view, seat, your_turn: due }, addressOf(place))];
+    return [row({ ...view, seat, your_turn: isOwnTurn(view) }, addressOf(place))];
   });
 }
 
@@ -113,7 +113,7 @@ function row(match, address) {
 /** @param {Summary} match */
 function stateOf({ status, seats, seat, winners, your_turn: due }) {
   if (seat !== null && winners.includes(seat)) return "won";
-  if (!GOING.includes(status) || seat === null) return status;
+  if (!LIVE.includes(status) || seat === null) return status;
   if (seats[seat].kind === "player") return due ? "your_turn" : status;
   return seats[seat].kind === "open" ? "invited" : "left";
 }

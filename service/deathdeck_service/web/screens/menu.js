@@ -3,6 +3,7 @@
 /** @import { Match } from "../api/match.js" */
 /** @import { Seat } from "../api/types.js" */
 /** @import { Scene } from "../table/scene.js" */
+import { LIVE, othersAreBots } from "../api/view.js";
 import { recall, remember } from "../memory.js";
 import { noteOf } from "../places.js";
 import { PACES } from "../table/playback.js";
@@ -71,10 +72,10 @@ function seatSteps({ match, shown: { latest: view } }) {
 
 /** @param {Scene} scene */
 function ownSteps({ match, shown: { latest: view } }) {
-  const { status, you, seats, rated } = view;
-  if (status === "finished" || status === "abandoned") return [];
+  const { status, you, rated } = view;
+  if (!LIVE.includes(status)) return [];
   const hosting = match.isHost(view);
-  const alone = hosting && seats.every(({ seat, kind }) => kind === "bot" || seat === you?.seat);
+  const alone = hosting && othersAreBots(view);
   const leave = async () => {
     await match.act("leave");
     if (!rated) location.replace("#");

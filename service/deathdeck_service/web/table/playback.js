@@ -2,6 +2,7 @@
 
 /** @import { Change } from "../api/stream.js" */
 /** @import { Event, View } from "../api/types.js" */
+import { isOwnTurn, othersAreBots } from "../api/view.js";
 import { familyOf } from "../families/index.js";
 import { recall } from "../memory.js";
 import { wait } from "../ui/motion.js";
@@ -58,14 +59,13 @@ export class Playback {
 
   /** Whether the server waits for the player, even if the table does not show it yet. */
   get due() {
-    const { status, table, you } = this.latest;
-    return status === "playing" && table?.turn === you?.seat;
+    return isOwnTurn(this.latest);
   }
 
   /** Whether the player has no clock, and keeps no other person waiting. */
   get unhurried() {
-    const { seats, you, turn_seconds: clock } = this.latest;
-    return !!you && !clock && seats.every(({ seat, kind }) => kind === "bot" || seat === you.seat);
+    const { you, turn_seconds: clock } = this.latest;
+    return !!you && !clock && othersAreBots(this.latest);
   }
 
   /** Of the latest view's turn. */

@@ -5,6 +5,7 @@
 /** @import { Move, MoveVerdict } from "../api/types.js" */
 /** @import { Playback } from "./playback.js" */
 import { Refusal, isRefusal } from "../api/http.js";
+import { isOwnTurn } from "../api/view.js";
 import { dropSecondTap } from "../ui/taps.js";
 
 /** @typedef {Pick<MoveVerdict, "detail" | "rule"> & { moves: Move[] }} Reason */
@@ -50,8 +51,7 @@ export class Turn {
   }
 
   get mine() {
-    const { status, table, you } = this.#shown.view;
-    return this.#shown.settled && status === "playing" && table?.turn === you?.seat;
+    return this.#shown.settled && isOwnTurn(this.#shown.view);
   }
 
   /** The picked card. */
