@@ -9,7 +9,7 @@ import pytest
 from deathdeck import Match, referee, visible_events
 from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.levels import think
-from deathdeck.bots.meter import DEFAULT_ITERATIONS, Meter
+from deathdeck.bots.meter import DEFAULT_ITERATIONS, LEAST_ITERATIONS, Meter
 from deathdeck.cards import NAMES
 from deathdeck.games import GAMES
 from deathdeck.moves import read_move
@@ -73,7 +73,7 @@ def test_hard_stops_when_either_limit_is_met(game):
         return meter.used
 
     looks = count()
-    assert used(Budget(out_of_time=lambda: True)) < 40
+    assert LEAST_ITERATIONS <= used(Budget(out_of_time=lambda: True)) < LEAST_ITERATIONS + 40
     assert used(Budget(10_000, lambda: next(looks) >= 5)) < 100
     assert 100 <= used(Budget(100, lambda: False)) < 140
     assert used(Budget()) == used(Budget(DEFAULT_ITERATIONS)) > used(Budget(100))
@@ -85,13 +85,13 @@ def test_hard_does_not_think_with_one_legal_move():
     assert LEVELS["hard"](view, [], None, budget) == {"type": "draw"}
 
 
-def turn_of(level, game, position, **options):
+def turn_of(level, game, position, budget=None):
     """The match after seat 0 has had its turn."""
-    match = Match(game, options=options, position=position, seed="")
+    match = Match(game, position=position, seed="")
     events = match.deal()
     while match.turn == 0:
         view, seen = match.view(0), visible_events(events, 0)
-        events += match.play(0, LEVELS[level](view, seen, Random(0), Budget()))
+        events += match.play(0, LEVELS[level](view, seen, Random(0), budget or Budget()))
     return match
 
 
@@ -104,6 +104,13 @@ def test_every_level_knocks(level):
 def test_hard_finds_the_one_order_that_goes_out():
     position = piles("KH KS 7S 3H 8C", "9C KD 5C", on=("7H", "3C", "QD"), stock="AC 5C 6C")
     assert turn_of("hard", "death-joker", position).last_result["points"][0] == 0
+
+
+@pytest.mark.parametrize("hand", ["5H 3H", "3H QH 5H", "KS 4S 7S"])
+def test_hard_goes_out_even_when_its_time_is_gone_before_it_starts(hand):
+    position = piles(hand, "9C KD", stock="6C 9C TC 7C", knocks=["knocked", "knocked"])
+    match = turn_of("hard", "death-joker", position, Budget(out_of_time=lambda: True))
+    assert match.last_result["points"][0] == 0
 
 
 @pytest.mark.parametrize(("theirs", "lays_down"), [(40, True), (5, False)])

@@ -5,6 +5,8 @@ from typing import Final
 from deathdeck.bots.interface import Budget
 
 DEFAULT_ITERATIONS: Final = 1000
+LEAST_ITERATIONS: Final = 32
+"""Made however late it is, so that a busy or cold machine still sees a small hand go out."""
 MOST_ITERATIONS: Final = 100_000
 """Bounds a search whose time never runs out."""
 
@@ -21,5 +23,5 @@ class Meter:
 
     def spent(self) -> bool:
         if self._out_of_time is not None and self._out_of_time():
-            self._most = 0
+            self._most = min(self._most, LEAST_ITERATIONS)
         return self.used >= self._most
