@@ -14,7 +14,8 @@ from deathdeck_service.matches import tokens
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
 from deathdeck_service.store.seeks import Waiting, _pool_of
-from deathdeck_service.store.values import PROFILE, SEEK, SKILL
+from deathdeck_service.store.values.players import PROFILE, SKILL
+from deathdeck_service.store.values.seeks import SEEK
 from tests.bench import load
 from tests.bench.rig import ROUNDS, compare, cost, report, run_parts, start_api
 from tests.support.client import OPEN, PLAYER, ok

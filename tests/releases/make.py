@@ -10,7 +10,7 @@ import uuid
 from pathlib import Path
 
 from deathdeck import Match
-from deathdeck_service.store.values import MATCH
+from deathdeck_service.store.values.matches import MATCH
 from tests.releases import players
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, some_move
 from tests.support.positions import GO_OUT, LAST_CARD

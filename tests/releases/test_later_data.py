@@ -8,7 +8,7 @@ import pytest
 from deathdeck import InvalidInput, Match, verify_record, visible_events
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.codec import Added, Codec
-from deathdeck_service.store.values import JoinCode
+from deathdeck_service.store.values.matches import JoinCode
 from tests.support.client import PLAYER, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from deathdeck import Match, verify_record
-from deathdeck_service.store.values import MATCH
+from deathdeck_service.store.values.matches import MATCH
 from tests.releases import players
 from tests.releases.make import seen
 from tests.support.client import RemoteMatch, ok, refused

@@ -18,7 +18,7 @@ from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.matches.writer import Action
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.apps import ApiKey
-from deathdeck_service.store.values import Profile
+from deathdeck_service.store.values.players import Profile
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
-from deathdeck_service.store.values import Profile
+from deathdeck_service.store.values.players import Profile
 
 _PROGRAM_SECONDS = 20
 """How often a program's stream says that it is listening."""

@@ -17,7 +17,7 @@ from deathdeck_service.players.facts import deliver_at_once
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.queues import ADVICE, BACKGROUND, REVIEWS
-from deathdeck_service.store.values import BotMoveJob, MatchJob
+from deathdeck_service.store.values.jobs import BotMoveJob, MatchJob
 
 _RUN_SECONDS = 0.1
 """After this long a job goes to the back of the queue, so that no match starves the rest."""

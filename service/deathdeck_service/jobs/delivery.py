@@ -14,7 +14,7 @@ from urllib3.util import Retry, parse_url
 
 from deathdeck_service import VERSION
 from deathdeck_service.problems import IN_UTF_8
-from deathdeck_service.store.values import PendingWebhook
+from deathdeck_service.store.values.apps import PendingWebhook
 
 DELIVERED = "delivered"
 

@@ -13,7 +13,7 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.keyspace import BUCKETS
 from deathdeck_service.store.loops import start_loop
-from deathdeck_service.store.values import FACT
+from deathdeck_service.store.values.players import FACT
 
 _LEASE_MS = 2000
 _ERASING_LEASE_MS = 10_000

@@ -10,7 +10,7 @@ from deathdeck_service.matches.reviews import call_reviewer, id_of, job_for, sha
 from deathdeck_service.matches.stored import restore
 from deathdeck_service.store import Store
 from deathdeck_service.store.queues import REVIEWS
-from deathdeck_service.store.values import ReviewJob
+from deathdeck_service.store.values.jobs import ReviewJob
 
 _SLICE_SECONDS = 0.2
 """About the longest that a live turn waits for a review."""

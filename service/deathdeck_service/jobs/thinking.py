@@ -14,7 +14,7 @@ from deathdeck_service.settings import MAX_THINK_MS
 from deathdeck_service.store import Store
 from deathdeck_service.store.counters import THINK_BUCKETS
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.values import Advice
+from deathdeck_service.store.values.jobs import Advice
 
 _LEAST_SHARE = 0.1
 

@@ -17,7 +17,7 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
 from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.loops import start_loop, surviving
-from deathdeck_service.store.values import WEBHOOK, PendingWebhook
+from deathdeck_service.store.values.apps import WEBHOOK, PendingWebhook
 
 BACK_OFF_SECONDS = (1, 5, 30, 120, 600, 1800, 3600, 7200, 14400, 28800, 43200)
 AT_ONCE_PER_RECEIVER = 16

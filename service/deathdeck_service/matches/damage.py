@@ -7,7 +7,7 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.matches import MatchIndex
-from deathdeck_service.store.values import StoredMatch
+from deathdeck_service.store.values.matches import StoredMatch
 
 
 def index_for_its_host(store: Store, match_id: str, credential: Credential) -> MatchIndex:

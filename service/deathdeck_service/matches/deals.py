@@ -16,7 +16,7 @@ from deathdeck_service.matches.stored import restore
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.values import LogEntry
+from deathdeck_service.store.values.matches import LogEntry
 
 
 class ShownMove(RecordedMove):

@@ -20,7 +20,7 @@ from deathdeck_service.store.queues import (
     TURNS,
     Queues,
 )
-from deathdeck_service.store.values import Advice, BotMoveJob, MatchJob
+from deathdeck_service.store.values.jobs import Advice, BotMoveJob, MatchJob
 
 GRACE_MS = 2000
 """How long a turn is left to its job before a sweeper calls a worker again."""

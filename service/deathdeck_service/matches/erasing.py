@@ -5,7 +5,7 @@ from deathdeck_service.matches import joining, lifetime, lobby, play
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.matches.stored import dump, restore
-from deathdeck_service.store.values import LogEntry
+from deathdeck_service.store.values.matches import LogEntry
 
 
 def erase_player(hosted: HostedMatch, player_id: str) -> Change:

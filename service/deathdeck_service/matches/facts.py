@@ -7,7 +7,7 @@ from deathdeck.games import GAMES
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.store.inboxes import ENDED
-from deathdeck_service.store.values import Fact, Listed, Placing
+from deathdeck_service.store.values.players import Fact, Listed, Placing
 
 _ENDS = ("match_ended", "match_abandoned")
 

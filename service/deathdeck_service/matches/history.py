@@ -11,7 +11,7 @@ from deathdeck_service.matches.hosted import HostedMatch, Role, no_such_match
 from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.views import show_events
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.values import LogEntry
+from deathdeck_service.store.values.matches import LogEntry
 
 PAGE_VERSIONS = 200
 

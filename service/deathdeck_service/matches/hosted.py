@@ -9,7 +9,8 @@ from deathdeck.types import Status
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.matches import MatchIndex
-from deathdeck_service.store.values import Outage, Profile, SeatKind
+from deathdeck_service.store.values.matches import Outage, SeatKind
+from deathdeck_service.store.values.players import Profile
 
 MatchStatus = Status | Literal["abandoned"]
 

@@ -9,7 +9,7 @@ from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values import Profile
+from deathdeck_service.store.values.players import Profile
 
 
 class Voucher(NamedTuple):

@@ -14,7 +14,9 @@ from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change, Secrets
 from deathdeck_service.matches.hosted import LIVE, HostedMatch, MatchSettings, Seat
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values import Pairing, Profile, SeatKind
+from deathdeck_service.store.values.matches import SeatKind
+from deathdeck_service.store.values.players import Profile
+from deathdeck_service.store.values.seeks import Pairing
 
 
 class NewSeat(TypedDict):

@@ -8,7 +8,7 @@ from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import LIVE, HostedMatch, Seat
 from deathdeck_service.matches.join_codes import new_join_code
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values import Profile
+from deathdeck_service.store.values.players import Profile
 
 DEFAULT_LEVEL = "medium"
 MAX_SEAT_CHANGES = 200

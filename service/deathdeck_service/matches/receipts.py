@@ -16,7 +16,7 @@ from deathdeck_service.matches.views import MatchView, show_change
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.keyspace import BUCKETS
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.values import Receipt
+from deathdeck_service.store.values.matches import Receipt
 
 _NONCE_BYTES = 12
 

@@ -9,7 +9,8 @@ from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.queues import REVIEW_DEAL, REVIEWS, Queues
-from deathdeck_service.store.values import Review, ReviewJob
+from deathdeck_service.store.values.jobs import ReviewJob
+from deathdeck_service.store.values.matches import Review
 
 _WAITING_SECONDS = 600
 

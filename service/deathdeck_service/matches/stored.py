@@ -8,7 +8,7 @@ from deathdeck_service.matches.hosted import HostedMatch, MatchSettings, Seat, n
 from deathdeck_service.store import Store
 from deathdeck_service.store.codec import newer_release
 from deathdeck_service.store.errors import Damaged
-from deathdeck_service.store.values import MATCH, SEAT, StoredMatch, StoredSeat
+from deathdeck_service.store.values.matches import MATCH, SEAT, StoredMatch, StoredSeat
 
 
 def load(store: Store, match_id: str) -> HostedMatch:

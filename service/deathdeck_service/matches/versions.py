@@ -11,7 +11,7 @@ from deathdeck_service.matches.stored import dump
 from deathdeck_service.matches.webhooks import Webhooks
 from deathdeck_service.settings import Settings
 from deathdeck_service.store.matches import Write
-from deathdeck_service.store.values import LogEntry
+from deathdeck_service.store.values.matches import LogEntry
 
 _BEYOND_A_MOVE = frozenset(("deal_started", "seat_away", "seat_returned"))
 """What playing a logged move again would not bring about."""

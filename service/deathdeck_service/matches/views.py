@@ -11,7 +11,7 @@ from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.clocks import deadline_of
 from deathdeck_service.matches.events import EVENT_TYPES
 from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role, Seat
-from deathdeck_service.store.values import SeatKind
+from deathdeck_service.store.values.matches import SeatKind
 
 
 class ShownSeat(Standing):

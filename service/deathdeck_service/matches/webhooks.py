@@ -12,7 +12,12 @@ from deathdeck_service.logs import warn
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.values import AppWebhook, PendingWebhook, WebhookData, WebhookFacts
+from deathdeck_service.store.values.apps import (
+    AppWebhook,
+    PendingWebhook,
+    WebhookData,
+    WebhookFacts,
+)
 
 USUAL_EVENTS = ("your_turn", "deal_ended", "match_ended")
 EVENTS = (*USUAL_EVENTS, "seat_joined", "seat_left", "timed_out", "invited")

@@ -22,7 +22,8 @@ from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.matches import NewReceipt, Write
 from deathdeck_service.store.transaction import TRIES, contended
-from deathdeck_service.store.values import Fact, Receipt
+from deathdeck_service.store.values.matches import Receipt
+from deathdeck_service.store.values.players import Fact
 
 _NO_CAP = nullcontext()
 

@@ -8,7 +8,7 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.listing import match_id_in
-from deathdeck_service.store.values import FACT, Fact, ListEntry
+from deathdeck_service.store.values.players import FACT, Fact, ListEntry
 
 
 def deliver(store: Store, fact: Fact) -> None:

@@ -17,7 +17,8 @@ from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.matches import NewReceipt
 from deathdeck_service.store.players import Loaded, bucket_of
 from deathdeck_service.store.transaction import TRIES, contended
-from deathdeck_service.store.values import Device, PlayerKind, Profile, Receipt
+from deathdeck_service.store.values.matches import Receipt
+from deathdeck_service.store.values.players import Device, PlayerKind, Profile
 
 MOST_DEVICES = 20
 _LINK_CODE_LENGTH = 10

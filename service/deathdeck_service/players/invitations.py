@@ -12,7 +12,8 @@ from deathdeck_service.matches.stored import restore
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
-from deathdeck_service.store.values import Profile, StoredMatch
+from deathdeck_service.store.values.matches import StoredMatch
+from deathdeck_service.store.values.players import Profile
 
 MOST = {"sent": 20, "received": 50}
 """So that no one sender can take all of another player's places."""

@@ -12,7 +12,7 @@ from deathdeck_service.matches.stored import restore_or_404
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.listing import match_id_in
-from deathdeck_service.store.values import Listed, ListedSeat, ListEntry
+from deathdeck_service.store.values.players import Listed, ListedSeat, ListEntry
 
 
 class OwnMatch(TypedDict):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from deathdeck_service.store import Store
 from deathdeck_service.store.ratings import Skills
-from deathdeck_service.store.values import Placing, Skill
+from deathdeck_service.store.values.players import Placing, Skill
 
 if TYPE_CHECKING:
     from openskill.models import BradleyTerryFull

@@ -21,7 +21,8 @@ from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.matches import NewReceipt
 from deathdeck_service.store.seeks import MOST_WAITING, Waiting
 from deathdeck_service.store.transaction import TRIES, contended
-from deathdeck_service.store.values import Pairing, Profile, Seek, SeekStatus, Terms
+from deathdeck_service.store.values.players import Profile
+from deathdeck_service.store.values.seeks import Pairing, Seek, SeekStatus, Terms
 
 _LATE_BOTS_MS = 2000
 """A seek whose bots are due as it expires still gets them, if it is looked at this soon."""

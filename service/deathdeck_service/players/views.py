@@ -7,7 +7,8 @@ from deathdeck_service.clock import rfc3339
 from deathdeck_service.players.identity import device_id
 from deathdeck_service.players.ratings import Standing, standing
 from deathdeck_service.store import Store
-from deathdeck_service.store.values import Profile, Seek
+from deathdeck_service.store.values.players import Profile
+from deathdeck_service.store.values.seeks import Seek
 
 
 class Rating(Standing):

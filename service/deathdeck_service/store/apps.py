@@ -5,7 +5,7 @@ from typing import NamedTuple
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.values import (
+from deathdeck_service.store.values.apps import (
     API_KEY,
     APP_WEBHOOK,
     WEBHOOK_SECRET,

@@ -7,7 +7,13 @@ import orjson
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.listing import REFILE, match_id_in
-from deathdeck_service.store.values import LIST_ENTRY, PLAYER_EVENT, ListEntry, Notice, PlayerEvent
+from deathdeck_service.store.values.players import (
+    LIST_ENTRY,
+    PLAYER_EVENT,
+    ListEntry,
+    Notice,
+    PlayerEvent,
+)
 
 EVENTS_KEPT = 1000
 ENDED_KEPT = 1000

@@ -15,21 +15,19 @@ from deathdeck_service.store import keyspace
 from deathdeck_service.store.errors import Damaged, is_wrong_type
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.listing import REFILE
-from deathdeck_service.store.values import (
+from deathdeck_service.store.values.apps import WEBHOOK, PendingWebhook
+from deathdeck_service.store.values.matches import (
     ENTRY,
-    FACT,
     JOIN_CODE,
     MATCH,
     RECEIPT,
     RESULT,
     UPTIME,
-    WEBHOOK,
-    Fact,
     LogEntry,
-    PendingWebhook,
     Receipt,
     StoredMatch,
 )
+from deathdeck_service.store.values.players import FACT, Fact
 
 RECEIPT_MS = 25 * 3600 * 1000
 _OUTBOX_MS = 7 * 24 * 3600 * 1000

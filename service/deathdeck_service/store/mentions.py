@@ -5,7 +5,7 @@ from collections.abc import Callable
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.transaction import Transaction
-from deathdeck_service.store.values import ENTRY, LogEntry
+from deathdeck_service.store.values.matches import ENTRY, LogEntry
 
 _PAGE = 200
 

@@ -11,7 +11,7 @@ from deathdeck_service.store.keyspace import BUCKETS, NO_APP
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.matches import NewReceipt, keep_apart
 from deathdeck_service.store.transaction import Transaction
-from deathdeck_service.store.values import POINTER, PROFILE, Profile
+from deathdeck_service.store.values.players import POINTER, PROFILE, Profile
 
 LINK_CODE_SECONDS = 600
 LISTENING_MS = 60_000

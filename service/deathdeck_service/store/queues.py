@@ -14,9 +14,16 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from deathdeck_service.clock import now_ms
-from deathdeck_service.store import keyspace, values
+from deathdeck_service.store import keyspace
 from deathdeck_service.store.codec import Codec, Value
 from deathdeck_service.store.link import Link
+from deathdeck_service.store.values.jobs import (
+    ADVICE_GIVEN,
+    BOT_MOVE_JOB,
+    MATCH_JOB,
+    REVIEW_JOB,
+    Advice,
+)
 
 CLOCKS = "deathdeck-clocks"
 """Turns of players who have run out of time."""
@@ -89,10 +96,10 @@ class Task(Generic[Value]):
     codec: Codec[Value]
 
 
-PLAY_TURN = Task("turn", values.MATCH_JOB)
-GIVE_HINT = Task("hint", values.MATCH_JOB)
-CHOOSE_MOVE = Task("bot_move", values.BOT_MOVE_JOB)
-REVIEW_DEAL = Task("review", values.REVIEW_JOB)
+PLAY_TURN = Task("turn", MATCH_JOB)
+GIVE_HINT = Task("hint", MATCH_JOB)
+CHOOSE_MOVE = Task("bot_move", BOT_MOVE_JOB)
+REVIEW_DEAL = Task("review", REVIEW_JOB)
 
 
 class Queues:
@@ -173,16 +180,16 @@ class Queues:
                 return (datetime.now(UTC) - job.enqueued_at.replace(tzinfo=UTC)).total_seconds()
         return 0.0
 
-    def advice(self, job_id: str) -> values.Advice | None:
-        return values.ADVICE_GIVEN.decode_if_any(self._link.client.get(keyspace.answer(job_id)))
+    def advice(self, job_id: str) -> Advice | None:
+        return ADVICE_GIVEN.decode_if_any(self._link.client.get(keyspace.answer(job_id)))
 
-    def advise(self, job_id: str, advice: values.Advice, seconds: int) -> None:
-        stored = values.ADVICE_GIVEN.encode(advice)
+    def advise(self, job_id: str, advice: Advice, seconds: int) -> None:
+        stored = ADVICE_GIVEN.encode(advice)
         self._link.client.set(keyspace.answer(job_id), stored, ex=seconds)
 
     def claim(self, job_id: str, seconds: int) -> bool:
         """Says that a bot is thinking, unless that or its answer has been said already."""
-        thinking = values.ADVICE_GIVEN.encode({"move": None})
+        thinking = ADVICE_GIVEN.encode({"move": None})
         return bool(self._link.client.set(keyspace.answer(job_id), thinking, ex=seconds, nx=True))
 
 

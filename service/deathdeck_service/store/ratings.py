@@ -7,7 +7,7 @@ from deathdeck_service.store import keyspace
 from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.transaction import TRIES, Transaction, contended
-from deathdeck_service.store.values import SKILL, PlayerKind, Skill
+from deathdeck_service.store.values.players import SKILL, PlayerKind, Skill
 
 _COUNTED_SECONDS = 30 * 24 * 3600
 Skills = dict[str, Skill]

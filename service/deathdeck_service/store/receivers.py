@@ -9,7 +9,7 @@ from typing import NamedTuple
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.values import GONE_ENDPOINT
+from deathdeck_service.store.values.apps import GONE_ENDPOINT
 
 MOST_PENDING = 100_000
 _KEPT_SECONDS = 7 * 24 * 3600

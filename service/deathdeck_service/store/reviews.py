@@ -2,7 +2,8 @@
 
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.values import REVIEW, Review, ReviewJob
+from deathdeck_service.store.values.jobs import ReviewJob
+from deathdeck_service.store.values.matches import REVIEW, Review
 
 _EXTEND = """#!lua
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end

@@ -11,7 +11,8 @@ from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.link import Link
 from deathdeck_service.store.matches import RECEIPT_MS, NewReceipt
 from deathdeck_service.store.transaction import Transaction
-from deathdeck_service.store.values import PAIRING, RECEIPT, SEEK, Pairing, Receipt, Seek
+from deathdeck_service.store.values.matches import RECEIPT, Receipt
+from deathdeck_service.store.values.seeks import PAIRING, SEEK, Pairing, Seek
 
 MOST_WAITING = 10
 """Of one player's seeks."""

@@ -5,7 +5,7 @@ Every API process writes a pulse. A gap between two pulses is an outage, whateve
 
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.link import Link
-from deathdeck_service.store.values import UPTIME, Outage
+from deathdeck_service.store.values.matches import UPTIME, Outage
 
 PULSE_SECONDS = 0.25
 _SHORTEST_OUTAGE_MS = 1000

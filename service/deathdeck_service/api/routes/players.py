@@ -13,7 +13,7 @@ from deathdeck_service.players import views
 from deathdeck_service.players.identity import Grant, NewPlayer, read_link_code
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.players import Loaded
-from deathdeck_service.store.values import Profile
+from deathdeck_service.store.values.players import Profile
 
 blp = Blueprint(
     "players", __name__, url_prefix="/v1", description="The people and programs of an app."

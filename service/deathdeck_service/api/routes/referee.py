@@ -22,7 +22,7 @@ from deathdeck_service.language import catalogue, translate
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.dispatch import ask_bot_move
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values import Advice
+from deathdeck_service.store.values.jobs import Advice
 
 blp = Blueprint(
     "referee",

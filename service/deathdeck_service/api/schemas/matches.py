@@ -22,7 +22,7 @@ from deathdeck_service.api.schemas.play import (
     Table,
 )
 from deathdeck_service.matches.hosted import STATUSES
-from deathdeck_service.store.values import SeatKind
+from deathdeck_service.store.values.matches import SeatKind
 
 MAX_WAIT_SECONDS = 30
 KINDS = get_args(SeatKind)
