@@ -1,6 +1,7 @@
 """Rules of thumb to try `hard` against: `deathdeck arena hard tests.bench.styles:shedder`.
 
-None of them took part in fitting `hard`. They use only the public view.
+None of them took part in fitting the networks, but `racer` and `hoarder` helped to choose the
+shares of styles that `hard` expects in Life after Death. They use only the public view.
 """
 
 from collections import Counter

@@ -12,6 +12,7 @@ from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.piles.beliefs import believe
 from deathdeck.bots.review import candidates
 from deathdeck.bots.tricks import beliefs as tricks_beliefs
+from deathdeck.bots.tricks.heuristics import THRIFTY
 from deathdeck.cards import CARDS, NAMES, names
 from tests.support.positions import piles, play
 from tests.support.random_play import states, usual_move
@@ -190,7 +191,7 @@ def test_sampled_hands_in_life_after_death_hold_only_unseen_cards():
         if (seat := match.turn) is not None:
             truth = match.position()
             beliefs = tricks_beliefs.believe(match.view(seat), visible_events(events, seat))
-            world = beliefs.sample(random, beliefs.styles(random)).position({})
+            world = beliefs.sample(random, [THRIFTY] * 4).position({})
             assert world["hands"][seat] == truth["hands"][seat]
             assert list(map(len, world["hands"])) == list(map(len, truth["hands"]))
             assert every_card(world) == every_card(truth)

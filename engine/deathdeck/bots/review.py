@@ -23,7 +23,7 @@ class Calibration(NamedTuple):
         return squash(self.slope * log(chance / (1 - chance)) + self.shift)
 
 
-CALIBRATIONS = {"crowd": Calibration(1.34, -0.08), "tricks": Calibration(0.85, -0.40)}
+CALIBRATIONS = {"crowd": Calibration(1.34, -0.08), "tricks": Calibration(0.84, -0.36)}
 """From `python -m tests.bench.review --fit`. The other networks need none."""
 LEAST_LOSS = 0.02
 """The networks' own noise: two searches of one position can differ by about this much."""

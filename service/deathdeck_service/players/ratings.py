@@ -18,7 +18,7 @@ PROVISIONAL_SIGMA = 65
 BOTS = {
     "death-joker": {"easy": 1000, "medium": 1200, "hard": 1260},
     "triple-death": {"easy": 1140, "medium": 1200, "hard": 1280},
-    "life-after-death": {"easy": 990, "medium": 1200, "hard": 1360},
+    "life-after-death": {"easy": 1000, "medium": 1200, "hard": 1340},
 }
 """A game that is not here takes the first one's."""
 BOT_SIGMA = 20

@@ -54,9 +54,6 @@ class Beliefs:
             gone |= 1 << card
         self.unseen = [card for card in _PACK if not gone >> card & 1]
 
-    def styles(self, random: Random) -> list[int]:
-        return [habits.style(random) for habits in self.habits]
-
     def sample(self, random: Random, styles: list[int]) -> TricksDeal:
         """Any unseen card may be anywhere, but a careful seat has probably kept its higher ones."""
         cards = self.unseen.copy()

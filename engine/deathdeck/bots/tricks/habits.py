@@ -1,16 +1,26 @@
 """What a seat's play in this deal suggests about its style and its hand. None of it is proof."""
 
-from random import Random
 from typing import Final
 
-from deathdeck.bots.tricks.heuristics import CARELESS, LAVISH, THRIFTY, TRAITS
+from deathdeck.bots.tricks.heuristics import LAVISH, TRAITS
 from deathdeck.cards import CARDS
 from deathdeck.games.tricks.score import SEATS, VALUES
 from deathdeck.types import Event
 
 _LOW: Final = 4
 _HIGH: Final = 7
-_THRIFTY_SHARE: Final = 0.25
+
+CHOICES: Final = 48
+"""The kinds of play in each situation."""
+
+
+def kind_of_play(value: int, trick: list[int], kept_lower: bool) -> int:
+    """The situation times `CHOICES`, plus the choice that was made in it."""
+    highest = max(trick) if trick else 0
+    height = int(highest > _LOW) + int(highest > _HIGH) + int(highest > 9)
+    situation = 8 * len(trick) + 2 * height + int(len(set(trick)) < len(trick))
+    choice = 8 * min(5, value // 2) + 4 * int(value > highest) + 2 * int(value in trick)
+    return situation * CHOICES + choice + int(kept_lower)
 
 
 class Habits:
@@ -23,10 +33,13 @@ class Habits:
         """How often it showed each trait, and could have. The first chance is a guess."""
         self._thrown = 0
         """The value with which it last gave up on a trick."""
+        self.plays: list[int] = []
+        """The kind of each, from `kind_of_play`."""
 
     def played(self, value: int, trick: list[int]) -> None:
         place, highest = len(trick), max(trick) if trick else 0
         fitting = [floor for floor in self.floors if floor <= value]
+        self.plays.append(kind_of_play(value, trick, not fitting))
         if fitting:
             self.floors.remove(fitting[0])
             self._careless_odds *= 0.9
@@ -58,17 +71,6 @@ class Habits:
             int(20.0 * self._careless_odds / (1.0 + self._careless_odds)),
             int(10.0 * (self.shown[1] / self.chances[1] + self.shown[2] / self.chances[2])),
         ]
-
-    def style(self, random: Random) -> int:
-        if random.random() * (1.0 + self._careless_odds) > 1.0:
-            return CARELESS
-        if random.random() < _THRIFTY_SHARE:
-            return THRIFTY
-        traits = 0
-        for trait in range(TRAITS):
-            if random.random() * self.chances[trait] < self.shown[trait]:
-                traits |= 1 << trait
-        return traits
 
 
 class Watcher:

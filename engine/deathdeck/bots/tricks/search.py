@@ -9,6 +9,7 @@ from deathdeck.bots.network import Network, mix
 from deathdeck.bots.tricks.beliefs import Beliefs
 from deathdeck.bots.tricks.features import Outlook
 from deathdeck.bots.tricks.heuristics import in_style, lowest
+from deathdeck.bots.tricks.styles import SHREWD, Styles, shipped_tells, shrewd
 from deathdeck.games.tricks.score import SEATS, trick_points
 from deathdeck.games.tricks.state import DISCARD, PLAY, TricksDeal
 
@@ -40,6 +41,7 @@ class Search:
         self._random = random
         self._meter = meter
         self._styles = [0] * SEATS
+        self._guess = Styles(beliefs.habits, beliefs.me, shipped_tells())
         self._outlook = Outlook(beliefs)
         self._settled = network.weigh(self._outlook.settled)
 
@@ -65,7 +67,7 @@ class Search:
         self, moves: list[int], glances: dict[int, float], worths: dict[int, list[float]]
     ) -> None:
         """Adds each move's worth in one more sampled deal, averaged with that at a glance."""
-        self._styles = self._beliefs.styles(self._random)
+        self._styles = self._guess.sample(self._random)
         world = self._beliefs.sample(self._random, self._styles)
         trust = 0.0 if world.discarding() else _TRUST
         for move in moves:
@@ -82,6 +84,9 @@ class Search:
                 break
             elif seat == me and len(hand) > 1:
                 return max([self._after(deal, PLAY + card) for card in hand])
+            elif self._styles[seat] == SHREWD and len(hand) > 1:
+                self._meter.used += len(hand)
+                deal.apply(seat, PLAY + shrewd(self._network, deal, self._beliefs.habits))
             else:
                 deal.apply(seat, PLAY + in_style(self._styles[seat], hand, deal.trick, deal.paid))
         return self._judge(deal)

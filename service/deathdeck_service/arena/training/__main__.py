@@ -1,6 +1,7 @@
 """`python -m deathdeck_service.arena.training`."""
 
 import gc
+import json
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,11 @@ from typing import NamedTuple
 import click
 import torch
 
+from deathdeck.bots.network import Network
 from deathdeck_service.arena.training.learner import Learner
 from deathdeck_service.arena.training.piles import play_piles
 from deathdeck_service.arena.training.runs import Play
+from deathdeck_service.arena.training.tells import DEALS, count_tells
 from deathdeck_service.arena.training.tricks import play_tricks
 
 
@@ -68,6 +71,9 @@ def main(folder: Path, seed: int, length: float) -> None:
                 partial(take_course, folder, seed, length, known.copy()), courses
             ):
                 known |= learned
+    tricks = Network(json.loads(known["tricks"]))
+    tells = count_tells(tricks, round(DEALS * length), Random(f"tells {seed}"))
+    (folder / "tells.json").write_text(json.dumps(tells, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":
