@@ -71,7 +71,7 @@ def about_match(match_id: str | None) -> Iterator[None]:
         _match_id.reset(before)
 
 
-def time_to_say(*subject: object) -> bool:
+def should_log(*subject: object) -> bool:
     """For a fault that a loop meets again and again: true at most twice a minute."""
     now = time.monotonic()
     if now - _said_at.get(subject, -_SELDOM_SECONDS) < _SELDOM_SECONDS:

@@ -10,7 +10,7 @@ from redis.connection import parse_url
 _USUAL_PORTS = {"": 6379, "cluster": 6379, "sentinel": 26379}
 _OPTIONS = (
     *("db", "username", "password", "client_name"),
-    *("max_connections", "socket_timeout", "socket_connect_timeout"),
+    *("max_connections", "socket_timeout", "socket_connect_timeout", "replica_timeout"),
 )
 _TLS_FILES = ("ssl_ca_certs", "ssl_ca_path", "ssl_certfile", "ssl_keyfile")
 _TLS_OPTIONS = (
@@ -28,6 +28,8 @@ class RedisUrl(NamedTuple):
     """Empty for a single Redis, whose address is among the options."""
     group: str
     """Sentinel's name for the primary and its replicas."""
+    replica_timeout: int | None
+    """How many seconds writes wait for a replica that has dropped off, if the URL says."""
 
 
 def parse_redis_url(url: str) -> RedisUrl:
@@ -58,7 +60,10 @@ def parse_redis_url(url: str) -> RedisUrl:
         _need(options.pop("db", 0) == 0, "a Cluster has only database 0")
     if layout and scheme == "rediss":
         options["ssl"] = True
-    return RedisUrl(layout, options, hosts if layout else [], unquote(group))
+    seconds = options.pop("replica_timeout", None)
+    _need(seconds is None or seconds.isdecimal(), "replica_timeout must be a number of seconds")
+    timeout = None if seconds is None else int(seconds)
+    return RedisUrl(layout, options, hosts if layout else [], unquote(group), timeout)
 
 
 def _need(holds: bool, advice: str) -> None:

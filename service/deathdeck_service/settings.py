@@ -15,6 +15,7 @@ class Settings:
     port: int = 8000
     redis_url: str = "redis://127.0.0.1:6379"
     queue_url: str | None = None
+    allow_data_loss: bool = False
     api_processes: int = 2
     worker_processes: int = 1
     log_level: str = "info"

@@ -174,12 +174,16 @@ class Cluster:
 
 
 class SentinelGroup:
-    """A primary, a replica and three Sentinels."""
+    """A primary, its replicas and three Sentinels. As at many providers, nothing goes to disk."""
 
-    def __init__(self, site, tls=None):
-        self.primary = start_server(site, "--repl-diskless-sync-delay", 0, tls=tls)
-        self.replica = start_server(site, "--replicaof", "127.0.0.1", self.primary.port, tls=tls)
-        in_step(self.primary, self.replica)
+    def __init__(self, site, tls=None, replicas=1):
+        options = ("--repl-diskless-sync-delay", 0, "--appendonly", "no")
+        self.primary = start_server(site, *options, tls=tls)
+        following = ("--replicaof", "127.0.0.1", self.primary.port)
+        self.replicas = [start_server(site, *options, *following, tls=tls) for _ in range(replicas)]
+        self.replica = self.replicas[0]
+        for replica in self.replicas:
+            in_step(self.primary, replica)
         config = (
             f"sentinel monitor games 127.0.0.1 {self.primary.port} 2\n"
             "sentinel down-after-milliseconds games 1500\n"
@@ -199,12 +203,25 @@ class SentinelGroup:
 
     def wait_until_watched(self):
         def watched(view):
-            return (view["num-other-sentinels"], view["num-slaves"]) == (2, 1)
+            return (view["num-other-sentinels"], view["num-slaves"]) == (2, len(self.replicas))
 
         eventually(lambda: all(map(watched, self._views())), what="the Sentinels to meet")
 
     def wait_for_failover(self):
         def over():
-            return all(view["port"] == self.replica.port for view in self._views())
+            return all(view["port"] != self.primary.port for view in self._views())
 
         eventually(over, 90, "a failover")
+
+    def start_failover(self):
+        def begins():
+            with suppress(redis.ResponseError):  # until Sentinel has heard from the replica
+                return self.sentinels[-1].client.execute_command("SENTINEL FAILOVER", "games")
+
+        eventually(begins)
+
+
+def drop_off(primary, replica):
+    """The replica runs on with what it has, and cannot connect again."""
+    replica.client.config_set("masterauth", "wrong")
+    primary.client.client_kill_filter(_type="replica")

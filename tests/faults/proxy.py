@@ -45,13 +45,13 @@ class Proxy:
         self._target = ("127.0.0.1", redis.port)
 
     def close(self):
-        _hang_up(self._listener)
+        hang_up(self._listener)
         self._listener.close()
         self.cut_all()
 
     def cut_all(self):
         for line in list(self._lines):
-            _hang_up(line.client, line.server)
+            hang_up(line.client, line.server)
 
     def judge(self, call):
         """How to fail this call, or None to let it through."""
@@ -96,7 +96,7 @@ class _Line:
                 if self._verdict == LOSE_CALL:
                     break
                 self.server.sendall(sent)
-        _hang_up(self.client, self.server)
+        hang_up(self.client, self.server)
 
     def carry_replies(self):
         with suppress(OSError):
@@ -104,10 +104,10 @@ class _Line:
                 if self._verdict != GO_SILENT:
                     self._answered = True
                     self.client.sendall(reply)
-        _hang_up(self.client, self.server)
+        hang_up(self.client, self.server)
 
 
-def _hang_up(*sockets):
+def hang_up(*sockets):
     for end in sockets:
         with suppress(OSError):
             end.shutdown(socket.SHUT_RDWR)

@@ -13,7 +13,7 @@ import redis
 
 from tests.faults import network
 from tests.faults.caller import NO_ANSWER
-from tests.faults.failover import fail_over, start_replica
+from tests.faults.failover import Link, fail_over, promote, start_replica
 from tests.faults.proxy import GO_SILENT, LOSE_CALL, LOSE_REPLY, Proxy, Trap, is_commit
 from tests.faults.rivals import Rival
 from tests.faults.stalls import Timeline
@@ -21,6 +21,8 @@ from tests.support.receiver import webhook_receiver
 from tests.support.servers import DEATHDECK, Process, Server, as_flags, eventually
 
 _HANG_SECONDS = 120
+_REPLICA_TIMEOUT = 10
+"""Longer than any cut, after which its replica is promoted."""
 
 
 class Stage:
@@ -78,7 +80,8 @@ class Stage:
         self._start(Process([DEATHDECK, "worker", *flags], log), "worker", self.workers, host)
 
     def _shared_settings(self):
-        return {"redis_url": self.proxy.url, "log_level": "warning"}
+        url = f"{self.proxy.url}?replica_timeout={_REPLICA_TIMEOUT}"
+        return {"redis_url": url, "log_level": "warning"}
 
     def _start(self, part, kind, peers, host):
         if host:
@@ -89,7 +92,7 @@ class Stage:
 
     def new_app(self):
         """Its key. The audit expects an app to have only one crowd's matches."""
-        return self._site.make_key(f"app-{uuid.uuid4()}")
+        return self._site.make_key(f"app-{uuid.uuid4()}", "--allow-data-loss")
 
     def log_lines(self):
         return [(name, line) for part, name in self.names.items() for line in part.log_lines()]
@@ -126,7 +129,12 @@ class Stage:
         return {
             "API": of(lambda: self.apis, kill, freeze, kill_a_child, restart),
             "worker": of(lambda: self.workers, kill, freeze, kill_a_child, restart),
-            "Redis": of(lambda: [self.redis], kill, freeze, restart) | {"failover": self._failover},
+            "Redis": of(lambda: [self.redis], kill, freeze, restart)
+            | {
+                "planned_failover": self._planned_failover,
+                "failover_with_a_lagging_replica": partial(self._failover, "lagging"),
+                "failover_with_a_cut_replica": partial(self._failover, "cut"),
+            },
             "network": {
                 "lose_replies": partial(self.fail_commits, LOSE_REPLY),
                 "go_silent": partial(self.fail_commits, GO_SILENT),
@@ -146,11 +154,31 @@ class Stage:
         with self._hosts[part].cut_off():
             time.sleep(2 * seconds)
 
-    def _failover(self, rng, seconds):
+    def _planned_failover(self, rng, seconds):
         old, new = self.redis, start_replica(self._site, self.redis)
-        with self.timeline.during("Redis: failover"):
+        with self.timeline.during("Redis: planned failover"):
             fail_over(old, new, self.proxy)
             self._site.redis = new
+        with self.timeline.during("Redis: the old primary lingers", excuses=False):
+            time.sleep(2 * seconds)
+        with self.timeline.during("Redis: its only replica is lost"):
+            old.kill()
+            time.sleep(_REPLICA_TIMEOUT)
+        shutil.rmtree(old.folder)
+
+    def _failover(self, how, rng, seconds):
+        """The replica is promoted with whatever it has. The old primary may not know of it."""
+        with closing(Link(self.redis)) as link:
+            old, new = self.redis, start_replica(self._site, self.redis, link)
+            time.sleep(1.5)  # a new replica is waited for within a second
+            with self.timeline.during(f"Redis: failover with a {how} replica"):
+                link.lag(0.2) if how == "lagging" else rng.choice([link.cut, link.go_silent])()
+                time.sleep(seconds)
+                link.go_silent()
+                if rng.random() < 0.5:
+                    old.kill()
+                promote(new, self.proxy)
+                self._site.redis = new
         with self.timeline.during("Redis: the old primary lingers", excuses=False):
             time.sleep(2 * seconds)
             old.kill()

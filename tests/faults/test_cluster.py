@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.failover import ClusterFailover
 from deathdeck_service.store.receivers import Receivers
 from tests.faults.audit import audit
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.crowd import Crowd
-from tests.faults.groups import Cluster, Tls, in_step
-from tests.support.client import PLAYER, bot, metric
+from tests.faults.groups import Cluster, Tls, drop_off, in_step
+from tests.support.client import PLAYER, bot, metric, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, eventually
 
@@ -73,6 +74,25 @@ def test_while_one_primary_is_down_only_its_own_matches_wait(site, harm):
     assert metric(api.client, "redis_up") == 0
 
 
+def test_a_cut_replica_holds_up_only_its_own_primary_and_takes_over_with_nothing_lost(site):
+    cluster = Cluster(site)
+    primary, replica = cluster.nodes[0], cluster.add_replica(cluster.nodes[0])
+    api = site.local(redis_url=cluster.url, queue_url=site.start_redis().url).client
+    matches = [api.create(position=LAST_CARD) for _ in range(40)]
+    by_owner = {cluster.owner_of(cluster.slot_of(keyspace.log(m.id))): m for m in matches}
+    theirs, other = by_owner[primary], by_owner[cluster.nodes[1]]
+    # Ten node time-outs, one more, and the period of pings.
+    assert ClusterFailover(None, primary.client).promotion_seconds() > 10 * 2 + 2 + 10
+
+    drop_off(primary, replica)
+    refused(theirs.move(0, GO_OUT, key="out"), 503, "unavailable")
+    ok(other.move(0, GO_OUT))
+    ok(api.get("/readyz"))
+    primary.kill()
+    answer = eventually(lambda: theirs.move(0, GO_OUT, key="out"), 90, "a failover")
+    assert (answer.json()["version"], "Idempotent-Replayed" in answer.headers) == (2, False)
+
+
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("cluster")) as site:
@@ -80,13 +100,13 @@ def cluster(tmp_path_factory):
 
 
 def test_a_burst_waits_for_connections(cluster):
-    client = Link(f"{cluster.url}?max_connections=2&socket_timeout=30").client
+    client = RedisConnection(f"{cluster.url}?max_connections=2&socket_timeout=30").client
     with ThreadPoolExecutor(6) as threads:
         assert list(threads.map(lambda _: client.blpop(["none"], 0.05), range(6))) == [None] * 6
 
 
 def test_a_webhook_put_off_while_its_slot_moves_is_kept(cluster):
-    receivers = Receivers(Link(cluster.url))
+    receivers = Receivers(RedisConnection(cluster.url))
     receivers.add("app host", ["first try"])
     with cluster.moving(cluster.slot_of(keyspace.RECEIVERS)):
         receivers.retry("app host", "first try", 2, "second try")

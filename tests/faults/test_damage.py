@@ -7,7 +7,7 @@ import pytest
 from deathdeck_service.store import keyspace
 from tests.support.client import ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
-from tests.support.servers import eventually
+from tests.support.servers import eventually, lasting_keys
 
 HARMS = {
     "not JSON": lambda redis, key: redis.hset(key, "state", "{"),
@@ -21,7 +21,7 @@ HARMS = {
 def test_damaged_matches_spoil_no_list_and_no_clock_and_can_be_deleted(site):
     anyone, redis = site.local().client, site.redis.client
     app, rival = (anyone.with_key(site.make_key(name)) for name in ("app", "rival"))
-    before, damaged = set(redis.keys()), []
+    before, damaged = lasting_keys(redis), []
     for harm in [*HARMS.values()] * 2:
         damaged.append(app.create(turn_seconds=1))
         harm(redis, keyspace.match(damaged[-1].id))
@@ -41,7 +41,7 @@ def test_damaged_matches_spoil_no_list_and_no_clock_and_can_be_deleted(site):
         assert match.send("DELETE", "host" if number % 2 else None).status_code == 204
         refused(match.get(0), 404, "not_found")
     sound.send("DELETE", "host")
-    eventually(lambda: set(redis.keys("dd:{*")) == before)
+    eventually(lambda: lasting_keys(redis, "dd:{*") == before)
 
 
 @pytest.mark.parametrize("key", [keyspace.log, lambda match_id: keyspace.due(match_id[0])])
@@ -58,12 +58,12 @@ def test_a_commit_is_given_its_numbers_as_text(site, monkeypatch):
     """Redis 7.2.4 writes a Lua number such as 100000000 as 1e+8, and then refuses it."""
     api, words = site.local(idle_seconds=100_000), []
 
-    def run(lua, keys, *arguments, real=api.store.link.run):
-        if "commit.writes" in lua:
+    def run(script, keys, *arguments, real=api.store.connection.run):
+        if "plan.writes" in script.source:
             words.extend(word for write in json.loads(arguments[0])["writes"] for word in write)
-        return real(lua, keys, *arguments)
+        return real(script, keys, *arguments)
 
-    monkeypatch.setattr(api.store.link, "run", run)
+    monkeypatch.setattr(api.store.connection, "run", run)
     for seconds in (408_000, None):
         api.client.create(turn_seconds=seconds).step(key="move")
     assert "100000000" in words

@@ -182,12 +182,12 @@ def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
                 frail.send("DELETE", "/v1/me")
         if ana.get("/v1/me").ok:
             ok(ana.post("/v1/seeks", {"game": "death-joker"}, key="1"), 201)
-            make_due(rig.store.link.client, "*seeks*:due")
+            make_due(rig.store.connection.client, "*seeks*:due")
             worker.pair(BUCKETS)
             assert ana.send("DELETE", "/v1/me").ok
         rig.store.players.start_departure(ana.id, "app")
         for pattern, work in (("*seeks*:due", worker.pair), ("*:facts", worker.tell)) * 2:
-            make_due(rig.store.link.client, pattern)
+            make_due(rig.store.connection.client, pattern)
             work(BUCKETS)
             worker.erase(BUCKETS)
         (entry,) = boris.matches()

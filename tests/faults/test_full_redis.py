@@ -37,9 +37,3 @@ def test_a_full_redis_refuses_new_work_and_spoils_nothing(site):
         crowd.play_on(20)
     assert audit(crowd).findings == []
     assert worker.family() == parts
-
-
-def test_a_worker_warns_of_a_redis_that_evicts(site):
-    site.start_redis("--maxmemory", "100mb", "--maxmemory-policy", "volatile-lru")
-    worker = site.worker()
-    eventually(lambda: "set maxmemory-policy noeviction" in worker.output())

@@ -1,17 +1,19 @@
 """Matches and queues on a primary that Sentinel replaces."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
 import redis
 
-from deathdeck_service.store.connection import connect
+from deathdeck_service.store.clients import connect
 from tests.faults.audit import audit
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.crowd import Crowd
-from tests.faults.groups import SentinelGroup, Tls, in_step
-from tests.support.client import ok, refused, some_move
+from tests.faults.groups import SentinelGroup, Tls, drop_off
+from tests.support.client import metric, refused, some_move
+from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually
 
 
@@ -34,40 +36,54 @@ def test_a_primary_that_is_shut_down_loses_nothing(site):
     check_the_extras(client)
 
 
-@pytest.mark.slow
-def test_what_a_failover_loses_and_what_a_client_then_sees(site):
+@pytest.mark.parametrize("replicas", [1, 2])
+def test_a_planned_failover_loses_nothing(site, replicas):
+    """The old primary takes writes for a while, and with two replicas one still confirms them."""
+    group = SentinelGroup(site, replicas=replicas)
+    api, client = start_deathdeck(site, group.url)
+    group.wait_until_watched()
+    with Crowd([api.url], client.api_key, patience=120, pause=0) as crowd:
+        crowd.reach(40)
+        group.start_failover()
+        group.wait_for_failover()
+        crowd.play_on(40)
+    assert audit(crowd).findings == []
+    assert crowd.counts["503"] > 0
+
+
+def test_writes_wait_for_a_replica_for_as_long_as_sentinel_could_promote_it(site):
+    group = SentinelGroup(site)
+    api = site.local(redis_url=group.url).client
+    match = api.create(position=LAST_CARD)
+    group.wait_until_watched()
+    for sentinel in group.sentinels:
+        sentinel.client.sentinel_set("games", "down-after-milliseconds", 700)
+    drop_off(group.primary, group.replica)
+    dropped_at = time.monotonic()
+    refused(match.move(0, GO_OUT, key="out"), 503, "unavailable")
+    eventually(lambda: match.move(0, GO_OUT, key="out").ok)
+    assert time.monotonic() - dropped_at > 7
+    assert metric(api, "redis_replica_lost") == 1
+
+
+def test_a_replica_that_had_dropped_off_is_promoted_and_no_answered_move_is_lost(site):
     group = SentinelGroup(site)
     _, client = start_deathdeck(site, group.url)
     group.wait_until_watched()
     match = client.create()
-    stream = match.stream(timeout=90)
-    kept = match.on_turn()
-    in_step(group.primary, group.replica)
-
-    # The replica falls behind, and then the primary's machine goes silent.
-    group.replica.client.config_set("masterauth", "wrong")
-    group.primary.client.client_kill_filter(_type="replica")
-    seat, move = kept["you"]["seat"], some_move(kept)
-    first_answer = ok(match.move(seat, move, 1, key="lost"))
     match.step()
-    lost_match = client.create()
-    stream.through(3)
+    stream, kept = match.stream(timeout=90), match.on_turn()
+    assert next(stream)[0] == 2
+
+    drop_off(group.primary, group.replica)
+    seat, move = kept["you"]["seat"], some_move(kept)
+    refused(match.move(seat, move, key="once"), 503, "unavailable")
     group.primary.freeze()
-    refused(match.get(), 503, "unavailable")
     group.wait_for_failover()
     eventually(lambda: match.get().ok)
-
     assert match.view(seat) == kept
-    refused(lost_match.get(), 404, "not_found")
-    assert refused(match.move(seat, move, 3), 409, "stale_version")["version"] == 1
-    assert match.view(after=3)["version"] == 1
-    version, message = next(stream)
-    assert (version, message["events"], message["view"]["version"]) == (1, [], 1)
-
-    # The receipt went with the move, so the same request is carried out anew.
-    again = match.move(seat, move, 1, key="lost")
-    assert (ok(again), again.headers.get("Idempotent-Replayed")) == (first_answer, None)
-    assert next(stream)[0] == 2
+    assert eventually(lambda: match.move(seat, move, key="once")).json()["version"] == 3
+    assert next(stream)[0] == 3
     check_the_extras(client)
 
 
@@ -83,11 +99,7 @@ def test_a_client_leaves_a_replaced_primary_that_still_answers(site):
         with suppress(redis.RedisError):
             return client.info("server")["tcp_port"] == group.replica.port
 
-    def failover_begins():
-        with suppress(redis.ResponseError):  # until Sentinel has heard from the replica
-            return group.sentinels[0].client.execute_command("SENTINEL FAILOVER", "games")
-
-    eventually(failover_begins)
+    group.start_failover()
     eventually(moved_over)
     assert group.primary.client.role()[0] == b"master"
 

@@ -23,13 +23,13 @@ def overdue_matches(store, count):
     make = maker("death-joker", [bot()] * 2)
     ids = [writer.create(make, None, "en").view["id"] for _ in range(count)]
     for match_id in ids:
-        store.link.client.zadd(keyspace.due(match_id[0]), {match_id: 1})
+        store.connection.client.zadd(keyspace.due(match_id[0]), {match_id: 1})
     return sorted(ids)
 
 
 def test_lost_jobs_are_made_again_whatever_else_is_due(store):
     damaged, newer, expired, sound = overdue_matches(store, 4)
-    redis = store.link.client
+    redis = store.connection.client
     redis.hset(keyspace.match(damaged), "state", "{")
     redis.hset(keyspace.match(newer), "state", '{"format": 1000}')
     redis.delete(keyspace.match(expired), f"rq:queue:{BACKGROUND}", keyspace.backlog(BACKGROUND))
@@ -43,4 +43,4 @@ def test_a_backlog_is_not_doubled_and_is_looked_at_less_often(store):
     ids, started = overdue_matches(store, 200), now_ms()
     sweep(store, keyspace.BUCKETS)
     assert store.queues.depths()[BACKGROUND] == 200
-    assert store.link.client.zscore(keyspace.due(ids[0][0]), ids[0]) >= started + 3000
+    assert store.connection.client.zscore(keyspace.due(ids[0][0]), ids[0]) >= started + 3000

@@ -6,7 +6,7 @@ import pytest
 import redis
 
 from deathdeck_service.redis_urls import parse_redis_url
-from deathdeck_service.store.connection import connect
+from deathdeck_service.store.clients import connect
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.groups import PASSWORD, Tls, start_server, url_of
 from tests.support.servers import eventually
@@ -18,7 +18,7 @@ def test_several_hosts_a_login_and_options_are_read():
     assert url.hosts == [("one", 26379), ("::1", 7), ("::2", 26379)]
     login = {"username": "me", "password": "a@b"}
     assert url.options == {**login, "db": 3, "client_name": "x", "ssl": True}
-    assert parse_redis_url("redis+cluster://one/0") == ("cluster", {}, [("one", 6379)], "")
+    assert parse_redis_url("redis+cluster://one/0") == ("cluster", {}, [("one", 6379)], "", None)
     assert parse_redis_url("unix:///a%20b/r.sock?db=1").options["path"] == "/a b/r.sock"
 
 

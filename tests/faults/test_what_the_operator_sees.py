@@ -67,7 +67,7 @@ def test_readyz_and_the_start_say_why_a_redis_cannot_serve(site, cause, argument
 
 def test_readyz_says_that_a_redis_is_too_old(site, monkeypatch):
     api = site.local()
-    monkeypatch.setattr(api.store.link.client, "info", lambda _: {"redis_version": "6.2.14"})
+    monkeypatch.setattr(api.store.connection.client, "info", lambda _: {"redis_version": "6.2.14"})
     assert "6.2.14 is too old" in refused(api.client.get("/readyz"), 503, "unavailable")["detail"]
 
 

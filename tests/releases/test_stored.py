@@ -39,7 +39,8 @@ def assert_holds(now, then):
 def load_dump(site, folder):
     redis = site.start_redis()
     redis.kill()
-    (redis.folder / "dump.rdb").write_bytes((folder / "dump.rdb").read_bytes())
+    (base,) = redis.folder.glob("appendonlydir/*.base.rdb")
+    base.write_bytes((folder / "dump.rdb").read_bytes())
     redis.start()
 
 

@@ -9,7 +9,7 @@ from deathdeck import verify_record
 from deathdeck_service.jobs.bots import BotJobs
 from tests.support.client import OPEN, PLAYER, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD, piles, play
-from tests.support.servers import eventually
+from tests.support.servers import eventually, lasting_keys
 
 THREE_PLAYS = piles("5H 3C 6D 9C 9C 7C", "6H 6C 9D 9D")
 
@@ -98,7 +98,7 @@ def test_idle_and_finished_matches_expire_and_leave_nothing(site):
     api, redis = site.local(idle_seconds=1000, finished_seconds=1).client, site.redis.client
     match = api.create(seats=[PLAYER, OPEN], position=LAST_CARD, options={"max_deals": 1})
     match.join()
-    assert {round(redis.ttl(key), -2) for key in redis.scan_iter()} == {1000}
+    assert {round(redis.ttl(key), -2) for key in lasting_keys(redis)} == {1000}
     ok(match.move(0, GO_OUT, key="last"))
-    eventually(lambda: not redis.keys())
+    eventually(lambda: not lasting_keys(redis))
     refused(match.get(0), 404, "not_found")

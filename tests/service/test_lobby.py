@@ -7,7 +7,7 @@ import pytest
 from deathdeck import verify_record
 from tests.support.client import OPEN, PLAYER, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD, piles
-from tests.support.servers import eventually
+from tests.support.servers import eventually, lasting_keys
 
 
 def kinds(view):
@@ -101,13 +101,13 @@ def test_an_abandoned_match_can_be_read_but_not_played(api):
 
 def test_deleting_leaves_nothing_in_redis(site):
     api = site.local().client.with_key(site.make_key("app"))
-    before = set(site.redis.client.keys())
+    before = lasting_keys(site.redis.client)
     match = api.create(seats=[PLAYER, OPEN], turn_seconds=60)
     match.join()
     match.step(key="move")
     assert match.send("DELETE", "host").status_code == 204
     refused(match.get(0), 404, "not_found")
-    eventually(lambda: set(site.redis.client.keys()) == before)
+    eventually(lambda: lasting_keys(site.redis.client) == before)
 
 
 def test_every_seat_can_follow_a_rematch(api):

@@ -115,8 +115,7 @@ def test_a_filter_reads_only_the_matches_that_it_finds(keyed, app, four):
         app.create()
     keyed.redis.client.config_resetstat()
     assert found(app, reference="room 2") == ids(four[1])
-    # One reads the match, and the other the app's key.
-    assert keyed.redis.client.info("commandstats")["cmdstat_hget"]["calls"] == 2
+    assert keyed.redis.client.info("commandstats")["cmdstat_hmget"]["calls"] == 1
 
 
 @pytest.mark.parametrize("most_read", [1, 500])

@@ -35,7 +35,7 @@ def put(store, queue, app, count=1):
 
 def take(store, count):
     """As a worker does. Gives the queue that each job was put on, and its app."""
-    rq = {"connection": store.link.client, "serializer": JSONSerializer}
+    rq = {"connection": store.connection.client, "serializer": JSONSerializer}
     taken = []
     for _ in range(count):
         job, _ = Queue.dequeue_any([Queue(name, **rq) for name in BOT_QUEUES], None, **rq)

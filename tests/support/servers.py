@@ -55,6 +55,11 @@ def eventually(look, seconds=30, what=None):
     return found
 
 
+def lasting_keys(redis, pattern="*"):
+    """All but the marks that transactions leave for a few seconds."""
+    return {key for key in redis.keys(pattern) if b":done:" not in key}
+
+
 def clean_env(**extra):
     return {k: v for k, v in os.environ.items() if not k.startswith("DEATHDECK_")} | extra
 
@@ -164,7 +169,7 @@ class RedisServer(Process):
         self.folder, self.port = folder, free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.client = redis.Redis.from_url(self.url, socket_timeout=10)
-        keeping = ("--appendonly", "yes", "--appendfsync", "always") if durable else ()
+        keeping = ("--appendonly", "yes", "--appendfsync", "always" if durable else "no")
         command = [redis_program(), "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
         super().__init__([*command, *keeping, *arguments], folder / "redis.out", cwd=folder)
 

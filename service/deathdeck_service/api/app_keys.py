@@ -44,14 +44,14 @@ class AppKeys:
             return None
 
     def _look_up(self, presented: str, fresh_seconds: float) -> ApiKey | None:
-        key_hash, link = digest(presented), self._store.link
+        key_hash, breaker = digest(presented), self._store.connection.breaker
         known, seen_at = self._known.get(key_hash, (None, 0.0))
-        if known and (link.resting or time.monotonic() - seen_at < fresh_seconds):
+        if known and (breaker.is_open or time.monotonic() - seen_at < fresh_seconds):
             return known
         try:
             key = self._store.apps.find_key(key_hash)
-        except REDIS_ERRORS:
-            link.failed()
+        except REDIS_ERRORS as error:
+            breaker.trip(error)
             if known:
                 return known
             raise Problem("unavailable", "That key cannot be checked just now.") from None
@@ -63,12 +63,12 @@ class AppKeys:
         return key
 
     def _any_key(self) -> bool:
-        link = self._store.link
-        if not self._keys_exist and not link.resting:
+        breaker = self._store.connection.breaker
+        if not self._keys_exist and not breaker.is_open:
             try:
                 self._keys_exist = self._store.apps.any_key()
-            except REDIS_ERRORS:
-                link.failed()
+            except REDIS_ERRORS as error:
+                breaker.trip(error)
         return self._keys_exist
 
     def confirm_keyless(self) -> None:

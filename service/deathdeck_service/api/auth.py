@@ -73,8 +73,8 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
         return False
     parts = services()
     if caller.token:
-        caller.signer = caller.token_hash
-        caller.player = parts.identity.check(tokens.player_in(caller.token), caller.signer)
+        caller.signer, g.player_id = caller.token_hash, tokens.player_in(caller.token)
+        caller.player = parts.identity.check(g.player_id, caller.signer)
         caller.key = parts.keys.recognise(presented)
         if caller.key and caller.key.app != caller.player["app"]:
             raise Problem("unauthorized", "That player token is not of that key's app.")
@@ -85,6 +85,7 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
         caller.key = parts.keys.verify(presented)
         if presented is None or caller.key is None or caller.key.publishable:
             raise Problem("unauthorized", "X-Player-Id needs the app's secret key in X-API-Key.")
+        g.player_id = player_id if tokens.ID.fullmatch(player_id) else None
         caller.player = parts.identity.vouched_for(caller.key.app, player_id)
         caller.signer, caller.host_key = caller.player["salt"], presented
     return caller.player is not None

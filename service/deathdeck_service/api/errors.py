@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 import orjson
-from flask import Response, g
+from flask import Response, g, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from deathdeck import IllegalMove, InvalidInput
@@ -12,11 +12,22 @@ from deathdeck_service.api.services import services
 from deathdeck_service.language import translate
 from deathdeck_service.logs import logger
 from deathdeck_service.problems import IN_UTF_8, PROBLEM_JSON, Invalid, Problem, problem_document
-from deathdeck_service.store.errors import REDIS_ERRORS, Damaged, diagnosis, is_full, warn_of
+from deathdeck_service.store import keyspace
+from deathdeck_service.store.errors import (
+    REDIS_ERRORS,
+    SETUP_ERRORS,
+    Damaged,
+    Unconfirmed,
+    diagnosis,
+    is_full,
+    warn_of,
+)
 
 
 def handle_error(error: Exception) -> Response:
     problem = _as_problem(error)
+    if problem.code in ("unauthorized", "not_found") and request.method == "DELETE":
+        problem = _once_confirmed(problem)
     language = context.language()
     detail = translate(problem.detail, language)
     document = problem_document(problem.status, problem.code, detail) | problem.members
@@ -37,6 +48,16 @@ def handle_error(error: Exception) -> Response:
     return response
 
 
+def _once_confirmed(gone: Problem) -> Problem:
+    """To a client that retries a deletion, this refusal says that its first try worked."""
+    try:
+        for subject in filter(None, (g.get("match_id"), g.get("player_id"))):
+            services().store.connection.confirm(keyspace.due(subject[0]))
+    except REDIS_ERRORS as error:
+        return _as_problem(error)
+    return gone
+
+
 def _as_problem(error: Exception) -> Problem:
     if isinstance(error, Problem):
         return error
@@ -55,7 +76,10 @@ def _as_problem(error: Exception) -> Problem:
         warn_of("Redis failed", error, **facts)
         if is_full(error):
             return Problem("unavailable", "The store is full. Nothing was changed.", retry_after=5)
-        services().store.link.failed()
+        if isinstance(error, SETUP_ERRORS):
+            return Problem("unavailable", str(diagnosis(error)), retry_after=5)
+        if not isinstance(error, Unconfirmed):
+            services().store.connection.breaker.trip(error)
         cause = diagnosis(error) or "The store did not answer."
         return Problem(
             "unavailable", f"{cause} Send the request again, with the same Idempotency-Key."

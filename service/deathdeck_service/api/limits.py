@@ -77,14 +77,14 @@ class Limits:
 
     def _buy(self, subject: str, limit: int, minute: int) -> int:
         """A thousandth of the limit at a time, which spares a busy caller most round trips."""
-        link, batch = self._store.link, max(1, limit // 1000)
-        if link.resting:
+        breaker, batch = self._store.connection.breaker, max(1, limit // 1000)
+        if breaker.is_open:
             return 1
         try:
             spent = self._store.counters.add(subject, minute, batch)
         except REDIS_ERRORS as error:
             if not is_full(error):
-                link.failed()
+                breaker.trip(error)
             return 1
         return max(0, min(batch, limit - spent + batch))
 

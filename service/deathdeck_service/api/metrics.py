@@ -17,7 +17,7 @@ from prometheus_client.registry import Collector
 
 from deathdeck.bots import LEVELS
 from deathdeck_service.clock import now_ms
-from deathdeck_service.store import Store
+from deathdeck_service.store import Store, keyspace, readiness
 from deathdeck_service.store.counters import THINK_BUCKETS
 from deathdeck_service.store.errors import REDIS_ERRORS
 
@@ -81,8 +81,8 @@ class _Shared(Collector):
             except REDIS_ERRORS:
                 up = False
         with suppress(*REDIS_ERRORS):
-            for link in self._store.links if up else ():
-                link.check_room()
+            for connection in self._store.connections if up else ():
+                readiness.check_room(connection)
             writable = up
         yield GaugeMetricFamily("deathdeck_redis_up", "Whether all of Redis answered.", up)
         yield GaugeMetricFamily("deathdeck_redis_writable", "Whether it takes writes.", writable)
@@ -100,6 +100,14 @@ class _Shared(Collector):
             "deathdeck_overdue_turns",
             f"Bot turns and deadlines that fell due over {_OVERDUE_SECONDS} seconds ago.",
             schedule.overdue_matches(_OVERDUE_SECONDS * 1000),
+        )
+        connection = self._store.connection
+        keys = [keyspace.due(buckets[0]) for buckets in connection.servers().values()]
+        waits = connection.waits_for_replicas
+        yield GaugeMetricFamily(
+            "deathdeck_redis_replica_lost",
+            "Primaries that have had a replica, and now have none that answers.",
+            sum(waits and connection.primary(key).status().replica_lost for key in keys),
         )
         untold, next_at = schedule.untold_facts()
         depth.add_metric(["players"], untold)

@@ -12,6 +12,7 @@ from deathdeck_service.api.context import Caller
 from deathdeck_service.api.metrics import Metrics
 from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.logs import log_request
+from deathdeck_service.store.pool import request_arrived_at
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9-]{1,64}")
 """With no underscore, a caller's id cannot be one of our tokens."""
@@ -48,7 +49,9 @@ class Middleware:
     def begin(self) -> None:
         sent = this_request().headers.get("X-Request-ID", "")
         request_id = sent if _REQUEST_ID.fullmatch(sent) else os.urandom(8).hex()
-        vars(g).update(started=time.perf_counter(), request_id=request_id)
+        started = time.perf_counter()
+        request_arrived_at.set(started)
+        vars(g).update(started=started, request_id=request_id)
 
     def finish(self, response: Response) -> Response:
         """Paths and queries are never logged: a caller can put anything in them."""

@@ -40,11 +40,14 @@ class Services:
 
     def start(self) -> None:
         """Begins what a serving process does between requests."""
-        link, stopped = self.store.link, self._stopped
+        connection, stopped = self.store.connection, self._stopped
         start_loop(
-            link, lambda _: self.store.check(), _CHECK_SECONDS, "Redis cannot serve", stopped
+            connection, lambda _: self.store.check(), _CHECK_SECONDS, "Redis cannot serve", stopped
         )
-        start_loop(link, self.store.uptime.pulse, PULSE_SECONDS, "turn clocks are held", stopped)
+        start_loop(
+            connection, self.store.uptime.pulse, PULSE_SECONDS, "turn clocks are held", stopped
+        )
+        self.store.start_monitor(stopped)
         self.waiters.start()
 
     def stop(self) -> None:

@@ -77,6 +77,10 @@ FLAGS: dict[str, tuple[Any, str]] = {
     ),
     "redis_url": (_URL, "The Redis that holds the matches."),
     "queue_url": (_URL, "A Redis for the job queues alone. A Cluster needs one."),
+    "allow_data_loss": (
+        bool,
+        "Use a Redis that may forget or evict, and wait for no replica. For throwaway servers.",
+    ),
     "api_processes": (_PROCESSES, "How many gunicorn workers to run."),
     "worker_processes": (_PROCESSES, "How many RQ workers think for bots."),
     "log_level": (
@@ -128,7 +132,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
 }
 
 _SHARED = (
-    *("redis_url", "queue_url", "log_level", "idle_seconds", "finished_seconds"),
+    *("redis_url", "queue_url", "allow_data_loss", "log_level", "idle_seconds", "finished_seconds"),
     *("max_waiting_jobs", "webhook_hosts", "webhook_secret"),
 )
 _WORKER_ONLY = ("worker_processes", "think_ms", "webhook_timeout_seconds")

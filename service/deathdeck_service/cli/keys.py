@@ -17,17 +17,20 @@ from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, reason_for
 
-_which_redis = flags("redis_url", "data_dir")
+_which_redis = flags("redis_url", "data_dir", "allow_data_loss")
 
 
 @contextmanager
-def _store(redis_url: str | None, data_dir: Path | None) -> Iterator[Store]:
+def _store(
+    redis_url: str | None, data_dir: Path | None, allow_data_loss: bool | None
+) -> Iterator[Store]:
     """Without a URL, uses the Redis of `deathdeck serve`, and starts it if it is not running."""
     with ExitStack() as stack:
         folder = data_dir or default_data_dir()
         url = redis_url or running_url(folder) or stack.enter_context(private_redis(folder))[1]
         try:
-            yield Store(Settings(redis_url=url))
+            settings = Settings(redis_url=url, allow_data_loss=bool(allow_data_loss))
+            yield Store(settings, for_operator=True)
         except REDIS_ERRORS as error:
             why = reason_for(error) or type(error).__name__
             raise CommandError(f"Redis did not answer ({why.rstrip('.')}).") from None

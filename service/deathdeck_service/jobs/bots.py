@@ -39,7 +39,7 @@ class BotJobs:
 
     def _match_of(self, payload: MatchJob) -> HostedMatch | None:
         """Unless it has moved on or gone."""
-        with self._store.link.unless_silent(payload["match_id"][0]):
+        with self._store.connection.failing_fast(payload["match_id"][0]):
             state = self._store.matches.load(payload["match_id"])
         if state is None or state["version"] != payload["version"]:
             return None

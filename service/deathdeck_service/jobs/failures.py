@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from deathdeck_service.logs import about_match, logger, time_to_say, warn
+from deathdeck_service.logs import about_match, logger, should_log, warn
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.errors import REDIS_ERRORS, Damaged, warn_of
 
@@ -17,7 +17,7 @@ def contained(complaint: str, match_id: str | None, *, redis_too: bool = False) 
         except Exception as error:
             if isinstance(error, REDIS_ERRORS) and not redis_too:
                 raise
-            if not time_to_say(complaint, match_id, type(error)):
+            if not should_log(complaint, match_id, type(error)):
                 return
             if isinstance(error, REDIS_ERRORS):
                 warn_of(complaint, error)

@@ -27,9 +27,11 @@ class PlayerJobs:
         self._eraser = Eraser(store, writer, self._quick_play)
 
     def start(self) -> None:
-        start_loop(self._store.link, self.pair, 0.2, "could not look after seeks")
-        start_loop(self._store.link, self.tell, 0.5, "could not tell players of their matches")
-        start_loop(self._store.link, self.erase, 1, "could not erase players")
+        start_loop(self._store.connection, self.pair, 0.2, "could not look after seeks")
+        start_loop(
+            self._store.connection, self.tell, 0.5, "could not tell players of their matches"
+        )
+        start_loop(self._store.connection, self.erase, 1, "could not erase players")
 
     def pair(self, buckets: str) -> None:
         if BUCKETS[0] not in buckets:  # seeks are not in buckets, so one loop does for a Cluster

@@ -20,7 +20,7 @@ def review_deal(store: Store, job: ReviewJob) -> None:
     store.queues.begin_job()
     store.queues.advise(id_of(job), {"move": None}, SEARCH_SECONDS)
     match_id, deal, seat = job["match_id"], job["deal"], job["seat"]
-    with store.link.unless_silent(match_id[0]):
+    with store.connection.failing_fast(match_id[0]):
         state = store.matches.load(match_id)
     judged = store.reviews.read(match_id, deal, seat)["choices"]
     if state is None or len(judged) != job["judged"]:

@@ -16,7 +16,7 @@ def sweep(store: Store, buckets: str) -> None:
     backlog = sum(store.queues.depths().values())
     lease = min(GRACE_MS + backlog * _MS_PER_WAITING_JOB, _LONGEST_LEASE_MS)
     claimed = store.schedule.claim_matches(buckets, lease)
-    store.link.heard_from(buckets[0])
+    store.connection.shard_breaker(buckets[0]).reset()
     for match_id in claimed:
         with contained("a match could not be swept", match_id):
             _sweep_match(store, match_id)

@@ -10,13 +10,13 @@ from copy import deepcopy
 from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.delivery import DELIVERED, Result, Sender
 from deathdeck_service.jobs.failures import contained
-from deathdeck_service.logs import time_to_say, warn
+from deathdeck_service.logs import should_log, warn
 from deathdeck_service.matches.webhooks import hosts_of, may_call
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
 from deathdeck_service.store.keyspace import NO_APP
-from deathdeck_service.store.loops import start_loop, surviving
+from deathdeck_service.store.loops import log_errors, start_loop
 from deathdeck_service.store.values.apps import WEBHOOK, PendingWebhook
 
 BACK_OFF_SECONDS = (1, 5, 30, 120, 600, 1800, 3600, 7200, 14400, 28800, 43200)
@@ -40,9 +40,9 @@ class Courier:
         self._senders: Counter[str] = Counter()
 
     def keep_sending(self) -> None:
-        start_loop(self._store.link, self._sort, _TICK_SECONDS, "could not sort webhooks")
+        start_loop(self._store.connection, self._sort, _TICK_SECONDS, "could not sort webhooks")
         while True:
-            with surviving("could not start webhooks"):
+            with log_errors("could not start webhooks"):
                 self._start_senders()
             time.sleep(_TICK_SECONDS)
 
@@ -64,7 +64,7 @@ class Courier:
         for receiver, webhooks in by_receiver.items():
             if dropped := self._store.receivers.add(receiver, webhooks):
                 self._tally("dropped", dropped)
-                if time_to_say("too many", receiver):
+                if should_log("too many", receiver):
                     warn("a receiver has too many webhooks waiting", receiver=receiver)
         self._store.schedule.clear_outbox(bucket, done)
 
@@ -81,7 +81,7 @@ class Courier:
     def _serve(self, receiver: str, first: str) -> None:
         """Goes on to the receiver's next webhooks, so that the tick does not limit the rate."""
         claimed = [first]
-        with surviving("could not send a webhook"):
+        with log_errors("could not send a webhook"):
             while claimed:
                 webhook = WEBHOOK.decode(claimed[0])
                 match_id = webhook["body"]["data"]["match_id"]
@@ -123,7 +123,7 @@ class Courier:
             again = WEBHOOK.encode({**webhook, "attempt": attempt + 1})
             receivers.retry(receiver, stored, now_ms() + round(pause * 1000), again)
             self._tally("retried")
-        if outcome != DELIVERED and (outcome != _STOPPED or time_to_say(_STOPPED, receiver)):
+        if outcome != DELIVERED and (outcome != _STOPPED or should_log(_STOPPED, receiver)):
             facts = {"webhook_id": webhook["id"], "app": webhook["app"], "reason": result.reason}
             warn("a webhook failed", None, outcome=outcome, **facts)
 

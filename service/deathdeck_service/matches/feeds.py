@@ -1,7 +1,6 @@
 """One match as one process's readers see it: read once a change, and rendered once a role."""
 
 import threading
-import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -11,6 +10,7 @@ from deathdeck_service.matches import history
 from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.stored import load
 from deathdeck_service.store import Store
+from deathdeck_service.store.breaker import CircuitBreaker
 
 Made = TypeVar("Made")
 
@@ -66,7 +66,7 @@ class Feed:
         """Of the version last read."""
         self._settled = -1
         self._reading: Reading | None = None
-        self._failure: tuple[Exception, float] | None = None
+        self._breaker = CircuitBreaker(_FAILURE_SECONDS)
 
     def read(self) -> Reading:
         doubts, settled, reading = self.doubts, self._settled, self._reading
@@ -83,16 +83,16 @@ class Feed:
 
     def forget(self) -> None:
         """An idle feed holds no match, which would be most of a stream's memory."""
-        self._reading = self._failure = None
+        self._reading = None
+        self._breaker.reset()
 
     def unless_failing(self, make: Callable[..., Made], *arguments: object) -> Made:
         """Those who queued behind a failure share it, rather than each waiting for their own."""
-        if self._failure and time.monotonic() < self._failure[1]:
-            raise self._failure[0].with_traceback(None)
+        self._breaker.check()
         try:
             return make(*arguments)
         except Exception as error:
-            self._failure = error, time.monotonic() + _FAILURE_SECONDS
+            self._breaker.trip(error)
             raise
 
 

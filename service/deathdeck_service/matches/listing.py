@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import TypedDict
 
 from deathdeck_service.clock import let_others_run
-from deathdeck_service.logs import time_to_say, warn
+from deathdeck_service.logs import should_log, warn
 from deathdeck_service.matches.hosted import LIVE, HostedMatch
 from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.views import Summary, summary
@@ -75,7 +75,7 @@ def _read(store: Store, listings: list[str]) -> Iterator[tuple[str, HostedMatch 
                     raise state
                 hosted = None if state is None else restore(state)
             except Damaged:
-                if time_to_say("listed", listing):
+                if should_log("listed", listing):
                     warn("a damaged match was left out of a list", match_id=match_id_in(listing))
             else:
                 yield listing, hosted

@@ -142,7 +142,7 @@ class Waiters:
         )
         self._store = store
         self.heart = _Heart(settings.heartbeat_seconds)
-        self._pubsub = PubSub(store.link, self._heard)
+        self._pubsub = PubSub(store.connection, self._heard)
         self._lock = threading.Lock()
         self._audiences: dict[str, _Audience] = {}
         self._of_no_match = _Audience("", None)
@@ -156,7 +156,9 @@ class Waiters:
         return self._stopped.is_set()
 
     def start(self) -> None:
-        start_loop(self._store.link, self._tend, 1, "could not look after streams", self._stopped)
+        start_loop(
+            self._store.connection, self._tend, 1, "could not look after streams", self._stopped
+        )
         threading.Thread(target=self.heart.keep_beating, args=(self._stopped,), daemon=True).start()
 
     def join(

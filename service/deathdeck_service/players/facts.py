@@ -23,13 +23,13 @@ def deliver(store: Store, fact: Fact) -> None:
         player_id = notice["player_id"]
         events = notice["events"] + ["rating_changed"] * (player_id in rated)
         try:
-            with store.link.unless_silent(player_id[0]):
+            with store.connection.failing_fast(player_id[0]):
                 if not store.inboxes.tell(fact["listing"], entry, {**notice, "events": events}):
                     # It was erased while this was being stored, so the erasure may have missed it.
                     store.players.start_departure(player_id, fact["app"])
         except REDIS_ERRORS as error:  # in a Cluster, the others' slots may be up
             failure = error
-            if not store.link.cluster:
+            if not store.connection.cluster:
                 break
     if failure:
         raise failure

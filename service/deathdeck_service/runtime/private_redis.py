@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from deathdeck_service.problems import CommandError
 from deathdeck_service.runtime.supervisor import Part, Supervisor, disk_is_full
-from deathdeck_service.store.connection import connect
+from deathdeck_service.store.clients import connect
 from deathdeck_service.store.errors import REDIS_ERRORS
 
 _LOCK = "deathdeck.lock"

@@ -17,7 +17,9 @@ def run() -> None:
 
     settings = inherited_settings()
     logs.configure(settings.log_level)
-    Courier(Store(settings), settings).keep_sending()
+    store = Store(settings)
+    store.start_monitor()
+    Courier(store, settings).keep_sending()
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import signal
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,7 +20,6 @@ from deathdeck_service.jobs.reviews import review_deal
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.connection import connect
 from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
 from deathdeck_service.store.loops import start_loop
 from deathdeck_service.store.queues import (
@@ -68,22 +66,13 @@ def _job_class(duties: Duties) -> type[Job]:
     return OwnJob
 
 
-def _check_eviction(store: Store) -> None:
-    """Every match has an expiry, so even the `volatile-*` policies would evict parts of it."""
-    with suppress(*REDIS_ERRORS):  # INFO can be forbidden
-        memory = store.link.client.info("memory")
-        if memory.get("maxmemory") and memory.get("maxmemory_policy") != "noeviction":
-            logs.warn("Redis will lose matches when it is full; set maxmemory-policy noeviction")
-
-
 def _work(store: Store, duties: Duties) -> None:
     """RQ quits when Redis is full, or fails outside the wait for a job."""
     # A connection of its own, since RQ lengthens the time-out for its blocking reads.
-    connection, job_class, worker = connect(store.queue_link.url), _job_class(duties), None
+    connection, job_class, worker = store.queue_connection.new_client(), _job_class(duties), None
     while True:
         try:
             store.check()
-            _check_eviction(store)
             worker = _Worker(
                 BOT_QUEUES,
                 connection=connection,
@@ -96,7 +85,7 @@ def _work(store: Store, duties: Duties) -> None:
         except StopRequested:
             return
         except REDIS_ERRORS as error:
-            if logs.time_to_say("waiting", type(error)):
+            if logs.should_log("waiting", type(error)):
                 warn_of("waiting for Redis", error)
         for number in (signal.SIGINT, signal.SIGTERM):  # RQ leaves its handlers behind
             signal.signal(number, signal.SIG_DFL)
@@ -108,8 +97,9 @@ def _work(store: Store, duties: Duties) -> None:
 def run(settings: Settings) -> None:
     logs.configure(settings.log_level)
     store = Store(settings)
+    store.start_monitor()
     bots, sweep = BotJobs(store, settings), partial(sweeper.sweep, store)
-    start_loop(store.link, sweep, sweeper.TICK_SECONDS, "could not sweep")
+    start_loop(store.connection, sweep, sweeper.TICK_SECONDS, "could not sweep")
     PlayerJobs(store, settings).start()
     duties: Duties = {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move}
     _work(store, duties | {REVIEW_DEAL: partial(review_deal, store)})

@@ -9,42 +9,43 @@ from contextlib import contextmanager, suppress
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.scripts import Script
 
 _LONGEST_MS = 10_000
 """The place of a process that died is given up after this long."""
-_JOIN = """#!lua
+_JOIN = Script("""#!lua
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[3])
 local ahead = redis.call('ZRANGE', KEYS[1], 0, -1)
 redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
 redis.call('PEXPIRE', KEYS[1], ARGV[4])
 return ahead
-"""
+""")
 
 
 class Admission:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     @contextmanager
     def counted(self, app: str, match_id: str) -> Iterator[int]:
         """Gives the number of the app's other unfinished matches. Store the new one within it."""
         key, now, ahead = keyspace.admitting(app), now_ms(), []
-        with self._link.dispensable():
-            ahead = self._link.run(_JOIN, [key], match_id, now, now - _LONGEST_MS, _LONGEST_MS)
+        with self._redis.ignore_shard_errors():
+            ahead = self._redis.run(_JOIN, [key], match_id, now, now - _LONGEST_MS, _LONGEST_MS)
         try:
             others, count = {found.decode() for found in ahead} - {match_id}, 0
-            for buckets in self._link.servers().values():
-                with self._link.dispensable():
+            for buckets in self._redis.servers().values():
+                with self._redis.ignore_shard_errors():
                     count += self._count(app, buckets, [o for o in others if o[0] in buckets])
             yield count
         finally:
             with suppress(*REDIS_ERRORS):
-                self._link.client.zrem(key, match_id)
+                self._redis.client.zrem(key, match_id)
 
     def _count(self, app: str, buckets: str, ahead: list[str]) -> int:
-        pipeline, now = self._link.pipeline(), now_ms()
+        pipeline, now = self._redis.pipeline(), now_ms()
         for match_id in ahead:  # first, so that one stored meanwhile cannot be missed
             pipeline.zscore(keyspace.live(match_id[0], app), match_id)
         for bucket in buckets:

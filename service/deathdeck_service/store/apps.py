@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.transaction import write_one
 from deathdeck_service.store.values.apps import (
     API_KEY,
     APP_WEBHOOK,
@@ -40,8 +41,8 @@ def _api_key(stored: StoredKey) -> ApiKey:
 
 
 class Apps:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def add_key(self, key_hash: str, app: str, *, publishable: bool) -> ApiKey:
         key: StoredKey = {
@@ -51,28 +52,28 @@ class Apps:
             "created_at": now_ms(),
             "revoked": False,
         }
-        self._link.client.hset(keyspace.API_KEYS, key_hash, API_KEY.encode(key))
+        write_one(self._redis, "HSET", keyspace.API_KEYS, key_hash, API_KEY.encode(key))
         return _api_key(key)
 
     def revoke_key(self, key_hash: str) -> None:
-        key = API_KEY.decode(self._link.client.hget(keyspace.API_KEYS, key_hash))
+        key = API_KEY.decode(self._redis.client.hget(keyspace.API_KEYS, key_hash))
         key["revoked"] = True
-        self._link.client.hset(keyspace.API_KEYS, key_hash, API_KEY.encode(key))
+        write_one(self._redis, "HSET", keyspace.API_KEYS, key_hash, API_KEY.encode(key), frees=True)
 
     def find_key(self, key_hash: str) -> ApiKey | None:
-        key = API_KEY.decode_if_any(self._link.client.hget(keyspace.API_KEYS, key_hash))
+        key = API_KEY.decode_if_any(self._redis.client.hget(keyspace.API_KEYS, key_hash))
         return None if key is None else _api_key(key)
 
     def any_key(self) -> bool:
-        return bool(self._link.client.exists(keyspace.API_KEYS))
+        return bool(self._redis.client.exists(keyspace.API_KEYS))
 
     def all_keys(self) -> list[ApiKey]:
-        found = map(API_KEY.decode, self._link.client.hvals(keyspace.API_KEYS))
+        found = map(API_KEY.decode, self._redis.client.hvals(keyspace.API_KEYS))
         return sorted(map(_api_key, found), key=lambda key: (key.app, key.created_at))
 
     def webhook_secrets(self, app: str) -> list[str]:
         """Those that sign now, the newest first."""
-        kept = WEBHOOK_SECRET.decode_if_any(self._link.client.hget(keyspace.WEBHOOK_SECRETS, app))
+        kept = WEBHOOK_SECRET.decode_if_any(self._redis.client.hget(keyspace.WEBHOOK_SECRETS, app))
         if kept is None:
             return []
         previous = kept["previous"] if now_ms() < kept["previous_until"] else None
@@ -80,19 +81,19 @@ class Apps:
 
     def ensure_webhook_secret(self, app: str, secret: str) -> None:
         stored = WEBHOOK_SECRET.encode({"secret": secret, "previous": None, "previous_until": 0})
-        self._link.client.hsetnx(keyspace.WEBHOOK_SECRETS, app, stored)
+        write_one(self._redis, "HSETNX", keyspace.WEBHOOK_SECRETS, app, stored)
 
     def replace_webhook_secret(self, app: str, secret: str) -> None:
-        kept = WEBHOOK_SECRET.decode(self._link.client.hget(keyspace.WEBHOOK_SECRETS, app))
+        kept = WEBHOOK_SECRET.decode(self._redis.client.hget(keyspace.WEBHOOK_SECRETS, app))
         kept["previous"], kept["previous_until"] = kept["secret"], now_ms() + _ROTATION_MS
         kept["secret"] = secret
-        self._link.client.hset(keyspace.WEBHOOK_SECRETS, app, WEBHOOK_SECRET.encode(kept))
+        write_one(self._redis, "HSET", keyspace.WEBHOOK_SECRETS, app, WEBHOOK_SECRET.encode(kept))
 
     def webhook(self, app: str) -> AppWebhook | None:
-        return APP_WEBHOOK.decode_if_any(self._link.client.hget(keyspace.APP_WEBHOOKS, app))
+        return APP_WEBHOOK.decode_if_any(self._redis.client.hget(keyspace.APP_WEBHOOKS, app))
 
     def set_webhook(self, app: str, hook: AppWebhook | None) -> None:
         if hook is None:
-            self._link.client.hdel(keyspace.APP_WEBHOOKS, app)
+            write_one(self._redis, "HDEL", keyspace.APP_WEBHOOKS, app)
         else:
-            self._link.client.hset(keyspace.APP_WEBHOOKS, app, APP_WEBHOOK.encode(hook))
+            write_one(self._redis, "HSET", keyspace.APP_WEBHOOKS, app, APP_WEBHOOK.encode(hook))

@@ -1,112 +1,141 @@
-"""A client of one Redis, of a Sentinel group or of a Cluster."""
+"""One process's connection to a Redis, a Sentinel group or a Cluster, opened on first use."""
 
-import threading
 import time
-import weakref
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property, partial
 from typing import Any
 
 import redis
-from redis.backoff import NoBackoff
-from redis.cluster import ClusterNode
-from redis.retry import Retry
-from redis.sentinel import SentinelConnectionPool
+from redis.exceptions import MovedError, NoScriptError, SlotNotCoveredError
 
 from deathdeck_service.redis_urls import parse_redis_url
-from deathdeck_service.store.errors import REDIS_ERRORS
-
-TIMEOUT_SECONDS = 1.5
-_CONNECTIONS = 32
-_ASK_SENTINEL_SECONDS = 0.5
-
-
-class _SentinelPool(SentinelConnectionPool, redis.BlockingConnectionPool):
-    """Makes a burst of requests wait for a connection. redis-py's own pool refuses them."""
+from deathdeck_service.store import keyspace
+from deathdeck_service.store.breaker import CircuitBreaker
+from deathdeck_service.store.clients import TIMEOUT_SECONDS, Address, connect
+from deathdeck_service.store.errors import REDIS_ERRORS, Unfit
+from deathdeck_service.store.failover import FAILOVERS
+from deathdeck_service.store.primary import Primary
+from deathdeck_service.store.scripts import Script
 
 
-def connect(url: str) -> Any:
-    """A client of a Cluster may send a command twice, so every write must be safe to repeat."""
-    layout, given, hosts, group = parse_redis_url(url)
-    options = {
-        "socket_timeout": TIMEOUT_SECONDS,
-        "socket_connect_timeout": TIMEOUT_SECONDS,
-        "protocol": 2,
-        "retry": Retry(NoBackoff(), 0),
-        **given,
-    }
-    size = options.pop("max_connections", _CONNECTIONS)
-    pool = {"max_connections": size, "timeout": options["socket_timeout"]}
-    if layout == "cluster":
-        return _cluster(hosts, options | pool)
-    if layout == "sentinel":
-        return _sentinel(hosts, group, options, pool)
-    options["connection_class"] = _leaving_replicas(
-        options.get("connection_class", redis.Connection)
-    )
-    return redis.Redis.from_pool(redis.BlockingConnectionPool(**options, **pool))  # type: ignore[no-untyped-call]
+class RedisConnection:
+    def __init__(
+        self, url: str, *, waits_for_replicas: bool = False, refuses_data_loss: bool = False
+    ) -> None:
+        self._url, self._parsed = url, parse_redis_url(url)
+        self.cluster = self._parsed.layout == "cluster"
+        self.waits_for_replicas, self.refuses_data_loss = waits_for_replicas, refuses_data_loss
+        self.breaker = CircuitBreaker(2)
+        """For calls that a request can do without."""
+        self._shard_breakers: dict[str, CircuitBreaker] = defaultdict(partial(CircuitBreaker, 10))
+        self._address = Address()
+        self._primaries: dict[str, Primary] = {}
 
+    @cached_property
+    def client(self) -> Any:
+        return self.new_client()
 
-def _leaving_replicas(kind: Any) -> Any:
-    """After a failover behind one address, open connections still lead to the demoted server.
+    def new_client(self) -> Any:
+        return connect(self._url, self._address)
 
-    Once any of them is refused a write, all that are as old connect again before their next use.
-    """
+    def pipeline(self) -> Any:
+        return self.client.pipeline(transaction=False)
 
-    class Connection(kind):  # type: ignore[misc]
-        failovers = 0
-        _opened_after = 0
+    def run(self, script: Script, keys: Sequence[str], *arguments: object) -> Any:
+        """For reads, and for writes that may be lost."""
+        try:
+            return self.client.evalsha(script.sha, len(keys), *keys, *arguments)
+        except NoScriptError:
+            return self.client.eval(script.source, len(keys), *keys, *arguments)
 
-        @property
-        def outdated(self) -> bool:
-            return self._opened_after != Connection.failovers
+    def write(self, script: Script, keys: Sequence[str], *arguments: object) -> Any:
+        """For writes that someone will be told of. Returns once they would survive a failover."""
+        if not self.waits_for_replicas:
+            return self.run(script, keys, *arguments)
+        primary = self.primary(keys[0])
+        status = primary.status()
+        if status.data_loss and self.refuses_data_loss:
+            raise Unfit(status.data_loss)
+        if not status.replicas and not status.waiting:
+            reply = self.run(script, keys, *arguments)
+            primary.confirm()  # it does nothing, unless a replica has come meanwhile
+            return reply
+        try:
+            return primary.write(script, keys, arguments)
+        except MovedError:
+            self.client.exists(keys[0])  # the Cluster's client follows the slot
+            raise redis.ConnectionError("The slot has moved.") from None
 
-        def connect(self) -> None:
-            if self.outdated:
-                self.disconnect()
-                self._opened_after = Connection.failovers
-            super().connect()
+    def has_replicas(self, key: str) -> bool:
+        return self.waits_for_replicas and self.primary(key).status().replicas > 0
 
-        def read_response(self, *arguments: Any, **options: Any) -> Any:
+    def confirm(self, key: str) -> None:
+        """Before anyone is told what was read there, which its writer may not have confirmed."""
+        if self.waits_for_replicas:
+            self.primary(key).confirm()
+
+    # The servers
+
+    def primary(self, key: str) -> Primary:
+        name = self.client.get_node_from_key(key).name if self.cluster else ""
+        if name not in self._primaries or self._primaries[name].server is not self.server_of(key):
+            buckets = self.servers().get(name)
+            self._primaries[name] = Primary(
+                FAILOVERS[self._parsed.layout](self.client, self.server_of(key)),
+                Address() if self.cluster else self._address,
+                keyspace.due(buckets[0]) if buckets else key,
+                self._parsed.replica_timeout,
+            )
+        return self._primaries[name]
+
+    def monitor(self, buckets: str) -> None:
+        """Keeps the status of these buckets' primary fresh, so that no request has to."""
+        record = keyspace.replicated(keyspace.due(buckets[0]))
+        if self.cluster:
+            self.client.exists(record)  # only the Cluster's own client notices a new primary
+        primary = self.primary(record)
+        primary.record = record  # slots move
+        primary.refresh()
+
+    def server_of(self, key: str) -> Any:
+        """A client of the one server that holds the key."""
+        if not self.cluster:
+            return self.client
+        return self.client.get_redis_connection(self.client.get_node_from_key(key))
+
+    def servers(self) -> dict[str, str]:
+        """The buckets of each primary, by its name. Outside a Cluster there is one."""
+        if not self.cluster:
+            return {"": keyspace.BUCKETS}
+        found: dict[str, str] = {}
+        for bucket in keyspace.BUCKETS:
             try:
-                return super().read_response(*arguments, **options)
-            except redis.ReadOnlyError:
-                Connection.failovers += not self.outdated
-                raise
+                name = self.client.get_node_from_key(keyspace.due(bucket)).name
+            except SlotNotCoveredError:
+                name = ""
+            found[name] = found.get(name, "") + bucket
+        return found
 
-    return Connection
+    # While a part of a Cluster is down
 
+    def ignore_shard_errors(self) -> AbstractContextManager[None]:
+        """For a call that a request can do without while another part of a Cluster is down."""
+        return suppress(*REDIS_ERRORS if self.cluster else ())
 
-def _cluster(hosts: list[tuple[str, int]], options: dict[str, Any]) -> Any:
-    options["retry"] = Retry(NoBackoff(), 1)  # once more, with the slots read afresh
-    return redis.RedisCluster(
-        startup_nodes=[ClusterNode(host, port) for host, port in hosts],  # type: ignore[no-untyped-call]
-        # The names in the URL outlive the addresses that the nodes announce.
-        dynamic_startup_nodes=False,
-        require_full_coverage=False,
-        connection_pool_class=redis.BlockingConnectionPool,
-        **options,
-    )
+    def shard_breaker(self, bucket: str) -> CircuitBreaker:
+        name = self.client.get_node_from_key(keyspace.due(bucket)).name if self.cluster else ""
+        return self._shard_breakers[name]
 
-
-def _sentinel(
-    hosts: list[tuple[str, int]], group: str, options: dict[str, Any], pool: dict[str, Any]
-) -> Any:
-    login = {name: options.pop(f"sentinel_{name}", None) for name in ("username", "password")}
-    sentinels = redis.Sentinel(hosts, sentinel_kwargs=options | login | {"db": 0}, **options)
-    client = sentinels.master_for(group, connection_pool_class=_SentinelPool, **pool)
-    watched = weakref.ref(client.connection_pool)
-    threading.Thread(target=_follow_the_primary, args=(watched,), daemon=True).start()
-    return client
-
-
-def _follow_the_primary(watched: weakref.ref[Any]) -> None:
-    """redis-py asks Sentinel only when it connects.
-
-    A primary that was replaced while it was alive takes writes for about ten seconds more, and then
-    discards them. Asking makes the pool drop its connections to it.
-    """
-    while pool := watched():
-        with suppress(*REDIS_ERRORS):
-            pool.get_master_address()
-        del pool
-        time.sleep(_ASK_SENTINEL_SECONDS)
+    @contextmanager
+    def failing_fast(self, bucket: str) -> Iterator[None]:
+        """Fails at once while the bucket's part of a Cluster has lately let a call time out."""
+        breaker, started = self.shard_breaker(bucket), time.monotonic()
+        breaker.check()
+        try:
+            yield
+        except REDIS_ERRORS as error:
+            if self.cluster and time.monotonic() - started >= TIMEOUT_SECONDS:
+                breaker.trip(error)
+            raise

@@ -3,36 +3,37 @@
 from collections.abc import Mapping
 
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 
 THINK_BUCKETS = ("0.001", "0.01", "0.05", "0.15", "0.5", "2.5", "+Inf")
 """Seconds: the bounds under which thinking times are tallied."""
 
-_ADD = """#!lua
+_ADD = Script("""#!lua
 local count = redis.call('INCRBY', KEYS[1], ARGV[1])
 redis.call('EXPIRE', KEYS[1], 120, 'NX')
 return count
-"""
+""")
 
 
 class Counters:
-    def __init__(self, link: Link, queue_link: Link) -> None:
-        self._link = link
-        self._queue_link = queue_link
+    def __init__(self, connection: RedisConnection, queue_connection: RedisConnection) -> None:
+        self._redis = connection
+        self._queue_redis = queue_connection
         """Has the tallies, so that a job needs no part of a Cluster but its own match's."""
 
     def add(self, subject: str, minute: int, amount: int) -> int:
-        return int(self._link.run(_ADD, [keyspace.counter(subject, minute)], amount))
+        return int(self._redis.run(_ADD, [keyspace.counter(subject, minute)], amount))
 
     def read(self, subject: str, minute: int) -> int:
-        return int(self._link.client.get(keyspace.counter(subject, minute)) or 0)
+        return int(self._redis.client.get(keyspace.counter(subject, minute)) or 0)
 
     def tally(self, amounts: Mapping[str, int]) -> None:
-        pipeline = self._queue_link.pipeline()
+        pipeline = self._queue_redis.pipeline()
         for name, amount in amounts.items():
             pipeline.hincrby(keyspace.WORKER_TALLIES, name, amount)
         pipeline.execute()
 
     def tallies(self) -> dict[str, int]:
-        stored = self._queue_link.client.hgetall(keyspace.WORKER_TALLIES)
+        stored = self._queue_redis.client.hgetall(keyspace.WORKER_TALLIES)
         return {name.decode(): int(amount) for name, amount in stored.items()}

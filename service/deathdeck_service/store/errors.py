@@ -1,5 +1,7 @@
 """How Redis and its data can fail, and what may be said of it in a log."""
 
+import re
+
 import redis
 from redis import exceptions
 
@@ -13,6 +15,14 @@ NEEDS_CLUSTER_URL = "Redis is a Cluster, so its URL must start with redis+cluste
 
 class Unfit(redis.RedisError):
     """A Redis that answers, but cannot serve. The message is a sentence that says why."""
+
+
+SETUP_ERRORS = (Unfit, exceptions.NoPermissionError)
+"""Those that only an operator can mend."""
+
+
+class Unconfirmed(redis.RedisError):
+    """No replica has confirmed a write in time, so a failover could still lose it."""
 
 
 class Damaged(Exception):
@@ -31,6 +41,10 @@ def diagnosis(error: Exception) -> str | None:
     """A sentence that anyone may be shown, where the cause is a known one."""
     if isinstance(error, Unfit):
         return str(error)
+    if isinstance(error, Unconfirmed):
+        return "Redis's replica does not confirm writes."
+    if isinstance(error, exceptions.NoPermissionError):
+        return _missing_right(str(error))
     if isinstance(error, redis.ReadOnlyError):
         return "Redis is a read-only replica."
     if is_full(error):
@@ -38,6 +52,17 @@ def diagnosis(error: Exception) -> str | None:
     if isinstance(error, redis.ResponseError) and "MISCONF" in str(error):
         return "Redis cannot save its data. See whether its disk is full."
     return None
+
+
+def _missing_right(refusal: str) -> str:
+    """Only the command's name and the key's prefix are quoted, since the rest can hold cards."""
+    named = re.search(r"run the '([\w|]+)' command(?: on (\w+:))?", refusal)
+    if named is None:
+        return "The Redis user lacks a right: it needs ~dd:* ~rq:* &dd:*."
+    command, prefix = named[1].lower(), named[2]
+    sign = "&" if command in ("spublish", "ssubscribe") else "~"
+    pattern = f" and {sign}{prefix}*" if prefix else ""
+    return f"The Redis user lacks a right: it needs +{command}{pattern}."
 
 
 def reason_for(error: Exception) -> str | None:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import orjson
 
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.listing import REFILE, match_id_in
+from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.values.players import (
     LIST_ENTRY,
     PLAYER_EVENT,
@@ -20,7 +21,7 @@ ENDED_KEPT = 1000
 ENDED = "ended"
 """The facet of an entry that has an ending."""
 
-_TELL = f"""#!lua flags=allow-oom
+_TELL = Script(f"""#!lua flags=allow-oom
 {REFILE}
 local player, index, events, channel = unpack(KEYS)
 local listing, entry, facets = ARGV[1], ARGV[2], ARGV[3]
@@ -54,14 +55,14 @@ if expires_at ~= '-1' then
   redis.call('PEXPIREAT', events, expires_at)
 end
 return 1
-"""
-_READ = """#!lua flags=no-writes
+""")
+_READ = Script("""#!lua flags=no-writes
 local count = tonumber(redis.call('HGET', KEYS[1], 'events') or 0)
 local behind = count - (tonumber(ARGV[1]) or count)
 if behind < 0 or behind > redis.call('LLEN', KEYS[2]) then return {count} end
 if behind == 0 then return {count, {}} end
 return {count, redis.call('LRANGE', KEYS[2], tostring(-behind), '-1')}
-"""
+""")
 
 
 class Unread(NamedTuple):
@@ -72,8 +73,8 @@ class Unread(NamedTuple):
 
 
 class Inboxes:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def tell(self, listing: str, entry: ListEntry, notice: Notice) -> bool:
         """False if the player is gone."""
@@ -81,12 +82,12 @@ class Inboxes:
         keys = (keyspace.player, keyspace.player_matches, keyspace.player_events, keyspace.news)
         events = [PLAYER_EVENT.encode({"type": t, "match_id": match_id}) for t in notice["events"]]
         told = listing, LIST_ENTRY.encode(entry), " ".join(notice["facets"]), orjson.dumps(events)
-        return bool(self._link.run(_TELL, [key(player_id) for key in keys], *told))
+        return bool(self._redis.write(_TELL, [key(player_id) for key in keys], *told))
 
     def newest(
         self, player_id: str, having: str, before: str | None, count: int
     ) -> list[tuple[str, ListEntry]]:
-        client, index = self._link.client, keyspace.player_matches(player_id)
+        client, index = self._redis.client, keyspace.player_matches(player_id)
         found = client.zrevrangebylex(index, f"({having} {before or '~'}", f"[{having} ", 0, count)
         listings = [member.decode().partition(" ")[2] for member in found]
         fields = [f"entry:{listing}" for listing in listings]
@@ -97,12 +98,12 @@ class Inboxes:
 
     def events_after(self, player_id: str, cursor: int | None) -> Unread:
         keys = [keyspace.player(player_id), keyspace.player_events(player_id)]
-        count, *found = self._link.run(_READ, keys, "" if cursor is None else cursor)
+        count, *found = self._redis.run(_READ, keys, "" if cursor is None else cursor)
         return Unread(count, list(map(PLAYER_EVENT.decode, found[0])) if found else None)
 
     def all_events(self, player_id: str) -> list[PlayerEvent]:
-        stored = self._link.client.lrange(keyspace.player_events(player_id), 0, -1)
+        stored = self._redis.client.lrange(keyspace.player_events(player_id), 0, -1)
         return list(map(PLAYER_EVENT.decode, stored))
 
     def wake(self, player_id: str) -> None:
-        self._link.client.spublish(keyspace.news(player_id), "")
+        self._redis.client.spublish(keyspace.news(player_id), "")

@@ -2,32 +2,33 @@
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 
-_TAKE = """#!lua
+_TAKE = Script("""#!lua
 if not redis.call('ZSCORE', KEYS[1], ARGV[1]) and redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[3])
 then return 0 end
 redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
 redis.call('EXPIRE', KEYS[1], ARGV[4])
 return 1
-"""
+""")
 
 
 class Invitations:
     """An invitation is `<match id> <invited player's id>`, and `way` is `sent` or `received`."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def take(self, player_id: str, way: str, invitation: str, most: int, seconds: int) -> bool:
         key = keyspace.invitations(player_id, way)
-        return bool(self._link.run(_TAKE, [key], invitation, now_ms(), most, seconds))
+        return bool(self._redis.run(_TAKE, [key], invitation, now_ms(), most, seconds))
 
     def taken(self, player_id: str, way: str) -> dict[str, float]:
         """Each with the time at which it was."""
         key = keyspace.invitations(player_id, way)
-        return {i.decode(): at for i, at in self._link.client.zrange(key, 0, -1, withscores=True)}
+        return {i.decode(): at for i, at in self._redis.client.zrange(key, 0, -1, withscores=True)}
 
     def release(self, player_id: str, way: str, *invitations: str) -> None:
         if invitations:
-            self._link.client.zrem(keyspace.invitations(player_id, way), *invitations)
+            self._redis.client.zrem(keyspace.invitations(player_id, way), *invitations)

@@ -9,10 +9,6 @@ BUCKETS = "23456789abcdefghjkmnpqrstuvwxyz"
 NO_APP = "-"
 """Stands for all callers without a key, where caps and turns go by app. No app has this name."""
 
-ALL_NEWS = "dd:news"
-"""Where the release of format 1 tells of, and listens for, every change."""
-NO_NEWS = "dd:no-news"
-"""Later releases listen here too, so that a count shows whether anyone needs `ALL_NEWS`."""
 API_KEYS = "dd:{apps}:keys"
 WEBHOOK_SECRETS = "dd:{apps}:webhook-secrets"
 APP_WEBHOOKS = "dd:{apps}:webhooks"
@@ -21,7 +17,10 @@ RECEIVERS = "dd:{webhooks}:receivers"
 
 
 def match(match_id: str) -> str:
-    """A hash of `version`, `changed_at` and `state`, with its results, receipts and reviews."""
+    """A hash of `version`, `changed_at` and `state`, with its results, receipts and reviews.
+
+    It has `unconfirmed` until the replicas are known to have its last change.
+    """
     return f"dd:{{{match_id[0]}}}:match:{match_id}"
 
 
@@ -155,9 +154,18 @@ def programs(app: str) -> str:
     return f"dd:programs:{app}"
 
 
-def done(beside: str, transaction_id: str) -> str:
-    """It says for a moment that a transaction has run. It shares the tag of the key `beside`."""
-    return f"{beside.partition('}')[0]}}}:done:{transaction_id}"
+def done(near: str, transaction_id: str) -> str:
+    """It says for a moment that a transaction has run."""
+    return f"{_tag_of(near)}:done:{transaction_id}"
+
+
+def replicated(near: str) -> str:
+    """It says that this slot's primary has had a replica. See `primary.py`."""
+    return f"{_tag_of(near)}:replicated"
+
+
+def _tag_of(key: str) -> str:
+    return key[: key.index("}") + 1]
 
 
 # Quick play and ratings. An app's seeks share a tag, and so do its ratings in one game.

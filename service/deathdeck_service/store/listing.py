@@ -10,7 +10,8 @@ from collections.abc import Iterable
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 
 REFILE = """
 local function refile(index, facets_of, listing, facets)
@@ -24,7 +25,7 @@ local function refile(index, facets_of, listing, facets)
   else redis.call('HSET', facets_of, listing, facets) end
 end
 """
-_MEND = f"""#!lua flags=allow-oom
+_MEND = Script(f"""#!lua flags=allow-oom
 {REFILE}
 -- If the match has changed since it was read, that change has filed it.
 if (redis.call('HGET', KEYS[1], 'version') or '') ~= ARGV[3] then return end
@@ -33,7 +34,7 @@ if ARGV[3] == '' then
   redis.call('ZREM', KEYS[4], ARGV[1])
   redis.call('ZREM', KEYS[5], ARGV[4])
 end
-"""
+""")
 
 
 def facet(name: str, value: str) -> str:
@@ -52,12 +53,12 @@ def match_id_in(listing: str) -> str:
 class Listings:
     """A listing is `<creation time>-<id>`, and is also a list's cursor."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def newest(self, app: str, having: str | None, before: str | None, count: int) -> list[str]:
         """Those below `before`, with a facet or with any. Some may name matches that are gone."""
-        pipeline, prefix = self._link.pipeline(), f"{having} " if having else ""
+        pipeline, prefix = self._redis.pipeline(), f"{having} " if having else ""
         for bucket in keyspace.BUCKETS:
             key = (keyspace.index if having else keyspace.listed)(bucket, app)
             pipeline.zrevrangebylex(key, f"({prefix}{before or '~'}", f"[{prefix}", 0, count)
@@ -66,7 +67,7 @@ class Listings:
 
     def find(self, app: str, match_id: str) -> str | None:
         """A match's listing, without reading the match."""
-        found = self._link.client.zscan_iter(keyspace.listed(match_id[0], app), f"*-{match_id}")
+        found = self._redis.client.zscan_iter(keyspace.listed(match_id[0], app), f"*-{match_id}")
         return next((str(listing.decode()) for listing, _ in found), None)
 
     def mend(self, app: str, listing: str, version: int | None, facets: Iterable[str]) -> None:
@@ -74,18 +75,18 @@ class Listings:
         match_id = match_id_in(listing)
         sets = (keyspace.index, keyspace.facets, keyspace.listed, keyspace.live)
         keys = [keyspace.match(match_id), *(key(match_id[0], app) for key in sets)]
-        self._link.run(_MEND, keys, listing, " ".join(facets), str(version or ""), match_id)
+        self._redis.run(_MEND, keys, listing, " ".join(facets), str(version or ""), match_id)
 
     def misfiled(self, app: str, enough: int) -> list[str]:
         """Listings that the index lacks, or has as unfinished when they are not."""
-        pipeline, now = self._link.pipeline(), now_ms()
+        pipeline, now = self._redis.pipeline(), now_ms()
         unfinished = (f"[{UNFINISHED} ", f"({UNFINISHED} ~")
         for bucket in keyspace.BUCKETS:
             pipeline.zcard(keyspace.listed(bucket, app))
             pipeline.hlen(keyspace.facets(bucket, app))
             pipeline.zcount(keyspace.live(bucket, app), now, "+inf")
             pipeline.zlexcount(keyspace.index(bucket, app), *unfinished)
-        counts, client = iter(pipeline.execute()), self._link.client
+        counts, client = iter(pipeline.execute()), self._redis.client
         found: set[bytes] = set()
         for bucket, listed, filed, live, filed_live in zip(
             keyspace.BUCKETS, *[counts] * 4, strict=True
@@ -101,6 +102,6 @@ class Listings:
 
     def tidy(self, app: str, bucket: str) -> None:
         """Run for each new match, this keeps expired entries to about a third of the list."""
-        for listing in self._link.client.zrandmember(keyspace.listed(bucket, app), 3) or ():
-            if not self._link.client.exists(keyspace.match(match_id_in(listing.decode()))):
+        for listing in self._redis.client.zrandmember(keyspace.listed(bucket, app), 3) or ():
+            if not self._redis.client.exists(keyspace.match(match_id_in(listing.decode()))):
                 self.mend(app, listing.decode(), None, ())

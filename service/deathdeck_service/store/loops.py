@@ -5,20 +5,20 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from deathdeck_service.logs import logger, time_to_say
+from deathdeck_service.logs import logger, should_log
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
-from deathdeck_service.store.link import Link
 
 _PAUSE_AFTER_FAILURE = 0.2
 
 
 @contextmanager
-def surviving(complaint: str) -> Iterator[None]:
+def log_errors(complaint: str) -> Iterator[None]:
     """For one round of a loop that must never end."""
     try:
         yield
     except Exception as error:
-        if time_to_say(complaint, type(error)):
+        if should_log(complaint, type(error)):
             if isinstance(error, REDIS_ERRORS):
                 warn_of(complaint, error)
             else:
@@ -27,7 +27,7 @@ def surviving(complaint: str) -> Iterator[None]:
 
 
 def start_loop(
-    link: Link,
+    connection: RedisConnection,
     work: Callable[[str], None],
     pause: float,
     complaint: str,
@@ -37,16 +37,16 @@ def start_loop(
     stop, busy = stopped or threading.Event(), set[str]()
 
     def one_round(buckets: str) -> None:
-        with surviving(complaint):
+        with log_errors(complaint):
             work(buckets)
         busy.discard(buckets)
 
     def keep_going() -> None:
         while not stop.is_set():
-            with surviving(complaint):
-                for buckets in set(link.servers().values()) - busy:
+            with log_errors(complaint):
+                for buckets in set(connection.servers().values()) - busy:
                     busy.add(buckets)
-                    if link.cluster:
+                    if connection.cluster:
                         threading.Thread(target=one_round, args=(buckets,), daemon=True).start()
                     else:
                         one_round(buckets)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.keyspace import BUCKETS, NO_APP
-from deathdeck_service.store.link import Link
 from deathdeck_service.store.matches import NewReceipt, keep_apart
+from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.transaction import Transaction
 from deathdeck_service.store.values.players import POINTER, PROFILE, Profile
 
@@ -18,11 +19,11 @@ LISTENING_MS = 60_000
 _MOST_PROGRAMS = 10_000
 _ERASING_MS = 10_000
 """How long an erasure is left to its request, before a worker finishes it."""
-_END = """#!lua flags=allow-oom
+_END = Script("""#!lua flags=allow-oom
 if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1]) or 0) == tonumber(ARGV[2]) then
   redis.call('ZREM', KEYS[1], ARGV[1])
 end
-"""
+""")
 
 
 class Loaded(NamedTuple):
@@ -57,16 +58,16 @@ def _departure(player_id: str, app: str | None) -> tuple[str, str]:
 
 
 class PlayerStore:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def load(self, player_id: str) -> Loaded | None:
-        stored = self._link.client.hget(keyspace.player(player_id), "profile")
+        stored = self._redis.client.hget(keyspace.player(player_id), "profile")
         return None if stored is None else Loaded(PROFILE.decode(stored), stored)
 
     def profiles(self, player_ids: Iterable[str | None]) -> dict[str, Profile]:
         """By id, those that exist."""
-        pipeline = self._link.pipeline()
+        pipeline = self._redis.pipeline()
         for player_id in filter(None, set(player_ids)):
             pipeline.hget(keyspace.player(player_id), "profile")
         found = map(PROFILE.decode, filter(None, pipeline.execute()))
@@ -80,7 +81,7 @@ class PlayerStore:
         return found if found and found.profile["link_code_hash"] == code_hash else None
 
     def _follow(self, key: str) -> Loaded | None:
-        pointer = POINTER.decode_if_any(self._link.client.get(key))
+        pointer = POINTER.decode_if_any(self._redis.client.get(key))
         return self.load(pointer["player_id"]) if pointer else None
 
     def save(
@@ -94,7 +95,7 @@ class PlayerStore:
     ) -> bool:
         """False if the profile has changed, or the receipt or the new link code exists."""
         profile, player_id = player.profile, player.profile["id"]
-        change, key = Transaction(self._link, frees=signs_out), keyspace.player(player_id)
+        change, key = Transaction(self._redis, frees=signs_out), keyspace.player(player_id)
         pointer = POINTER.encode({"player_id": player_id})
         change.expect(player.stored, "HGET", key, "profile")
         change.write("HSET", key, "profile", PROFILE.encode(profile))
@@ -107,9 +108,7 @@ class PlayerStore:
             change.expect(None, "GET", code)
             change.write("SET", code, pointer, "EX", LINK_CODE_SECONDS)
         if receipt:
-            change.expect(None, "HGET", keyspace.receipt(player_id[0], receipt.key_hash), "receipt")
-            for command in keep_apart(player_id[0], receipt):
-                change.write(*command)
+            keep_apart(change, player_id[0], receipt)
         for own in _keys_of(profile):
             change.write("PEXPIREAT", own, expires_at)
         departures, member = _departure(player_id, profile["app"])
@@ -120,7 +119,7 @@ class PlayerStore:
 
     def remove(self, profile: Profile) -> None:
         """What lies in other slots is left to whoever takes up the player's departure."""
-        change, player_id = Transaction(self._link, frees=True), profile["id"]
+        change, player_id = Transaction(self._redis, frees=True), profile["id"]
         sides = [keyspace.invitations(player_id, way) for way in ("sent", "received")]
         departures, member = _departure(player_id, profile["app"])
         change.expect(b"1", "HEXISTS", keyspace.player(player_id), "profile")
@@ -128,13 +127,14 @@ class PlayerStore:
         for key in (*_keys_of(profile), *sides):
             change.write("UNLINK", key)
         change.write("SPUBLISH", keyspace.news(player_id), "")
-        change.commit()
+        if not change.commit():  # a twin request has done it
+            self._redis.confirm(departures)
 
     def put_off_departure(self, player_id: str, app: str | None) -> bool:
         """Until the player expires. False if the player is gone."""
-        expires_at = self._link.client.pexpiretime(keyspace.player(player_id))
+        expires_at = self._redis.client.pexpiretime(keyspace.player(player_id))
         departures, member = _departure(player_id, app)
-        change = Transaction(self._link, frees=True)
+        change = Transaction(self._redis, frees=True)
         change.expect(b"1", "HEXISTS", keyspace.player(player_id), "profile")
         change.write("ZADD", departures, max(expires_at, now_ms() + 1000), member)
         return change.commit()
@@ -142,22 +142,22 @@ class PlayerStore:
     def start_departure(self, player_id: str, app: str | None) -> None:
         """For a player who is gone, and of whom a trace has been found."""
         departures, member = _departure(player_id, app)
-        self._link.client.zadd(departures, {member: now_ms() + random.random()})
+        self._redis.client.zadd(departures, {member: now_ms() + random.random()})
 
     def departure_mark(self, player_id: str, app: str | None) -> float | None:
         """It changes whenever the departure is started or claimed again."""
-        mark: float | None = self._link.client.zscore(*_departure(player_id, app))
+        mark: float | None = self._redis.client.zscore(*_departure(player_id, app))
         return mark
 
     def end_departure(self, player_id: str, app: str | None, mark: float | None) -> None:
         """Unless a trace has been found since the mark was read."""
-        self._link.client.zrem(keyspace.programs(app or NO_APP), player_id)
+        self._redis.client.zrem(keyspace.programs(app or NO_APP), player_id)
         departures, member = _departure(player_id, app)
-        self._link.run(_END, [departures], member, repr(mark))
+        self._redis.run(_END, [departures], member, repr(mark))
 
     def note_listening(self, profile: Profile) -> None:
         key, now = keyspace.programs(profile["app"] or NO_APP), now_ms()
-        pipeline = self._link.pipeline()
+        pipeline = self._redis.pipeline()
         pipeline.zremrangebyscore(key, 0, now - LISTENING_MS)
         pipeline.zadd(key, {profile["id"]: now})
         pipeline.pexpire(key, LISTENING_MS)
@@ -165,5 +165,5 @@ class PlayerStore:
 
     def listening(self, app: str | None) -> list[str]:
         key, since = keyspace.programs(app or NO_APP), now_ms() - LISTENING_MS
-        found = self._link.client.zrevrangebyscore(key, "+inf", since, 0, _MOST_PROGRAMS)
+        found = self._redis.client.zrevrangebyscore(key, "+inf", since, 0, _MOST_PROGRAMS)
         return [player_id.decode() for player_id in found]

@@ -11,9 +11,9 @@ from typing import Any
 import redis
 
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.link import Link
-from deathdeck_service.store.loops import surviving
+from deathdeck_service.store.loops import log_errors
 
 _QUIET_SECONDS = 2.0
 
@@ -21,8 +21,8 @@ _QUIET_SECONDS = 2.0
 class PubSub:
     """`heard` gets the id of a subject that may have changed, also when listening begins."""
 
-    def __init__(self, link: Link, heard: Callable[[str], None]) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection, heard: Callable[[str], None]) -> None:
+        self._redis = connection
         self._heard = heard
         self._lock = threading.Lock()
         self._subscriptions: dict[str, _Subscription] = {}
@@ -40,12 +40,12 @@ class PubSub:
 
     def follow_slots(self) -> None:
         """Subscribes anew if a Cluster's slots have moved, or one of its primaries has changed."""
-        servers = {buckets: name for name, buckets in self._link.servers().items()}
+        servers = {buckets: name for name, buckets in self._redis.servers().items()}
         with self._lock:
             old = self._subscriptions
             if servers != {buckets: each.server for buckets, each in old.items()}:
                 self._subscriptions = {
-                    buckets: _Subscription(self._link, name, buckets[0], self._heard)
+                    buckets: _Subscription(self._redis, name, buckets[0], self._heard)
                     for buckets, name in servers.items()
                 }
                 for subscription in old.values():
@@ -68,10 +68,16 @@ class _Subscription:
     refuses, and would make a request wait while it connects.
     """
 
-    def __init__(self, link: Link, server: str, bucket: str, heard: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        redis_connection: RedisConnection,
+        server: str,
+        bucket: str,
+        heard: Callable[[str], None],
+    ) -> None:
         self.server, self.closed = server, False
         self.subjects: set[str] = set()
-        self._link, self._bucket, self._heard = link, bucket, heard
+        self._redis, self._bucket, self._heard = redis_connection, bucket, heard
         self._connection: Any = None
         self._sending = threading.RLock()
         self._started = False
@@ -97,8 +103,8 @@ class _Subscription:
 
     def _keep_listening(self) -> None:
         while not self.closed:
-            with surviving("lost the subscription to Redis"):
-                pool = self._link.server_of(self._bucket).connection_pool
+            with log_errors("lost the subscription to Redis"):
+                pool = self._redis.server_of(keyspace.due(self._bucket)).connection_pool
                 connection = pool.get_connection()
                 try:
                     self._relay(connection)
@@ -110,7 +116,6 @@ class _Subscription:
 
     def _relay(self, connection: Any) -> None:
         self._connection, pinged = connection, False
-        self._send("SUBSCRIBE", keyspace.ALL_NEWS, keyspace.NO_NEWS)
         for subject in list(self.subjects):
             self._send("SSUBSCRIBE", keyspace.news(subject))
         while self._connection and not self.closed and not getattr(connection, "outdated", False):
@@ -123,8 +128,6 @@ class _Subscription:
                 pinged = True
                 self._send("PING")
 
-    def _hear(self, message: list[Any]) -> None:
-        if message[0] in (b"smessage", b"ssubscribe"):
+    def _hear(self, message: list[Any] | bytes) -> None:
+        if isinstance(message, list) and message[0] in (b"smessage", b"ssubscribe"):
             self._heard(message[1].decode().rpartition(":")[2])
-        elif message[0] == b"message":
-            self._heard(message[2].decode(errors="replace"))

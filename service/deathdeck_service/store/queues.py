@@ -16,7 +16,8 @@ from rq.serializers import JSONSerializer
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.codec import Codec, Value
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.values.jobs import (
     ADVICE_GIVEN,
     BOT_MOVE_JOB,
@@ -58,8 +59,8 @@ for n = 1, #KEYS - 1, 3 do
 end
 return depths
 """
-_LOOK = f"#!lua flags=allow-oom\n{_TOP_UP}"
-_PUT = f"""#!lua
+_LOOK = Script(f"#!lua flags=allow-oom\n{_TOP_UP}")
+_PUT = Script(f"""#!lua
 local backlog, rounds = KEYS[ARGV[1] * 3 + 2], KEYS[ARGV[1] * 3 + 3]
 local current = redis.call('ZRANGE', backlog, 0, 0, 'WITHSCORES')[2] or 0
 local round = math.max(current, (redis.call('HGET', rounds, ARGV[3]) or -1) + 1)
@@ -67,8 +68,8 @@ round = string.format('%d', round)
 if redis.call('ZADD', backlog, 'NX', round, ARGV[2]) == 1 then
   redis.call('HSET', rounds, ARGV[3], round)
 end
-{_TOP_UP}"""
-_BEGIN = f"""#!lua flags=allow-oom
+{_TOP_UP}""")
+_BEGIN = Script(f"""#!lua flags=allow-oom
 local passed = KEYS[#KEYS]
 for n = 4, #KEYS - 1, 3 do
   if redis.call('LLEN', KEYS[n]) == 0 then redis.call('HDEL', passed, KEYS[n])
@@ -77,15 +78,15 @@ for n = 4, #KEYS - 1, 3 do
     redis.call('HDEL', passed, KEYS[n])
   end
 end
-{_TOP_UP}"""
-_TAKE_SHARE = """#!lua
+{_TOP_UP}""")
+_TAKE_SHARE = Script("""#!lua
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[3])
 if redis.call('ZSCORE', KEYS[1], ARGV[1]) then return 1 end
 if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[5]) then return 0 end
 redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
 redis.call('PEXPIRE', KEYS[1], ARGV[4])
 return 1
-"""
+""")
 
 
 @dataclass(frozen=True)
@@ -103,14 +104,14 @@ REVIEW_DEAL = Task("review", REVIEW_JOB)
 
 
 class Queues:
-    def __init__(self, link: Link, max_waiting_jobs: int) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection, max_waiting_jobs: int) -> None:
+        self._redis = connection
         self._max_waiting_jobs = max_waiting_jobs
 
     @cached_property
     def _queues(self) -> dict[str, Queue]:
         return {
-            name: Queue(name, self._link.client, serializer=JSONSerializer) for name in BOT_QUEUES
+            name: Queue(name, self._redis.client, serializer=JSONSerializer) for name in BOT_QUEUES
         }
 
     @cached_property
@@ -125,7 +126,7 @@ class Queues:
         self, queue: str, task: Task[Value], job_id: str, payload: Value, app: str | None, ttl: int
     ) -> None:
         """`ttl` drops a job that has waited for that many seconds."""
-        rq_queue, pipeline = self._queues[queue], self._link.client.pipeline()
+        rq_queue, pipeline = self._queues[queue], self._redis.client.pipeline()
         job = rq_queue.create_job(
             task.name,
             (task.codec.encode(payload),),
@@ -141,35 +142,35 @@ class Queues:
         job.cleanup(ttl, pipeline)
         pipeline.sadd(rq_queue.redis_queues_keys, rq_queue.key)  # for `rq info`
         pipeline.execute()
-        self._link.run(_PUT, self._keys, BOT_QUEUES.index(queue), job_id, app or keyspace.NO_APP)
+        self._redis.run(_PUT, self._keys, BOT_QUEUES.index(queue), job_id, app or keyspace.NO_APP)
 
     def begin_job(self) -> dict[str, int]:
         """A worker has taken a job, so another takes its place. Returns each queue's depth."""
-        return dict(zip(BOT_QUEUES, self._link.run(_BEGIN, self._keys), strict=True))
+        return dict(zip(BOT_QUEUES, self._redis.run(_BEGIN, self._keys), strict=True))
 
     def depths(self) -> dict[str, int]:
         """Also fills the place of a job that expired, or whose worker died."""
-        return dict(zip(BOT_QUEUES, self._link.run(_LOOK, self._keys), strict=True))
+        return dict(zip(BOT_QUEUES, self._redis.run(_LOOK, self._keys), strict=True))
 
     def holds(self, job_id: str, queue: str) -> bool:
-        pipeline = self._link.pipeline()
+        pipeline = self._redis.pipeline()
         pipeline.zscore(keyspace.backlog(queue), job_id)
         for name in {queue, CLOCKS}:
             pipeline.lpos(self._queues[name].key, job_id)
         return any(place is not None for place in pipeline.execute())
 
     def withdraw(self, queue: str, job_id: str) -> None:
-        self._link.client.zrem(keyspace.backlog(queue), job_id)
+        self._redis.client.zrem(keyspace.backlog(queue), job_id)
         self._queues[queue].remove(job_id)
 
     def take_share(self, app: str | None, job_id: str, queue: str = ADVICE) -> bool:
         """Count a request against its app's share, if there is room."""
         now, key = now_ms(), _shares(app, queue)
         arguments = (job_id, now, now - _SHARE_MS, _SHARE_MS, self._max_waiting_jobs)
-        return bool(self._link.run(_TAKE_SHARE, [key], *arguments))
+        return bool(self._redis.run(_TAKE_SHARE, [key], *arguments))
 
     def return_share(self, app: str | None, job_id: str, queue: str = ADVICE) -> None:
-        self._link.client.zrem(_shares(app, queue), job_id)
+        self._redis.client.zrem(_shares(app, queue), job_id)
 
     def age_seconds(self, queue: str) -> float:
         """How long the job at the head of a queue has waited."""
@@ -181,16 +182,16 @@ class Queues:
         return 0.0
 
     def advice(self, job_id: str) -> Advice | None:
-        return ADVICE_GIVEN.decode_if_any(self._link.client.get(keyspace.answer(job_id)))
+        return ADVICE_GIVEN.decode_if_any(self._redis.client.get(keyspace.answer(job_id)))
 
     def advise(self, job_id: str, advice: Advice, seconds: int) -> None:
         stored = ADVICE_GIVEN.encode(advice)
-        self._link.client.set(keyspace.answer(job_id), stored, ex=seconds)
+        self._redis.client.set(keyspace.answer(job_id), stored, ex=seconds)
 
     def claim(self, job_id: str, seconds: int) -> bool:
         """Says that a bot is thinking, unless that or its answer has been said already."""
         thinking = ADVICE_GIVEN.encode({"move": None})
-        return bool(self._link.client.set(keyspace.answer(job_id), thinking, ex=seconds, nx=True))
+        return bool(self._redis.client.set(keyspace.answer(job_id), thinking, ex=seconds, nx=True))
 
 
 def _shares(app: str | None, queue: str) -> str:

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable
 from typing import get_args
 
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.keyspace import NO_APP
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.transaction import TRIES, Transaction, contended
 from deathdeck_service.store.values.players import SKILL, PlayerKind, Skill
 
 _COUNTED_SECONDS = 30 * 24 * 3600
 Skills = dict[str, Skill]
 
-_PAGE = """#!lua flags=no-writes
+_PAGE = Script("""#!lua flags=no-writes
 local first, count = tonumber(ARGV[1]), tonumber(ARGV[2])
 if ARGV[3] then
   local place = redis.call('ZREVRANK', KEYS[1], ARGV[3])
@@ -24,16 +25,16 @@ local from, to = string.format('%d', first), string.format('%d', first + count -
 local ids = redis.call('ZRANGE', KEYS[1], from, to, 'REV')
 local skills = #ids > 0 and redis.call('HMGET', KEYS[2], unpack(ids)) or {}
 return {first, redis.call('ZCARD', KEYS[1]), ids, skills}
-"""
+""")
 
 
 class Ratings:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def of(self, app: str | None, player_ids: list[str], games: Iterable[str]) -> dict[str, Skills]:
         """By player and then by game, those that there are."""
-        pipeline, games = self._link.pipeline(), list(games)
+        pipeline, games = self._redis.pipeline(), list(games)
         found: dict[str, Skills] = {player_id: {} for player_id in player_ids}
         for game in games if player_ids else ():
             pipeline.hmget(keyspace.skills(app or NO_APP, game), player_ids)
@@ -52,13 +53,13 @@ class Ratings:
         rate: Callable[[Skills], Skills],
     ) -> None:
         """`rate` is given the skills that these players have, and returns their new ones."""
-        client, app = self._link.client, app or NO_APP
+        client, app = self._redis.client, app or NO_APP
         key, counted = keyspace.skills(app, game), keyspace.counted(app, game, match_id)
         for _ in TRIES:
             if client.exists(counted):
-                return
+                return self._redis.confirm(counted)
             before = dict(zip(player_ids, client.hmget(key, player_ids), strict=True))
-            change = Transaction(self._link)
+            change = Transaction(self._redis)
             change.expect(b"0", "EXISTS", counted)
             change.write("SET", counted, "", "EX", _COUNTED_SECONDS)
             after = rate({p: SKILL.decode(stored) for p, stored in before.items() if stored})
@@ -68,7 +69,7 @@ class Ratings:
                 change.write("HSET", key, player_id, SKILL.encode(skill))
                 change.write("ZADD", board, skill["mu"], player_id)
             if change.commit():
-                return
+                return None
         raise contended()
 
     def page(
@@ -78,11 +79,11 @@ class Ratings:
         where = app or NO_APP, game
         keys = [keyspace.leaderboard(*where, kind), keyspace.skills(*where)]
         asked = (first, count, around) if around else (first, count)
-        first, size, ids, skills = self._link.run(_PAGE, keys, *asked)
+        first, size, ids, skills = self._redis.run(_PAGE, keys, *asked)
         return first, size, {p.decode(): SKILL.decode(s) for p, s in zip(ids, skills, strict=True)}
 
     def remove(self, app: str | None, game: str, player_id: str) -> None:
-        change = Transaction(self._link, frees=True)
+        change = Transaction(self._redis, frees=True)
         change.write("HDEL", keyspace.skills(app or NO_APP, game), player_id)
         for kind in get_args(PlayerKind):
             change.write("ZREM", keyspace.leaderboard(app or NO_APP, game, kind), player_id)

@@ -8,9 +8,10 @@ from collections.abc import Callable
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 
-_CLAIM = """#!lua flags=allow-oom
+_CLAIM = Script("""#!lua flags=allow-oom
 local found = redis.call('ZRANGE', KEYS[1], 0, ARGV[1], 'BYSCORE', 'LIMIT', 0, 50, 'WITHSCORES')
 local members = {}
 for n = 1, #found, 2 do
@@ -19,13 +20,13 @@ for n = 1, #found, 2 do
   table.insert(members, found[n])
 end
 return members
-"""
-_PUT_OFF = """#!lua flags=allow-oom
+""")
+_PUT_OFF = Script("""#!lua flags=allow-oom
 if redis.call('HGET', KEYS[1], 'version') ~= ARGV[2] then return end
 redis.call('ZADD', KEYS[2], 'XX', ARGV[3], ARGV[1])
 if ARGV[4] == 'excused' then redis.call('ZREM', KEYS[3], ARGV[1]) end
-"""
-_OVERDUE = """#!lua flags=allow-oom
+""")
+_OVERDUE = Script("""#!lua flags=allow-oom
 local count = redis.call('ZCOUNT', KEYS[1], 0, ARGV[1])
 for _, id in ipairs(redis.call('ZRANGE', KEYS[2], 0, ARGV[1], 'BYSCORE', 'LIMIT', 0, 1000)) do
   local due = redis.call('ZSCORE', KEYS[1], id)
@@ -34,12 +35,12 @@ for _, id in ipairs(redis.call('ZRANGE', KEYS[2], 0, ARGV[1], 'BYSCORE', 'LIMIT'
   elseif tonumber(due) > tonumber(ARGV[1]) then count = count + 1 end
 end
 return count
-"""
+""")
 
 
 class Schedule:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def claim_matches(self, buckets: str, lease_ms: int) -> list[str]:
         claimed = self._claim(buckets, lease_ms, keyspace.due, keyspace.late)
@@ -53,7 +54,7 @@ class Schedule:
         return self._claim(buckets, lease_ms, keyspace.facts)
 
     def clear_fact(self, bucket: str, stored: str) -> None:
-        self._link.client.zrem(keyspace.facts(bucket), stored)
+        self._redis.client.zrem(keyspace.facts(bucket), stored)
 
     def untold_facts(self) -> tuple[int, int | None]:
         """How many there are, and when the first falls due."""
@@ -67,7 +68,7 @@ class Schedule:
 
     def claim_seeks(self, app: str | None, lease_ms: int) -> list[str]:
         now, key = now_ms(), keyspace.seeks_due(app or keyspace.NO_APP)
-        return [member.decode() for member in self._link.run(_CLAIM, [key], now, now + lease_ms)]
+        return [member.decode() for member in self._redis.write(_CLAIM, [key], now, now + lease_ms)]
 
     def _claim(
         self, buckets: str, lease_ms: int, *keys: Callable[[str], str]
@@ -75,12 +76,14 @@ class Schedule:
         now, claimed = now_ms(), {}
         for bucket, count in zip(buckets, self._counts(buckets, keys[0], now), strict=True):
             if count:
-                found = self._link.run(_CLAIM, [key(bucket) for key in keys], now, now + lease_ms)
+                found = self._redis.write(
+                    _CLAIM, [key(bucket) for key in keys], now, now + lease_ms
+                )
                 claimed[bucket] = [member.decode(errors="replace") for member in found]
         return claimed
 
     def _counts(self, buckets: str, key: Callable[[str], str], until: int | str) -> list[int]:
-        pipeline = self._link.pipeline()
+        pipeline = self._redis.pipeline()
         for bucket in buckets:
             pipeline.zcount(key(bucket), 0, until)
         return list(pipeline.execute())
@@ -88,25 +91,25 @@ class Schedule:
     def put_off(self, match_id: str, version: int, until: int, *, excused: bool) -> None:
         """Unless the match has changed. An `excused` one is not overdue until then."""
         keys = [keyspace.match(match_id), keyspace.due(match_id[0]), keyspace.late(match_id[0])]
-        self._link.run(_PUT_OFF, keys, match_id, version, until, "excused" if excused else "")
+        self._redis.run(_PUT_OFF, keys, match_id, version, until, "excused" if excused else "")
 
     def excuse(self, match_id: str) -> None:
         """It is where it should be, and so is not overdue."""
-        self._link.client.zrem(keyspace.late(match_id[0]), match_id)
+        self._redis.client.zrem(keyspace.late(match_id[0]), match_id)
 
     def forget_match(self, match_id: str) -> None:
-        self._link.client.zrem(keyspace.due(match_id[0]), match_id)
+        self._redis.client.zrem(keyspace.due(match_id[0]), match_id)
         self.excuse(match_id)
 
     def clear_outbox(self, bucket: str, entries: list[str]) -> None:
         if entries:
-            self._link.client.zrem(keyspace.outbox(bucket), *entries)
+            self._redis.client.zrem(keyspace.outbox(bucket), *entries)
 
     def overdue_matches(self, by_ms: int) -> int:
         """Counted from when each fell due, however often it has been claimed since."""
         before = now_ms() - by_ms
         return sum(
-            self._link.run(_OVERDUE, [keyspace.due(bucket), keyspace.late(bucket)], before)
+            self._redis.run(_OVERDUE, [keyspace.due(bucket), keyspace.late(bucket)], before)
             for bucket in keyspace.BUCKETS
         )
 
@@ -115,7 +118,7 @@ class Schedule:
         return self._backlog(keyspace.outbox)
 
     def _backlog(self, key: Callable[[str], str]) -> tuple[int, int | None]:
-        pipeline = self._link.pipeline()
+        pipeline = self._redis.pipeline()
         for bucket in keyspace.BUCKETS:
             pipeline.zcard(key(bucket))
             pipeline.zrange(key(bucket), 0, 0, withscores=True)

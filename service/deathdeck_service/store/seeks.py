@@ -7,9 +7,10 @@ import orjson
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.keyspace import NO_APP
-from deathdeck_service.store.link import Link
 from deathdeck_service.store.matches import RECEIPT_MS, NewReceipt
+from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.transaction import Transaction
 from deathdeck_service.store.values.matches import RECEIPT, Receipt
 from deathdeck_service.store.values.seeks import PAIRING, SEEK, Pairing, Seek
@@ -21,11 +22,11 @@ _GRACE_MS = 1000
 """How long a step is left to the request that began it, before a worker takes it up."""
 _QUIET_MS = 60_000
 
-_RETIRE = """#!lua flags=allow-oom
+_RETIRE = Script("""#!lua flags=allow-oom
 if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1]) or 0) < tonumber(ARGV[2]) then
   redis.call('ZREM', KEYS[1], ARGV[1])
 end
-"""
+""")
 
 
 class Waiting(NamedTuple):
@@ -54,25 +55,35 @@ def _pool_of(seek: Seek) -> str:
 
 
 class Seeks:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
 
     def load(self, app: str | None, seek_id: str) -> Seek | None:
-        return SEEK.decode_if_any(self._link.client.get(keyspace.seek(app or NO_APP, seek_id)))
+        key = keyspace.seek(app or NO_APP, seek_id)
+        seek = SEEK.decode_if_any(self._redis.client.get(key))
+        if seek and seek["status"] != "waiting":
+            self._redis.confirm(key)
+        return seek
+
+    def _confirmed(self, key: str) -> bytes | None:
+        stored: bytes | None = self._redis.client.get(key)
+        if stored:
+            self._redis.confirm(key)
+        return stored
 
     def receipt(self, app: str | None, key_hash: str) -> Receipt | None:
         key = keyspace.seek_receipt(app or NO_APP, key_hash)
-        return RECEIPT.decode_if_any(self._link.client.get(key))
+        return RECEIPT.decode_if_any(self._confirmed(key))
 
     def waiting_of(self, app: str | None, player_id: str) -> list[str]:
-        found = self._link.client.smembers(keyspace.seeks_of(app or NO_APP, player_id))
+        found = self._redis.client.smembers(keyspace.seeks_of(app or NO_APP, player_id))
         return sorted(seek_id.decode() for seek_id in found)
 
     def add(self, seek: Seek, others: int, receipt: NewReceipt | None) -> bool:
         """False unless the player still has that many `others`, and the receipt is new."""
         app, now = seek["app"] or NO_APP, now_ms()
-        self._link.client.zadd(keyspace.SEEKING_APPS, {app: now})
-        change, own = Transaction(self._link), keyspace.seeks_of(app, seek["player_id"])
+        self._redis.client.zadd(keyspace.SEEKING_APPS, {app: now})
+        change, own = Transaction(self._redis), keyspace.seeks_of(app, seek["player_id"])
         change.expect(b"%d" % others, "SCARD", own)
         change.write("SET", keyspace.seek(app, seek["id"]), SEEK.encode(seek))
         change.write("SADD", own, seek["id"])
@@ -87,7 +98,7 @@ class Seeks:
     def neighbours(self, seek: Seek) -> list[Waiting]:
         """The nearest by rating on each side: enough for a table, however many are one player's."""
         pool, most = _pool_of(seek), MOST_WAITING * seek["terms"]["seats"]
-        pipeline = self._link.pipeline()
+        pipeline = self._redis.pipeline()
         pipeline.zrangebyscore(pool, seek["rating"], "+inf", 0, most, withscores=True)
         pipeline.zrevrangebyscore(pool, f"({seek['rating']}", "-inf", 0, most, withscores=True)
         above, below = pipeline.execute()
@@ -95,7 +106,7 @@ class Seeks:
 
     def settle(self, seeks: list[Seek], pairing: Pairing | None = None) -> bool:
         """Stores each with its last status. False, for all, if one is no longer waiting."""
-        change, app = Transaction(self._link, frees=True), seeks[0]["app"] or NO_APP
+        change, app = Transaction(self._redis, frees=True), seeks[0]["app"] or NO_APP
         for seek in seeks:
             own = keyspace.seeks_of(app, seek["player_id"])
             change.expect(b"1", "SISMEMBER", own, seek["id"])
@@ -113,28 +124,30 @@ class Seeks:
         return change.commit()
 
     def look_again(self, seek: Seek, at: int) -> None:
-        self._link.client.zadd(keyspace.seeks_due(seek["app"] or NO_APP), {seek["id"]: at}, xx=True)
+        self._redis.client.zadd(
+            keyspace.seeks_due(seek["app"] or NO_APP), {seek["id"]: at}, xx=True
+        )
 
     def pairing(self, app: str | None, match_id: str) -> Pairing | None:
-        stored = self._link.client.get(keyspace.pairing(app or NO_APP, match_id))
+        stored = self._confirmed(keyspace.pairing(app or NO_APP, match_id))
         return PAIRING.decode_if_any(stored)
 
     def done_with(self, app: str | None, due_id: str) -> None:
         """For a pairing whose match has been made, or an id that names nothing."""
-        change = Transaction(self._link, frees=True)
+        change = Transaction(self._redis, frees=True)
         change.write("UNLINK", keyspace.pairing(app or NO_APP, due_id))
         change.write("ZREM", keyspace.seeks_due(app or NO_APP), due_id)
         change.commit()
 
     def apps_with_work(self) -> list[str | None]:
-        apps = self._link.client.zrange(keyspace.SEEKING_APPS, 0, -1, withscores=True)
-        pipeline, now = self._link.pipeline(), now_ms()
+        apps = self._redis.client.zrange(keyspace.SEEKING_APPS, 0, -1, withscores=True)
+        pipeline, now = self._redis.pipeline(), now_ms()
         for app, _ in apps:
             pipeline.zrange(keyspace.seeks_due(app.decode()), 0, 0, withscores=True)
         found: list[str | None] = []
         for (app, latest), first in zip(apps, pipeline.execute(raise_on_error=False), strict=True):
             if not first and latest < now - _QUIET_MS:
-                self._link.run(_RETIRE, [keyspace.SEEKING_APPS], app, now - _QUIET_MS)
+                self._redis.run(_RETIRE, [keyspace.SEEKING_APPS], app, now - _QUIET_MS)
             elif first and not isinstance(first, Exception) and first[0][1] <= now:
                 found.append(None if app.decode() == NO_APP else app.decode())
         return found

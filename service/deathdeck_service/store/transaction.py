@@ -1,27 +1,19 @@
 """Writes to one hash slot, made only if what was read beforehand still holds."""
 
 import os
+from collections.abc import Iterable
 
 import orjson
 import redis
 
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 
 TRIES = range(20)
 """For a loop that reads, decides and commits, and starts again if another got in first."""
-_RUN = """
-if redis.call('EXISTS', KEYS[1]) == 1 then return 1 end
-local plan = cjson.decode(ARGV[1])
-for _, guard in ipairs(plan.guards) do
-  if tostring(redis.call(unpack(guard, 2)) or '') ~= guard[1] then return 0 end
-end
-for _, write in ipairs(plan.writes) do redis.call(unpack(write)) end
-redis.call('SET', KEYS[1], '', 'EX', '10')
-return 1
-"""
-_ADDING, _FREEING = f"#!lua{_RUN}", f"#!lua flags=allow-oom{_RUN}"
+_SCRIPTS = {frees: Script.load("transaction", allow_oom=frees) for frees in (False, True)}
 
 
 def contended() -> Problem:
@@ -31,22 +23,37 @@ def contended() -> Problem:
 class Transaction:
     """One that `frees` memory runs in a full Redis too. It may be sent twice, and runs once."""
 
-    def __init__(self, link: Link, *, frees: bool = False) -> None:
-        self._link, self._script = link, _FREEING if frees else _ADDING
+    def __init__(self, connection: RedisConnection, *, frees: bool = False) -> None:
+        self._redis, self._script = connection, _SCRIPTS[frees]
         self._guards: list[tuple[str, ...]] = []
         self._writes: list[tuple[str, ...]] = []
+        self._indexes: list[tuple[str, ...]] = []
 
-    def expect(self, answer: bytes | None, *read: str) -> None:
-        self._guards.append(((answer or b"").decode(), *read))
+    def expect(self, reply: bytes | None, *read: str) -> None:
+        self._guards.append(((reply or b"").decode(), *read))
 
     def write(self, *command: str | int | float) -> None:
+        # Numbers go as text, since Redis 7.2.4 would write Lua's 100000000 as 1e+8.
         self._writes.append(tuple(map(str, command)))
 
+    def reindex(self, index: str, facets_of: str, listing: str, facets: Iterable[str]) -> None:
+        self._indexes.append((index, facets_of, listing, " ".join(facets)))
+
     def commit(self) -> bool:
+        """True once the writes are stored, on the replicas too. False if a guard fails."""
         keys = [guard[2] for guard in self._guards] + [write[1] for write in self._writes]
+        keys += [key for index in self._indexes for key in index[:2]]
         keys = [keyspace.done(keys[0], os.urandom(8).hex()), *dict.fromkeys(keys)]
-        plan = orjson.dumps({"guards": self._guards, "writes": self._writes})
+        plan = {"guards": self._guards, "writes": self._writes, "indexes": self._indexes}
+        arguments = self._script, keys, orjson.dumps(plan)
         try:
-            return bool(self._link.run(self._script, keys, plan))
+            return bool(self._redis.write(*arguments))
         except (redis.ConnectionError, redis.ReadOnlyError):
-            return bool(self._link.run(self._script, keys, plan))
+            return bool(self._redis.write(*arguments))
+
+
+def write_one(connection: RedisConnection, *command: str | int, frees: bool = False) -> None:
+    """Runs one command that someone will be told of, and so must survive a failover."""
+    transaction = Transaction(connection, frees=frees)
+    transaction.write(*command)
+    transaction.commit()

@@ -4,7 +4,8 @@ Every API process writes a pulse. A gap between two pulses is an outage, whateve
 """
 
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.link import Link
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.values.matches import UPTIME, Outage
 
 PULSE_SECONDS = 0.25
@@ -17,7 +18,7 @@ local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 """
 # Without allow-oom: a full Redis takes no move, and so must take no pulse.
-_PULSE = f"""#!lua
+_PULSE = Script(f"""#!lua
 {_NOW}
 local buckets = #KEYS / 2
 local found = redis.call('MGET', unpack(KEYS, 1, buckets))
@@ -38,22 +39,22 @@ for n = 1, buckets do
   end
 end
 return found
-"""
-_READ = f"""#!lua flags=no-writes
+""")
+_READ = Script(f"""#!lua flags=no-writes
 {_NOW}
 return {{now, redis.call('GET', KEYS[1])}}
-"""
+""")
 
 
 class Uptime:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, connection: RedisConnection) -> None:
+        self._redis = connection
         self._known: dict[str, list[Outage]] = {}
 
     def pulse(self, buckets: str) -> None:
-        for group in buckets if self._link.cluster else [buckets]:
+        for group in buckets if self._redis.cluster else [buckets]:
             keys = [*map(keyspace.uptime, group), *map(keyspace.due, group)]
-            for bucket, stored in zip(group, self._link.run(_PULSE, keys), strict=True):
+            for bucket, stored in zip(group, self._redis.write(_PULSE, keys), strict=True):
                 self._known[bucket] = UPTIME.decode(stored)["outages"] if stored else []
 
     def known_outages(self, bucket: str) -> list[Outage]:
@@ -62,7 +63,7 @@ class Uptime:
 
     def read(self, bucket: str) -> tuple[list[Outage], int]:
         """The outages that are over, and the milliseconds since the last pulse."""
-        now, stored = self._link.run(_READ, [keyspace.uptime(bucket)])
+        now, stored = self._redis.run(_READ, [keyspace.uptime(bucket)])
         if stored is None:
             return [], 0
         uptime = UPTIME.decode(stored)

@@ -67,7 +67,7 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
             raise Problem("forbidden", "Only the secret key can set a webhook or its events.")
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
-            with parts.store.link.dispensable():
+            with parts.store.connection.ignore_shard_errors():
                 parts.store.receivers.resume(caller.app, body["webhook_url"])
         players = players_for(parts.store, body["seats"], caller.app, maker, by_app=by_app)
         made = lifetime.create(body, caller.app, bucket, players, maker["id"] if maker else None)
