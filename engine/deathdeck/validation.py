@@ -1,8 +1,8 @@
 """Checked access to JSON that came from outside. Every failure names its place."""
 
 from collections.abc import Collection, Mapping, Sequence
-from numbers import Integral
-from typing import TypeVar
+from operator import index
+from typing import SupportsIndex, TypeVar
 
 from deathdeck.errors import InvalidInput
 from deathdeck.phrases import phrase
@@ -45,12 +45,17 @@ def read_list(value: object, pointer: str, least: int = 0, most: int = 500) -> S
 
 
 def whole_number(value: object) -> int | None:
-    """Takes 11.0 and NumPy's integers, but neither "11" nor True."""
+    """Takes 11.0 and whatever can index a list, such as NumPy's integers, but not "11" or True."""
     if type(value) is int:
         return value
     if isinstance(value, float):
         return int(value) if value.is_integer() else None
-    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else None
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        return None
+    try:
+        return index(value)
+    except TypeError:  # Every NumPy array has `__index__`, but only a single integer's works.
+        return None
 
 
 def read_int(value: object, pointer: str, least: int, most: int) -> int:

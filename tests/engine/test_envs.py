@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
 
-from deathdeck import IllegalMove, State, visible_events
+from deathdeck import IllegalMove, InvalidInput, State, visible_events
 from deathdeck.envs import death_joker_v0, life_after_death_v0, triple_death_v0
 from tests.support.random_play import SETUPS, states
 from tests.support.servers import ROOT
@@ -53,6 +53,59 @@ def test_an_episode_is_a_state_s_deal_and_pays_only_at_its_end(game):
         state.apply(action)
     assert [paid[agent] for agent in env.possible_agents] == state.returns()
     assert sum(paid.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("game", MODULES)
+@pytest.mark.parametrize(
+    "form", [int, np.int64, np.uint16, np.asarray, lambda action: np.asarray(action, np.int16)]
+)
+def test_any_member_of_the_action_space_makes_its_move(game, form):
+    env, state = MODULES[game].env(seats=4), State.new(game, 4, 5)
+    env.reset(seed=5)
+    action = form(state.legal_actions()[0])
+    assert env.action_space(env.agent_selection).contains(action)
+    env.step(action)
+    state.apply(action)
+    assert env.last()[0]["observation"].tolist() == state.observation(state.turn)
+    assert state.position() != State.new(game, 4, 5).position()
+
+
+def test_true_is_action_1_as_the_action_space_has_it():
+    seed = next(n for n in range(99) if 1 in State.new("life-after-death", 4, n).legal_actions())
+    env, state = life_after_death_v0.env(), State.new("life-after-death", 4, seed)
+    env.reset(seed=seed)
+    assert env.action_space(env.agent_selection).contains(True)
+    env.step(True)
+    state.apply(1)
+    assert env.last()[0]["observation"].tolist() == state.observation(state.turn)
+
+
+@pytest.mark.parametrize("action", [None, np.asarray([1, 2]), np.asarray(1.5), np.asarray(999)])
+def test_what_is_outside_the_action_space_is_refused(action):
+    env = death_joker_v0.env()
+    env.reset(seed=5)
+    with pytest.raises(InvalidInput, match="No such action"):
+        env.step(action)
+
+
+@pytest.mark.parametrize("game", MODULES)
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+@pytest.mark.parametrize("stopped", [[0, 1, 2, 3], [0], [1], [2], [3]], ids=str)
+def test_agents_that_a_wrapper_stops_are_removed_and_the_episode_ends(game, flags, stopped):
+    env, removed = MODULES[game].env(seats=4), []
+    env.reset(seed=5)
+    getattr(env, flags).update({f"player_{seat}": True for seat in stopped})
+    for agent in env.agent_iter(200):
+        seen, reward, terminated, truncated, _ = env.last()
+        if terminated or truncated:
+            env.step(None)
+            assert (agent in env.agents, reward) == (False, 0)
+            removed.append(agent)
+        else:
+            env.step(seen["action_mask"].argmax())
+    assert sorted(removed) == env.possible_agents
+    env.reset(seed=5)
+    assert env.last()[2:4] == (False, False)
 
 
 @pytest.mark.parametrize("setup", SETUPS[::2], ids=str)

@@ -1,7 +1,7 @@
 """An episode is one deal of a `State`."""
 
 from struct import pack
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import logger, spaces
@@ -19,7 +19,7 @@ _HIGHEST = 10_000
 """No count reaches it: nine tricks with the largest bonus come nearest."""
 
 
-class DealEnv(AECEnv[str, Observation, int | None]):
+class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
     def __init__(
         self, game: str, seats: int, options: Options | None, render_mode: str | None
     ) -> None:
@@ -65,10 +65,14 @@ class DealEnv(AECEnv[str, Observation, int | None]):
         self.infos = {agent: {} for agent in self.agents}
         self._go_on()
 
-    def step(self, action: int | None) -> None:
-        if self.terminations[self.agent_selection]:
+    def step(self, action: SupportsIndex | None) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            # A wrapper may have stopped only this agent, but a deal needs all of its seats.
+            self.truncations.update({a: True for a in self.agents if not self.terminations[a]})
             self._was_dead_step(action)
             return
+        if isinstance(action, bool):  # `Discrete` contains True and False, which `State` refuses.
+            action = int(action)
         self._state.apply(-1 if action is None else action)
         self._go_on()
 
