@@ -1,5 +1,6 @@
 """Receivers that hang, drip, ask for a pause or are gone."""
 
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -12,7 +13,7 @@ from deathdeck_service.jobs.webhooks import AT_ONCE_PER_RECEIVER
 from deathdeck_service.store import keyspace
 from tests.support.client import metric
 from tests.support.receiver import webhook_receiver
-from tests.support.servers import eventually
+from tests.support.servers import eventually, run
 
 
 @pytest.fixture
@@ -95,6 +96,36 @@ def test_an_interim_answer_is_no_failure_and_retry_after_is_heeded(site, start):
     queue = keyspace.webhooks_for(f"app {rig.receiver.host}")
     times = [at / 1000 for _, at in site.redis.client.zrange(queue, 0, -1, withscores=True)]
     assert times == pytest.approx([hour_on] * 2, abs=60)
+
+
+@pytest.mark.parametrize(("asked", "heeded"), [(10, 10), (100, 12)])
+def test_retry_after_is_heeded_for_up_to_twelve_hours(site, start, asked, heeded):
+    rig = start()
+    rig.receiver.statuses = [saying("HTTP/1.1 429 Slow Down", f"Retry-After: {asked * 3600}", "")]
+    rig.app.create(webhook_url=rig.receiver.url)
+    eventually(lambda: metric(rig.app, "webhooks_total", outcome="retried") == 1)
+    queue = keyspace.webhooks_for(f"app {rig.receiver.host}")
+    ((_, at),) = site.redis.client.zrange(queue, 0, -1, withscores=True)
+    assert at / 1000 == pytest.approx(time.time() + heeded * 3600, abs=60)
+
+
+SEVERAL_ADDRESSES = """
+from gevent import monkey; monkey.patch_all()
+import socket, sys
+from deathdeck_service.jobs.delivery import Sender
+addresses = [(2, socket.SOCK_STREAM, 0, "", ("127.0.0.1", int(port))) for port in sys.argv[1:]]
+sys.modules["gevent.socket"].getaddrinfo = lambda *_, **__: addresses
+print(Sender(1).send({"id": "1", "url": "http://localhost/", "body": {}}, ["whsec_AAAA"]).outcome)
+"""
+
+
+def test_one_time_limit_covers_all_of_a_host_s_addresses():
+    """The first address hangs, since its backlog is full. The second would accept the webhook."""
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as hanging, webhook_receiver() as second:
+        with socket.create_connection(hanging.getsockname()):
+            ports = hanging.getsockname()[1], second.server_port
+            assert run("python", "-c", SEVERAL_ADDRESSES, *ports) == "timed out\n"
+        assert second.calls == []
 
 
 def test_410_stops_an_app_s_endpoint_until_it_is_named_again(site, start):

@@ -17,6 +17,7 @@ from deathdeck_service.problems import IN_UTF_8
 from deathdeck_service.store.values.apps import PendingWebhook
 
 DELIVERED = "delivered"
+MAX_RETRY_AFTER = 12 * 3600
 
 
 class Result(NamedTuple):
@@ -56,13 +57,14 @@ class Sender:
         )
         try:
             with (
-                gevent.Timeout(self._timeout_seconds, TimeoutError),
+                # As a TimeoutError, it would only make `create_connection` try the next address.
+                gevent.Timeout(self._timeout_seconds),
                 httpcore.ConnectionPool(self._tls) as pool,
                 # The reply's body is never read, since it could be endless.
                 pool.stream("POST", url, headers=headers, content=body) as reply,
             ):
                 return _result_of(reply)
-        except (TimeoutError, httpcore.TimeoutException):
+        except (gevent.Timeout, httpcore.TimeoutException):
             return Result("timed out")
         except httpcore.NetworkError as error:
             return Result(type(error).__name__, reason=str(error)[:300])
@@ -75,5 +77,8 @@ def _result_of(reply: httpcore.Response) -> Result:
         return Result(DELIVERED)
     asked = next((value for name, value in reply.headers if name.lower() == b"retry-after"), b"0")
     with suppress(InvalidHeader, ValueError, OverflowError):
-        return Result(str(reply.status), Retry().parse_retry_after(asked.decode()))
+        return Result(
+            str(reply.status),
+            Retry(retry_after_max=MAX_RETRY_AFTER).parse_retry_after(asked.decode()),
+        )
     return Result(str(reply.status))

@@ -118,8 +118,7 @@ class Courier:
             receivers.forget(receiver, stored)
             self._tally("delivered" if outcome == DELIVERED else "dropped")
         else:
-            asked = min(result.retry_after, BACK_OFF_SECONDS[-1])
-            pause = max(BACK_OFF_SECONDS[attempt] * random.uniform(1, 1.2), asked)
+            pause = max(BACK_OFF_SECONDS[attempt] * random.uniform(1, 1.2), result.retry_after)
             again = WEBHOOK.encode({**webhook, "attempt": attempt + 1})
             receivers.retry(receiver, stored, now_ms() + round(pause * 1000), again)
             self._tally("retried")
