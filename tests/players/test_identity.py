@@ -153,12 +153,29 @@ def test_a_lost_device_loses_its_token_tickets_streams_polls_and_link_code(app):
     refused(ana.send("DELETE", f"/v1/me/devices/{lost_id}"), 404, "not_found")
 
 
+def another_token(app):
+    grant = app.post("/v1/players", {"name": "Ana", "reference": "user-1"}).json()
+    return RemotePlayer(app.with_key(None), grant)
+
+
 def test_one_device_too_many_signs_out_the_one_least_lately_seen(app):
-    user = {"name": "Ana", "reference": "user-1"}
-    grants = [app.post("/v1/players", user).json() for _ in range(MOST_DEVICES + 1)]
-    first, second = (RemotePlayer(app.with_key(None), grant) for grant in grants[:2])
+    devices = []
+    for _ in range(MOST_DEVICES):
+        devices.append(another_token(app))
+        ok(devices[-1].get("/v1/me"))
+    *_, newest = (another_token(app) for _ in range(3))
+    ok(devices[0].get("/v1/me"))
+    assert len(ok(newest.get("/v1/me/devices"))["devices"]) == MOST_DEVICES
+    refused(devices[0].get("/v1/me"), 401, "unauthorized")
+
+
+def test_tokens_that_are_never_used_sign_no_phone_out(app):
+    phone = another_token(app)
+    ok(phone.get("/v1/me"))
+    first, *_, last = (another_token(app) for _ in range(30))
+    assert len(ok(phone.get("/v1/me/devices"))["devices"]) == MOST_DEVICES
     refused(first.get("/v1/me"), 401, "unauthorized")
-    assert len(ok(second.get("/v1/me/devices"))["devices"]) == MOST_DEVICES
+    ok(last.get("/v1/me"))
 
 
 def test_what_anyone_can_do_is_limited_by_address(site):

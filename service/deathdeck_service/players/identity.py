@@ -43,6 +43,18 @@ def device_id(device: Device) -> str:
     return device["hash"][:16]
 
 
+def _drop_surplus(devices: list[Device]) -> bool:
+    """Tokens that were never used go first, and never push out a device. True if any went."""
+    count = len(devices)
+    used = [device for device in devices if not device.get("unused")]
+    if len(used) > MOST_DEVICES:
+        devices.remove(min(used, key=lambda device: device["seen_at"]))
+    unused = [device for device in devices if device.get("unused")]
+    while len(devices) > MOST_DEVICES and len(unused) > 1:
+        devices.remove(unused.pop(0))
+    return len(devices) < count
+
+
 def signed_out() -> Problem:
     detail = N_("This device has been signed out, or its player no longer exists.")
     return Problem("unauthorized", detail)
@@ -110,11 +122,12 @@ class Identity:
         return self._seen(player, None)
 
     def _seen(self, player: Loaded, device: Device | None) -> Profile:
-        if now_ms() - (device or player.profile)["seen_at"] >= self._step_ms:
+        first_use = device is not None and device.pop("unused", False)
+        if first_use or now_ms() - (device or player.profile)["seen_at"] >= self._step_ms:
             if device:
                 device["seen_at"] = now_ms()
             with suppress(*REDIS_ERRORS):  # a full Redis can still be read
-                self._save(player)
+                self._save(player, signs_out=_drop_surplus(player.profile["devices"]))
         return player.profile
 
     def find(self, app: str | None, player_id: str) -> Profile:
@@ -165,12 +178,13 @@ class Identity:
     def _add_device(self, player: Loaded, key: RetryKey | None) -> Grant | None:
         profile, now, created = player.profile, now_ms(), player.stored is None
         token, devices = tokens.new_player_token(profile["id"]), profile["devices"]
-        if len(devices) >= MOST_DEVICES:
-            devices.remove(min(devices, key=lambda device: device["seen_at"]))
-        devices.append({"hash": tokens.digest(token), "created_at": now, "seen_at": now})
+        devices.append(
+            {"hash": tokens.digest(token), "created_at": now, "seen_at": now, "unused": True}
+        )
+        _drop_surplus(devices)
         # The name is left out, since nobody could erase it from a sealed answer.
         receipt = NewReceipt(key.hash, key.seal([token, created]), apart=True) if key else None
-        if not self._save(player, receipt, signs_out=len(devices) == MOST_DEVICES):
+        if not self._save(player, receipt):
             return None
         if key and receipt and key.bucket != profile["id"][0]:
             with suppress(*REDIS_ERRORS):  # lets the key be recognised with another request

@@ -1,6 +1,6 @@
 """What is stored of a player: the profile, the list of matches, the events and the ratings."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from deathdeck_service.store.codec import Codec
 from deathdeck_service.store.values.matches import SeatKind
@@ -12,6 +12,8 @@ class Device(TypedDict):
     hash: str
     created_at: int
     seen_at: int
+    unused: NotRequired[bool]
+    """Until its token first comes with a request."""
 
 
 class Profile(TypedDict):
