@@ -1,6 +1,8 @@
 """`DELETE /v1/me`."""
 
+import time
 import uuid
+from contextlib import suppress
 
 from deathdeck import verify_record
 from tests.support.client import OPEN, PLAYER, ok, refused
@@ -94,3 +96,43 @@ def test_a_worker_finishes_an_erasure_and_finds_a_seat_that_was_taken_during_it(
     late = app.create(seats=[zenobia.seat, PLAYER])
     eventually(lambda: NAME not in everything_in(site.redis.client))
     assert early.view()["winners"] == late.view()["winners"] == [1]
+
+
+def on_disk(server_folder, name):
+    """Whether the file of commands has it. A rewrite keeps only what Redis then holds."""
+    with suppress(FileNotFoundError):
+        return any(name.encode() in file.read_bytes() for file in server_folder.rglob("*.aof"))
+    return True
+
+
+def test_an_erased_name_leaves_the_disk_and_a_flood_of_erasures_is_one_rewrite(site):
+    redis, api = site.start_redis(), site.local().client
+    site.worker()
+    erased, kept = new_player(api, "Zenobia"), new_player(api)
+    paired(erased, kept)
+    assert on_disk(redis.folder, "Zenobia")
+    assert erased.send("DELETE", "/v1/me").ok
+
+    def gone():
+        redis.client.delete(*redis.client.keys("*:rewritten"), "none")  # as the pause would end
+        return not on_disk(redis.folder, "Zenobia") and not redis.client.keys("*:erased")
+
+    eventually(gone)
+    with redis.counting() as calls:
+        for _ in range(20):
+            assert new_player(api).send("DELETE", "/v1/me").ok
+            time.sleep(0.15)
+    assert calls["bgrewriteaof"] <= 1
+
+
+def test_under_serve_it_has_left_the_disk_by_the_next_start(site):
+    server = site.serve()
+    first, second = (new_player(server.client, name) for name in ("Ana", "Zenobia"))
+    assert first.send("DELETE", "/v1/me").ok
+    eventually(lambda: not on_disk(site.folder / "data", "Ana"))
+    assert server.client.create(seats=[PLAYER, PLAYER | {"name": "Zenobia"}]).send("DELETE", "host")
+    assert second.send("DELETE", "/v1/me").ok
+    assert on_disk(site.folder / "data", "Zenobia")
+    server.kill()
+    server.start().ready()
+    eventually(lambda: not on_disk(site.folder / "data", "Zenobia"), 5)

@@ -7,13 +7,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
 
 from deathdeck_service.problems import CommandError
 from deathdeck_service.runtime.supervisor import Part, Supervisor, disk_is_full
+from deathdeck_service.store.append_only import rewrite_now
 from deathdeck_service.store.clients import connect
 from deathdeck_service.store.errors import REDIS_ERRORS
 
@@ -101,4 +102,6 @@ def private_redis(folder: Path) -> Iterator[tuple[Supervisor, str]]:
             if not redis.running:
                 raise CommandError(f"Redis could not start; see {folder / 'redis.log'}.")
             time.sleep(0.02)
+        with suppress(*REDIS_ERRORS), connect(url) as client:
+            rewrite_now(client)
         yield supervisor, url

@@ -20,6 +20,7 @@ from deathdeck_service.jobs.reviews import review_deal
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
+from deathdeck_service.store.append_only import rewrite_if_asked
 from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
 from deathdeck_service.store.loops import start_loop
 from deathdeck_service.store.queues import (
@@ -100,6 +101,8 @@ def run(settings: Settings) -> None:
     store.start_monitor()
     bots, sweep = BotJobs(store, settings), partial(sweeper.sweep, store)
     start_loop(store.connection, sweep, sweeper.TICK_SECONDS, "could not sweep")
+    rewrite = partial(rewrite_if_asked, store.connection)
+    start_loop(store.connection, rewrite, 1, "could not rewrite the append-only file")
     PlayerJobs(store, settings).start()
     duties: Duties = {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move}
     _work(store, duties | {REVIEW_DEAL: partial(review_deal, store)})

@@ -25,9 +25,6 @@ class Counters:
     def add(self, subject: str, minute: int, amount: int) -> int:
         return int(self._redis.run(_ADD, [keyspace.counter(subject, minute)], amount))
 
-    def read(self, subject: str, minute: int) -> int:
-        return int(self._redis.client.get(keyspace.counter(subject, minute)) or 0)
-
     def tally(self, amounts: Mapping[str, int]) -> None:
         pipeline = self._queue_redis.pipeline()
         for name, amount in amounts.items():

@@ -98,6 +98,16 @@ def facets(bucket: str, app: str) -> str:
     return f"dd:{{{bucket}}}:facets:{app}"
 
 
+def erased(bucket: str) -> str:
+    """It exists while the append-only file holds something that has been erased."""
+    return f"dd:{{{bucket}}}:erased"
+
+
+def rewritten(bucket: str) -> str:
+    """It exists for a while after the append-only file has been rewritten."""
+    return f"dd:{{{bucket}}}:rewritten"
+
+
 def counter(subject: str, minute: int) -> str:
     return f"dd:rate:{minute}:{subject}"
 

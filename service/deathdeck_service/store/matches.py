@@ -12,6 +12,7 @@ import redis
 from deathdeck import Result
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.append_only import ask_for_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS, Damaged, is_wrong_type
 from deathdeck_service.store.scripts import Script
@@ -240,6 +241,7 @@ class MatchStore:
             write("ZREM", keyspace.listed(bucket, index.app), index.listing)
         write("SPUBLISH", keyspace.news(match_id), "")
         index.reindex(transaction, [])
+        ask_for_rewrite(transaction, bucket)
         transaction.commit()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.append_only import ask_for_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.transaction import Transaction
 from deathdeck_service.store.values.matches import ENTRY, LogEntry
@@ -46,5 +47,6 @@ class Mentions:
                 mend(entry)
                 change.expect(old, "LINDEX", key, str(at))
                 change.write("LSET", key, at, ENTRY.encode(entry))
+            ask_for_rewrite(change, match_id[0])
             if not found or change.commit():
                 start += _PAGE

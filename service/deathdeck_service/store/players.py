@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
+from deathdeck_service.store.append_only import ask_for_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.keyspace import BUCKETS, NO_APP
 from deathdeck_service.store.matches import NewReceipt, keep_apart
@@ -153,6 +154,9 @@ class PlayerStore:
         """Unless a trace has been found since the mark was read."""
         self._redis.client.zrem(keyspace.programs(app or NO_APP), player_id)
         departures, member = _departure(player_id, app)
+        change = Transaction(self._redis, frees=True)
+        ask_for_rewrite(change, player_id[0])
+        change.commit()
         self._redis.run(_END, [departures], member, repr(mark))
 
     def note_listening(self, profile: Profile) -> None:

@@ -19,6 +19,7 @@ class StoredSeat(TypedDict):
     brought_reference: bool
     time_outs: int
     player_id: str | None
+    host_has_token: bool | None
 
 
 SEAT = Codec(
@@ -26,7 +27,7 @@ SEAT = Codec(
     2,
     defaults=dict.fromkeys(("name", "level", "reference", "token_hash")),
     added={
-        **dict.fromkeys(("token_salt", "player_id"), Added(2)),
+        **dict.fromkeys(("token_salt", "player_id", "host_has_token"), Added(2)),
         "brought_reference": Added(2, False),
         "time_outs": Added(2, 0),
     },
@@ -64,6 +65,7 @@ class StoredMatch(TypedDict):
     host_id: str | None
     former_players: list[str] | None
     rated: bool
+    public: bool
 
 
 class _MatchCodec(Codec[StoredMatch]):
@@ -89,6 +91,7 @@ MATCH = _MatchCodec(
     added={
         **dict.fromkeys(("away_after", "webhook_events", "host_id", "former_players"), Added(2)),
         "rated": Added(2, False),
+        "public": Added(2, True),
     },
 )
 
