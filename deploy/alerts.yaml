@@ -1,4 +1,4 @@
-# Example Prometheus rules, for API servers scraped as the job "deathdeck".
+# Example Prometheus rules, for API servers scraped as the job "deathdeck", with --metrics-token.
 # Every server reports the same figures for queues and workers, hence max() and not sum().
 groups:
   - name: deathdeck
@@ -22,7 +22,14 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Redis is full, read-only or cannot save. The API's log says which.
+          summary: Redis takes no write. /readyz or the API's log says why.
+
+      - alert: DeathdeckReplicaLost
+        expr: max(deathdeck_redis_replica_lost) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A Redis primary has lost its last replica. Writes wait, and then go on unprotected.
 
       - alert: DeathdeckRequestsFailing
         expr: >

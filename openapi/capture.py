@@ -83,7 +83,7 @@ def lobby(api):
     match.join("Vera")
     match.post("host", "/seats/2/open", {"version": 3})
     match.join("Boris")
-    match.post("host", "/seats/2/token", {"version": 5})
+    match.post("host", "/seats/0/token", {"version": 5})
     match.post("host", "/start", {"level": "easy"})
     api.post("/v1/joins", {"join_code": match.join_code, "name": "Vera"})
     match.post("host", "/seats/2/bot", {"level": "medium"})
@@ -169,7 +169,7 @@ def _first_message(stream):
 def health(api):
     api.get("/healthz")
     api.get("/readyz")
-    metrics = api.get("/metrics").text.splitlines(keepends=True)
+    metrics = api.metrics().splitlines(keepends=True)
     api.operations["getMetrics"]["answer"] = "".join(line for line in metrics if "moves" in line)
 
 

@@ -26,6 +26,7 @@ class Settings:
     think_ms: int = 100
 
     allow_keyless: bool = False
+    metrics_token: str | None = None
     trusted_proxies: tuple[str, ...] = ()
     cors_origins: tuple[str, ...] = ()
     rate_limit: int = 60_000

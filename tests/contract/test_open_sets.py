@@ -67,7 +67,7 @@ def events_of_hosting(api):
     match.join("Ana")
     ok(match.post(1, "/leave"))
     match.join("Boris")
-    ok(match.post("host", "/seats/1/token"))
+    ok(match.post("host", "/seats/0/token"))
     for path in (
         "/seats/0/bot",
         "/seats/0/restore",

@@ -14,6 +14,7 @@ tests:
       - {series: 'deathdeck_requests_total{status="409"}', values: 0+500x20}
       - {series: 'deathdeck_requests_total{status="503"}', values: 0+1x20}
       - {series: deathdeck_overdue_turns, values: 0x19 3}
+      - {series: deathdeck_redis_replica_lost, values: 0x19 1}
       - {series: 'deathdeck_queue_age_seconds{queue="turns"}', values: 0.1x20}
       - {series: 'deathdeck_queue_age_seconds{queue="background"}', values: 20x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="0.5"}', values: 0+999x20}
@@ -40,6 +41,7 @@ tests:
       - {series: 'deathdeck_requests_total{status="200"}', values: 0+1000x20}
       - {series: 'deathdeck_requests_total{status="503"}', values: 0+30x20}
       - {series: deathdeck_overdue_turns, values: 1x20}
+      - {series: deathdeck_redis_replica_lost, values: 1x20}
       - {series: 'deathdeck_queue_age_seconds{queue="turns"}', values: 3x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="0.5"}', values: 0+980x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="2.5"}', values: 0+1000x20}
@@ -49,4 +51,4 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 20m
-        exp_samples: [{labels: "{}", value: 13}]
+        exp_samples: [{labels: "{}", value: 14}]

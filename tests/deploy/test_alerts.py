@@ -23,7 +23,7 @@ def metrics_after_a_move(served):
     match.step()
     match.stream().close()
     served.get("/v1/me/stream")
-    return served.get("/metrics").text
+    return served.metrics()
 
 
 def test_each_alert_fires_on_its_fault_and_not_otherwise():

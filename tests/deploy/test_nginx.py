@@ -113,7 +113,7 @@ def test_a_match_is_played_and_streamed_through_nginx(site):
 
     # The client's own check would want problem+json of these.
     outside = partial(requests.get, verify=client.send.keywords["verify"])
-    assert apis[0].client.get("/metrics").ok
+    assert apis[0].client.metrics()
     for spelling in ("/metrics", "/metrics?a", "//metrics", "/%6detrics", "/v1/..%2Fmetrics"):
         assert outside(client.url + spelling).status_code == 404
 

@@ -15,7 +15,7 @@ from tests.support.client import ok
 from tests.support.pages import examples
 from tests.support.servers import ROOT, run
 
-PAGES = [ROOT / "README.md", ROOT / "openapi/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("*.md"), ROOT / "openapi/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_rules_page_is_the_rule_book():

@@ -9,7 +9,6 @@ from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 NO_ANSWER = (OSError, http.client.HTTPException)
-_TIMEOUT_SECONDS = 3
 
 
 class Stalled(Exception):
@@ -29,14 +28,14 @@ class Caller:
         self._hosts, self._at = [urlsplit(url).netloc for url in urls], first
         self._api_key, self._patience = api_key, patience
         self._connection = None
-        self.sends_keys = True
+        self.sends_keys, self.timeout = True, 3
         self.counts = Counter()
         self.setbacks = Counter()
         """By kind and server, since whoever reads them last cleared them."""
 
     def connect(self):
         host = self._hosts[self._at % len(self._hosts)]
-        return http.client.HTTPConnection(host, timeout=_TIMEOUT_SECONDS)
+        return http.client.HTTPConnection(host, timeout=self.timeout)
 
     def close(self):
         if self._connection:

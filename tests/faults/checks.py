@@ -30,7 +30,7 @@ def check_the_extras(client):
     assert ok(client.get("/v1/matches"))["matches"][0]["id"] == match.id
     assert match.send("DELETE", "host").status_code == 204
     assert list(stream) == []
-    assert "deathdeck_redis_up 1.0" in client.get("/metrics").text
+    assert "deathdeck_redis_up 1.0" in client.metrics()
     check_players(client)
 
 

@@ -29,7 +29,7 @@ def test_a_full_redis_refuses_new_work_and_spoils_nothing(site):
         assert match.view(seat) == view
         ok(client.post("/v1/games/death-joker/deal", {}))
         assert unwanted.send("DELETE", "host").status_code == 204
-        assert "deathdeck_redis_up 1.0" in client.get("/metrics").text
+        assert "deathdeck_redis_up 1.0" in client.metrics()
         eventually(lambda: "OutOfMemoryError" in worker.output())
 
         redis.config_set("maxmemory", 0)

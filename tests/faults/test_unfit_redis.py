@@ -109,6 +109,6 @@ def test_the_rights_that_readyz_tries_are_enough_and_the_manual_grants_them(site
     assert match.play_out()["status"] == "finished"
     assert match.review(0)["status"] == "ready"
     check_the_extras(client)
-    # redis-py and RQ name their connections if they may, and go on if they may not.
-    refusals = {entry["object"] for entry in redis.acl_log(100)}
+    # Connections are named, and the append-only file is rewritten, only where that is allowed.
+    refusals = {entry["object"] for entry in redis.acl_log(100)} - {"bgrewriteaof"}
     assert {name for name in refusals if not name.startswith("client|")} == set()

@@ -8,8 +8,9 @@ import pytest
 
 from deathdeck_service.players.pairing import choose
 from deathdeck_service.store.seeks import MOST_WAITING, Waiting
+from tests.faults.caller import Caller
 from tests.support.client import at_once, ok, refused
-from tests.support.players import new_player, paired
+from tests.support.players import QUICK, new_player, paired
 from tests.support.servers import eventually
 
 
@@ -163,3 +164,21 @@ def test_house_rules_are_for_unrated_seeks(api):
     first = ana.seek(options=options, rated=False)
     boris.seek(options=dict(reversed(options.items())), rated=False)
     assert ok(ana.get(ana.found(first)))["options"].items() >= options.items()
+
+
+def test_a_burst_of_seeks_is_taken_whole(site):
+    server, _ = site.api(), site.worker()
+    players = [new_player(server.client) for _ in range(600)]
+    callers = [(Caller([server.url], None, 60), player.token) for player in players]
+    for caller, token in callers:
+        caller.timeout = 60
+        caller.get("/v1/me", token)
+    seeks = at_once(lambda caller, token: caller.post("/v1/seeks", QUICK, token), callers)
+    assert sum((caller.counts for caller, _ in callers), Counter()) == Counter()
+    found = Counter(
+        caller.get(f"/v1/seeks/{seek['id']}?wait=30", token)["match_id"]
+        for (caller, token), seek in zip(callers, seeks, strict=True)
+    )
+    assert list(found.values()) == [4] * 150
+    for caller, _ in callers:
+        caller.close()

@@ -58,7 +58,7 @@ def python_names():
 
 def metrics(api):
     api.get("/healthz")
-    for family in text_string_to_metric_families(api.get("/metrics").text):
+    for family in text_string_to_metric_families(api.metrics()):
         yield f"metric {family.name} {family.type}"
         yield from (
             f"metric {family.name} by {label}" for s in family.samples for label in s.labels

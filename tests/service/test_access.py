@@ -28,7 +28,8 @@ STRANGERS = {"nobody", "wrong token", "another match's token", "wrong key"}
 EVERYONE = TOKENS | KEYS | PLAYERS | IMPOSTORS | STRANGERS | {"ticket", "player's ticket"}
 OPEN_TO = {
     "/": EVERYONE,
-    "/(healthz|readyz|metrics|openapi.json|docs.*|play.*)": EVERYONE,
+    "/(healthz|readyz|openapi.json|docs.*|play.*)": EVERYONE,
+    "/metrics": set(),
     "POST /v1/links": EVERYONE,
     "POST /v1/joins(/preview)?": EVERYONE - IMPOSTORS,
     "(GET|POST) /v1/games.*|POST /v1/players": KEYS,

@@ -6,6 +6,7 @@ import pytest
 
 from deathdeck_service.settings import Settings
 from tests.support.client import OPEN, PLAYER, ok, refused
+from tests.support.players import new_player
 from tests.support.positions import GO_OUT, LAST_CARD
 
 ORDER = {"game": "death-joker", "seats": [PLAYER, PLAYER]}
@@ -119,3 +120,47 @@ def test_the_command_s_mistakes_get_one_sentence(site):
         assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     site.redis.kill()
     assert site.keys("list").stderr.startswith("Error: Redis did not answer")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [{"X-Forwarded-For": "192.0.2.1"}, {"Forwarded": "for=192.0.2.1"}, {"X-Real-IP": "192.0.2.1"}],
+)
+def test_a_keyless_server_is_shut_to_whatever_comes_through_a_proxy(shared, header):
+    keyless, opened = (shared.local(allow_keyless=on).client for on in (False, True))
+    for path, body in (("/v1/matches", ORDER), ("/v1/players", {"name": "Ana"})):
+        detail = refused(keyless.post(path, body, headers=header), 401, "unauthorized")["detail"]
+        assert "deathdeck keys create" in detail
+        assert "--allow-keyless" in detail
+        ok(opened.post(path, body, headers=header), 201)
+    ok(keyless.create().get(0, headers=header))
+    ok(keyless.get("/readyz", headers=header))
+
+
+def test_metrics_need_their_token_wherever_keys_are_required(site):
+    unset, with_token = site.local(metrics_token=None).client, site.local(metrics_token="t").client
+    assert unset.get("/metrics").ok
+    refused(unset.get("/metrics", headers={"X-Forwarded-For": "192.0.2.1"}), 401, "unauthorized")
+    key = site.make_key("shop")
+    for client in (unset, with_token, with_token.with_key(key)):
+        for token in (None, "wrong", "é", key):
+            refused(client.get("/metrics", token=token), 401, "unauthorized")
+    assert "deathdeck_redis_up" in with_token.get("/metrics", token="t").text
+
+
+def test_a_ticket_and_its_stream_end_with_the_key_that_asked_for_it(site, monkeypatch):
+    monkeypatch.setattr("deathdeck_service.api.app_keys._REMEMBER_SECONDS", 0)
+    anyone, key = site.local().client, site.make_key("shop")
+    app = anyone.with_key(key)
+    match, as_ana = app.create(), {"X-Player-Id": new_player(app).id}
+    of_match = ok(match.post(None, "/tickets"))["ticket"]
+    of_player = ok(app.post("/v1/me/tickets", headers=as_ana))["ticket"]
+    stream = match.through(anyone).stream(None, params={"ticket": of_match})
+    next(stream)
+
+    site.keys("revoke", key)
+    for path, ticket in ((f"{match.path}/stream", of_match), ("/v1/me/stream", of_player)):
+        for sent in (ticket, ticket.partition("-")[0]):
+            refused(anyone.get(path, params={"ticket": sent}), 401, "unauthorized")
+    match.through(anyone).step()
+    assert list(stream) == []

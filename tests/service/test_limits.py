@@ -9,6 +9,7 @@ from deathdeck_service.api.limits import Limits
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from tests.support.client import OPEN, PLAYER, at_once, ok, refused
+from tests.support.players import new_player
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def test_a_token_s_limit_is_shared_by_all_processes(site, one_minute):
 
 
 def test_an_address_is_believed_only_from_a_trusted_proxy(site, one_minute):
-    direct = site.local(rate_limit=2).client
+    direct = site.local(rate_limit=2, allow_keyless=True).client
     proxied = site.local(rate_limit=2, trusted_proxies="127.0.0.0/8", allow_keyless=True).client
 
     def ask(client, *forwarded):
@@ -78,6 +79,35 @@ def test_a_stranger_with_a_publishable_key_cannot_fill_its_app(site, one_minute)
     one_minute()
     assert admitted(phone.post("/v1/matches", order, key=f"{n:k>32}") for n in range(22)) == 20
     ok(phone.post("/v1/matches", order, key="k" * 31 + "0"), 201)  # a repeat is not a new match
+
+
+def test_a_rematch_counts_as_a_new_match_of_a_publishable_key(site, one_minute):
+    anyone = site.local(rate_limit=None).client
+    phone, back_end = (anyone.with_key(site.make_key("shop", *k)) for k in (["--publishable"], ()))
+
+    def rematches(match):
+        for _ in range(25):
+            ok(match.post("host", "/abandon"))
+            yield (answer := match.post("host", "/rematch"))
+            if not answer.ok:
+                return
+            match.id = answer.json()["id"]
+
+    one_minute()
+    assert admitted(rematches(phone.create().through(anyone))) == 19
+    assert all(rematches(back_end.create().through(anyone)))
+
+
+def test_no_code_can_be_tried_while_guesses_cannot_be_counted(site):
+    api = site.local(rate_limit=None).client
+    lobby, link_code = api.create(seats=[OPEN, OPEN]), ok(new_player(api).post("/v1/me/link-codes"))
+    site.redis.client.config_set("maxmemory", 1)
+    tries = [
+        *(("/v1/joins/preview", {"join_code": code}) for code in (lobby.join_code, "ZZZZZZZZ")),
+        *(("/v1/joins", {"join_code": code}) for code in (lobby.join_code, "ZZZZZZZZ")),
+        *(("/v1/links", {"link_code": code}) for code in (link_code["link_code"], "Z" * 10)),
+    ]
+    assert len({str(refused(api.post(*each), 503, "unavailable")) for each in tries}) == 1
 
 
 def test_a_client_that_never_pauses_meets_no_default_limit(site):

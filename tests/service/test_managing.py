@@ -163,7 +163,7 @@ def test_a_second_join_by_one_reference_gives_the_same_seat_and_token(app):
 def test_a_join_never_brings_a_replaced_token_back(app):
     match = app.create(seats=[OPEN, OPEN])
     leaked = ok(join(app, match, "ana"))["seat_token"]
-    ok(match.post("host", "/seats/0/token"))
+    ok(match.post(NO_TOKEN, "/seats/0/token"))
     again = ok(join(app, match, "ana"))
     assert (again["seat"], again["match"]["events"][0]["type"]) == (0, "token_replaced")
     refused(match.get(leaked), 401, "unauthorized")
@@ -197,3 +197,29 @@ def test_deleting_a_match_leaves_no_name_of_one_who_left_in_its_rematch(keyed, a
     redis.config_set("rdbcompression", "no")
     dumps = b"".join(redis.dump(key) for key in redis.scan_iter()).lower()
     assert (b"owl" in dumps, b"zlatko" in dumps) == (True, False)
+
+
+def test_a_host_never_gets_the_token_of_a_guest(app):
+    match = app.create(seats=[PLAYER, PLAYER, OPEN], options={"max_deals": 1})
+    ok(match.post("host", "/seats/1/open"))
+    for _ in range(2):
+        match.join()
+
+    def refused_to_the_host(*seats):
+        for seat in seats:
+            refused(match.post("host", f"/seats/{seat}/token"), 403, "forbidden")
+
+    refused_to_the_host(1, 2)
+    refused(match.post("host", "/seats/2/open"), 409, "wrong_status")
+    ok(match.post("host", "/seats/2/bot"))
+    refused_to_the_host(2)
+    ok(match.post("host", "/abandon"))
+    match.id = ok(match.post("host", "/rematch"), 201)["id"]
+    refused_to_the_host(1, 2)
+    assert match.view(1)["you"]["seat"] == 1
+
+    for _ in range(2):
+        assert ok(match.post("host", "/seats/0/token"))["seat"] == 0
+    for seat in (0, 1):
+        assert ok(match.post(NO_TOKEN, f"/seats/{seat}/token"))["seat"] == seat
+    refused_to_the_host(0, 1)

@@ -10,7 +10,7 @@ from tests.support.servers import eventually
 
 
 def metric(server, name, **labels):
-    families = text_string_to_metric_families(server.client.with_key(None).get("/metrics").text)
+    families = text_string_to_metric_families(server.client.with_key(None).metrics())
     return sum(
         sample.value
         for family in families

@@ -11,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.contract import check_response, check_shape
 
 PLAYER, OPEN = {"kind": "player"}, {"kind": "open"}
+METRICS_TOKEN = "for-prometheus"
 GAMES = ("death-joker", "triple-death", "life-after-death")
 
 
@@ -69,6 +70,11 @@ class Client:
 
     def post(self, path, body=None, **options):
         return self.send("POST", path, body, **options)
+
+    def metrics(self):
+        answer = self.get("/metrics", token=METRICS_TOKEN)
+        assert answer.ok, answer.text
+        return answer.text
 
     def create(self, game="death-joker", seats=(PLAYER, PLAYER), **fields):
         created = self.post("/v1/matches", {"game": game, "seats": list(seats), **fields})
@@ -218,7 +224,7 @@ class Stream:
 
 def metric(client, name, **labels):
     """The sample's value, or None if it is not served."""
-    for family in text_string_to_metric_families(client.get("/metrics").text):
+    for family in text_string_to_metric_families(client.metrics()):
         for sample in family.samples:
             if (sample.name, sample.labels) == (f"deathdeck_{name}", labels):
                 return sample.value

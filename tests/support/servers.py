@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -18,11 +19,12 @@ import requests
 from click.testing import CliRunner
 
 from deathdeck_service.cli import main
-from tests.support.client import Client
+from tests.support.client import METRICS_TOKEN, Client
 from tests.support.local import LocalApi
 
 ROOT = Path(__file__).parents[2]
 DEATHDECK = str(Path(sys.executable).with_name("deathdeck"))
+_USUAL = {"rate_limit": 0, "metrics_token": METRICS_TOKEN}
 
 
 def redis_program():
@@ -56,8 +58,8 @@ def eventually(look, seconds=30, what=None):
 
 
 def lasting_keys(redis, pattern="*"):
-    """All but the marks that transactions leave for a few seconds."""
-    return {key for key in redis.keys(pattern) if b":done:" not in key}
+    """All but the marks that transactions and erasures leave for a while."""
+    return {key for key in redis.keys(pattern) if not re.search(b":(done:|erased|rewritten)", key)}
 
 
 def clean_env(**extra):
@@ -255,15 +257,13 @@ class Site:
         return settings.get("redis_url") or (self.redis or self.start_redis()).url
 
     def api(self, *, wait=True, env=None, **settings):
-        usual = {"redis_url": self._redis_url(settings), "api_processes": 1, "rate_limit": 0}
+        usual = {"redis_url": self._redis_url(settings), "api_processes": 1, **_USUAL}
         server = self.run(Server("api", self.folder, usual | settings), env)
         return server.ready() if wait else server
 
     def local(self, **settings):
         """Like `api`, for a test that needs no process of the API's own."""
-        self._local.append(
-            LocalApi({"redis_url": self._redis_url(settings), "rate_limit": 0} | settings)
-        )
+        self._local.append(LocalApi({"redis_url": self._redis_url(settings), **_USUAL} | settings))
         return self._local[-1]
 
     def worker(self, *, env=None, **settings):

@@ -13,6 +13,8 @@ from deathdeck_service.problems import Problem
 class Access(StrEnum):
     PUBLIC = auto()
     """Probes and pages, which no rate limit counts."""
+    METRICS = auto()
+    """`--metrics-token`, where one is set or keys are required."""
     ANYONE = auto()
     ANYONE_OR_PLAYER = auto()
     """Wherever a player may call, the app's secret key with `X-Player-Id` stands for one."""
@@ -46,6 +48,7 @@ TAKES_TICKET = frozenset((Access.TOKEN_OR_TICKET, Access.PLAYER_OR_TICKET))
 _VOUCHED: dict[str, list[str]] = {"appKey": [], "playerId": []}
 _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
     Access.PUBLIC: [],
+    Access.METRICS: [{}, {"token": []}],
     Access.ANYONE: [{}, {"appKey": []}],
     **{access: [{"appKey": []}, {}] for access in BY_KEY},
     **{access: [{"token": []}, {"appKey": []}, _VOUCHED] for access in BY_TOKEN},
@@ -60,7 +63,7 @@ _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
 
 def requires(access: Access) -> Callable[[Route], Route]:
     """Declares and documents it. `auth.authenticate` enforces it before the route runs."""
-    codes = ["unauthorized"] if access in BY_KEY | TAKES_PLAYER else []
+    codes = ["unauthorized"] if access in BY_KEY | TAKES_PLAYER | {Access.METRICS} else []
     if access in BY_ROLE or access is Access.SECRET_KEY:
         codes.append("forbidden")
 

@@ -2,6 +2,7 @@
 
 import time
 
+from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.matches.tokens import digest
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
@@ -10,6 +11,20 @@ from deathdeck_service.store.apps import ApiKey
 from deathdeck_service.store.errors import REDIS_ERRORS
 
 _REMEMBER_SECONDS = 5.0
+_PROXY_HEADERS = (
+    *("Forwarded", "Via", "X-Real-IP"),
+    *("X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"),
+)
+_NEEDS_A_KEY = (
+    "This server needs an app's key in X-API-Key. Its operator can make one with "
+    "`deathdeck keys create APP`, or open it to everyone with --allow-keyless."
+)
+
+
+def _came_through_a_proxy() -> bool:
+    """Then a server on loopback is within everyone's reach."""
+    headers = this_request().headers
+    return any(name in headers for name in _PROXY_HEADERS)
 
 
 class AppKeys:
@@ -25,26 +40,37 @@ class AppKeys:
         """The caller's key on a route that may need one. `None` where none is needed."""
         if key := self.verify(presented):
             return key
-        locked = self._settings.exposed or self._any_key()
-        if locked and presented:
+        if presented and self._locked():
             raise Problem("unauthorized", "That X-API-Key is unknown or has been revoked.")
-        if locked and not self._settings.allow_keyless:
-            raise Problem("unauthorized", "This server needs an app's key in X-API-Key.")
+        if self.required():
+            raise Problem("unauthorized", _NEEDS_A_KEY)
         return None
+
+    def required(self) -> bool:
+        """Whether this request needs a key where a route asks for one."""
+        return not self._settings.allow_keyless and (self._locked() or _came_through_a_proxy())
+
+    def _locked(self) -> bool:
+        return self._settings.exposed or self._any_key()
 
     def verify(self, presented: str | None) -> ApiKey | None:
         """The caller's key as it stands now, where the key itself gives a right."""
-        return self._look_up(presented, 0) if presented else None
+        return self._look_up(digest(presented), 0) if presented else None
 
     def recognise(self, presented: str | None) -> ApiKey | None:
         """The caller's key on a route that needs none, where it only picks the rate limit."""
         try:
-            return self._look_up(presented, _REMEMBER_SECONDS) if presented else None
+            return self._look_up(digest(presented), _REMEMBER_SECONDS) if presented else None
         except Problem:
             return None
 
-    def _look_up(self, presented: str, fresh_seconds: float) -> ApiKey | None:
-        key_hash, breaker = digest(presented), self._store.connection.breaker
+    def check_active(self, key_hash: str, *, afresh: bool = False) -> None:
+        """For a stream or a ticket, which lasts no longer than the key that opened it."""
+        if self._look_up(key_hash, 0 if afresh else _REMEMBER_SECONDS) is None:
+            raise Problem("unauthorized", "That key has been revoked.")
+
+    def _look_up(self, key_hash: str, fresh_seconds: float) -> ApiKey | None:
+        breaker = self._store.connection.breaker
         known, seen_at = self._known.get(key_hash, (None, 0.0))
         if known and (breaker.is_open or time.monotonic() - seen_at < fresh_seconds):
             return known

@@ -1,5 +1,7 @@
 """Lets a request in, or refuses it, as its route's access says."""
 
+import hmac
+
 from flask import Request, Response, current_app, g
 
 from deathdeck_service.api.access import (
@@ -31,6 +33,9 @@ def authenticate() -> None:
     access = access_to(route)
     if access is Access.PUBLIC:
         return
+    if access is Access.METRICS:
+        _need_metrics_token(request)
+        return
     parts, presented = services(), headers.get("X-API-Key")
     caller = g.caller = Caller(access, parts.addresses.of(request), language())
     if access in TAKES_PLAYER:
@@ -54,12 +59,27 @@ def authenticate() -> None:
     elif access in BY_PLAYER and caller.player is None:
         detail = "Send a player token as a Bearer token, or the secret key with X-Player-Id."
         raise Problem("unauthorized", detail)
+    if caller.ticket and caller.key_hash:
+        parts.keys.check_active(caller.key_hash, afresh=True)
     refuse_undeclared_input(route, request)
 
 
-def _read_token(caller: Caller, request: Request) -> None:
+def _bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    token = token.strip() if scheme.lower() == "bearer" else ""
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _need_metrics_token(request: Request) -> None:
+    if wanted := services().settings.metrics_token:
+        allowed = hmac.compare_digest(tokens.digest(_bearer_token(request)), tokens.digest(wanted))
+    else:
+        allowed = not services().keys.required()
+    if not allowed:
+        raise Problem("unauthorized", "Send the server's --metrics-token as a Bearer token.")
+
+
+def _read_token(caller: Caller, request: Request) -> None:
+    token = _bearer_token(request)
     # A client may go on sending its last match's token where none is asked for.
     if token and (caller.access in BY_TOKEN or token.startswith(tokens.PLAYER)):
         caller.token, caller.token_hash = token, tokens.digest(token)

@@ -63,10 +63,17 @@ class Caller:
             return Credential(player_id=self.player["id"])
         return Credential(app=self.app) if self.host_key else Credential(self.token_hash)
 
+    @property
+    def key_hash(self) -> str | None:
+        """Of the secret key that gives the caller its rights, directly or through a ticket."""
+        if self.host_key:
+            return tokens.digest(self.host_key)
+        return None if self.token else tokens.key_in(self.ticket)
+
     def check_again(self, parts: Services) -> None:
         """For a request that has waited: its key may be revoked, or its device signed out."""
-        if self.host_key and not parts.keys.recognise(self.host_key):
-            raise Problem("unauthorized", "That key has been revoked.")
+        if key_hash := self.key_hash:
+            parts.keys.check_active(key_hash)
         if self.player:
             parts.identity.check(self.player["id"], self.signer)
 

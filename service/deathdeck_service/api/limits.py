@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from contextlib import suppress
 
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Problem
@@ -20,7 +19,7 @@ _MAX_SUBJECTS = 50_000
 
 
 class Limits:
-    """While Redis cannot count, nothing is limited."""
+    """While Redis cannot count, no code can be tried, and nothing else is limited."""
 
     def __init__(self, store: Store, per_minute: int) -> None:
         self._store = store
@@ -52,11 +51,8 @@ class Limits:
             return
         by_key = key is not None and not key.publishable
         subject = f"guesses:{key.id if key and by_key else address}"
-        counters, minute, before = self._store.counters, int(time.time() // 60), 0
-        with suppress(*REDIS_ERRORS):
-            before = (
-                counters.add(subject, minute, 1) - 1 if wrong else counters.read(subject, minute)
-            )
+        # A right code is written too, or a full Redis would tell it from the wrong ones.
+        before = self._store.counters.add(subject, int(time.time() // 60), int(wrong)) - wrong
         if before >= (WRONG_CODES_BY_KEY if by_key else WRONG_CODES):
             raise _limited(N_("Too many wrong codes. Try again in a minute."))
 

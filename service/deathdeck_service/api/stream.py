@@ -75,8 +75,7 @@ class Stream:
         """Also says whether more is to come. The token is checked anew each time."""
         reading, caller = self._waiter.read(afresh=afresh), self._caller
         hosted = reading.hosted
-        if caller.host_key or caller.player:
-            caller.check_again(self._parts)
+        caller.check_again(self._parts)
         role = hosted.role_of(self._credential)
         burst, self._sent = reading.rendered(_burst, role, self._sent, caller.language)
         return burst, self._sent < hosted.version

@@ -92,6 +92,10 @@ FLAGS: dict[str, tuple[Any, str]] = {
     "player_seconds": (_SECONDS, "A player who is not seen for this long is erased."),
     "think_ms": (click.IntRange(1, MAX_THINK_MS), "How long the hard bot thinks about a move."),
     "allow_keyless": (bool, "Let callers in without a key even where one would be required."),
+    "metrics_token": (
+        _Checked("token", _shaped("[!-~]+", "it must be ASCII, with no spaces")),
+        "The Bearer token for /metrics. Where keys are required, /metrics is shut without it.",
+    ),
     "trusted_proxies": (
         _Checked("networks", lambda text: ipaddress.ip_network(text, False), many=True),
         "The proxies whose X-Forwarded-For is believed. With any, keys are required.",

@@ -41,6 +41,8 @@ class Seat:
     """In a row. They are counted only in a match with `away_after`."""
     player_id: str | None = None
     """In place of a token. On an open seat, it is the player who is invited."""
+    host_has_token: bool | None = None
+    """Whether the host was given the seat's token. `None` until older data is migrated."""
     unknown: dict[str, object] = field(default_factory=dict)
     """Fields that a later release stored."""
 
@@ -126,6 +128,8 @@ class HostedMatch:
     practice: bool = False
     from_position: bool = False
     rated: bool = False
+    public: bool = True
+    """Whether anyone could have made it, with a publishable key. If so, its rematch is limited."""
     host_id: str | None = None
     """The player who made the match, and so is its host too."""
     former_players: list[str] | None = None

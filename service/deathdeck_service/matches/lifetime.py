@@ -49,6 +49,8 @@ def create(
     bucket: str | None,
     players: Mapping[str, Profile] | None = None,
     host_id: str | None = None,
+    *,
+    public: bool = False,
 ) -> tuple[HostedMatch, Change]:
     """`players` has each one that a seat names."""
     seed, position = wanted["seed"], wanted["position"]
@@ -82,6 +84,7 @@ def create(
         practice=seed is not None or position is not None,
         from_position=position is not None,
         host_id=host_id,
+        public=public,
     )
     told_once: Secrets = {
         "seat_tokens": [
@@ -107,7 +110,7 @@ def _new_seat(wanted: NewSeat, players: Mapping[str, Profile]) -> Seat:
 
 def _issue_token(seat: Seat) -> str:
     token = tokens.new_token(tokens.SEAT)
-    seat.token_hash = tokens.digest(token)
+    seat.token_hash, seat.host_has_token = tokens.digest(token), True
     return token
 
 
@@ -168,6 +171,7 @@ def rematch(hosted: HostedMatch) -> Change:
         created_at=now_ms(),
         app=hosted.app,
         host_id=hosted.host_id,
+        public=hosted.public,
     )
     seated = again.players()
     again.former_players = [player for player in hosted.players() if player not in seated] or None

@@ -5,7 +5,7 @@ from deathdeck.events import event
 from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import LIVE, HostedMatch, Seat
+from deathdeck_service.matches.hosted import LIVE, HostedMatch, Role, Seat
 from deathdeck_service.matches.join_codes import new_join_code
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.values.players import Profile
@@ -69,10 +69,12 @@ def replace_join_code(hosted: HostedMatch) -> Change:
     return Change([event("join_code_replaced")], secrets={"join_code": code}, old_code_hash=old)
 
 
-def hand_over(hosted: HostedMatch, number: int, told: Event, token: str) -> Change:
+def hand_over(
+    hosted: HostedMatch, number: int, told: Event, token: str, *, to_host: bool = False
+) -> Change:
     _count_seat_change(hosted)
     seat = hosted.seats[number]
-    seat.token_hash = tokens.digest(token)
+    seat.token_hash, seat.host_has_token = tokens.digest(token), to_host
     if not hosted.has_resigned(number):
         seat.give_to_player()
     return Change([told, *start_if_full(hosted)], secrets={"seat": number, "seat_token": token})
@@ -86,12 +88,15 @@ def seat_player(hosted: HostedMatch, number: int, player: Profile, name: str | N
     return Change([naming("seat_joined", number, seat), *start_if_full(hosted)])
 
 
-def replace_token(hosted: HostedMatch, number: int) -> Change:
+def replace_token(hosted: HostedMatch, number: int, role: Role) -> Change:
     """Also takes a seat back from the bot that has been playing for its player."""
     if _seat_at(hosted, number).player_id:
         raise Problem("forbidden", "That seat is a player's, and only their own token opens it.")
-    _players_seat(hosted, number)
-    return hand_over(hosted, number, event("token_replaced", number), tokens.new_token(tokens.SEAT))
+    if not _players_seat(hosted, number).host_has_token and not role.app:
+        detail = "The host was not given that seat's token, so only the secret key can replace it."
+        raise Problem("forbidden", detail)
+    replaced, token = event("token_replaced", number), tokens.new_token(tokens.SEAT)
+    return hand_over(hosted, number, replaced, token, to_host=not role.app)
 
 
 # Bots

@@ -56,6 +56,7 @@ def _restore(state: StoredMatch) -> HostedMatch:
         practice=state["practice"],
         from_position=state["from_position"],
         rated=state["rated"],
+        public=state["public"],
         host_id=state["host_id"],
         former_players=state["former_players"],
         version=state["version"],
@@ -93,6 +94,7 @@ def dump(hosted: HostedMatch) -> StoredMatch:
         "practice": hosted.practice,
         "from_position": hosted.from_position,
         "rated": hosted.rated,
+        "public": hosted.public,
         "host_id": hosted.host_id,
         "former_players": hosted.former_players,
         "version": hosted.version,
@@ -119,6 +121,7 @@ def _restore_seat(seat: StoredSeat) -> Seat:
         brought_reference=seat["brought_reference"],
         time_outs=seat["time_outs"],
         player_id=seat["player_id"],
+        host_has_token=seat["host_has_token"],
         unknown=SEAT.unknown(seat),
     )
 
@@ -134,5 +137,6 @@ def _dump_seat(seat: Seat) -> StoredSeat:
         "brought_reference": seat.brought_reference,
         "time_outs": seat.time_outs,
         "player_id": seat.player_id,
+        "host_has_token": seat.host_has_token,
     }
     return cast(StoredSeat, {**stored, **seat.unknown})

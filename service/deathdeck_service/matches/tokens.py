@@ -17,8 +17,11 @@ OWN_STREAM = "me"
 """The subject of a ticket for a player's events. Other tickets have a match's id."""
 ID = re.compile(f"[{BUCKETS}]{{20}}")
 """Of a match, a player or a seek."""
-_TICKET = re.compile(rf"{TICKET}([0-9]{{1,12}})\.[0-9a-f]{{40}}(?:\.({ID.pattern}))?")
-_OF_A_PLAYER = re.compile(rf"{PLAYER}({ID.pattern})_\w+|{TICKET}\w+\.\w+\.({ID.pattern})")
+_TICKET = re.compile(
+    rf"{TICKET}(?P<expires>[0-9]{{1,12}})\.[0-9a-f]{{40}}"
+    rf"(?:\.(?P<player>{ID.pattern}))?(?:-(?P<key>[0-9a-f]{{64}}))?"
+)
+_PLAYER_TOKEN = re.compile(rf"{PLAYER}(?P<player>{ID.pattern})_\w+")
 
 
 def digest(secret: str) -> str:
@@ -52,21 +55,35 @@ def new_player_token(player_id: str) -> str:
 
 def player_in(secret: str) -> str | None:
     """The id in a player's token or ticket, which says where to check it."""
-    form = _OF_A_PLAYER.fullmatch(secret)
-    return form and (form[1] or form[2])
+    form = _PLAYER_TOKEN.fullmatch(secret) or _TICKET.fullmatch(secret)
+    return form and form["player"]
 
 
-def new_ticket(subject: str, token_hash: str, expires: int, player_id: str | None = None) -> str:
+def key_in(ticket: str) -> str | None:
+    """The hash of the secret key that asked for the ticket, if one did."""
+    form = _TICKET.fullmatch(ticket) if ticket else None
+    return form and form["key"]
+
+
+def new_ticket(
+    subject: str,
+    token_hash: str,
+    expires: int,
+    player_id: str | None = None,
+    key_hash: str | None = None,
+) -> str:
     """Signed with the token's hash: nothing is stored, and it dies with the token."""
-    mac = hmac.digest(token_hash.encode(), f"{subject}.{expires}".encode(), "sha256")
-    return f"{TICKET}{expires}.{mac[:20].hex()}" + (f".{player_id}" if player_id else "")
+    tail = (f".{player_id}" if player_id else "") + (f"-{key_hash}" if key_hash else "")
+    mac = hmac.digest(token_hash.encode(), f"{subject}.{expires}{tail}".encode(), "sha256")
+    return f"{TICKET}{expires}.{mac[:20].hex()}{tail}"
 
 
 def ticket_holder(ticket: str, subject: str, token_hashes: list[str], now: int) -> str | None:
     """The hash of the token that a live ticket stands for. Times are in seconds."""
     form = _TICKET.fullmatch(ticket)
-    if form and int(form[1]) >= now:
+    if form and int(form["expires"]) >= now:
+        claims = int(form["expires"]), form["player"], form["key"]
         for token_hash in token_hashes:
-            if hmac.compare_digest(ticket, new_ticket(subject, token_hash, int(form[1]), form[2])):
+            if hmac.compare_digest(ticket, new_ticket(subject, token_hash, *claims)):
                 return token_hash
     return None

@@ -61,7 +61,8 @@ class OperationsPlugin(BasePlugin):
             answers = {str(status): answer for status, answer in operation["responses"].items()}
             successes = {status: answers[status] for status in sorted(answers) if status < "400"}
             operation["responses"] = successes | _errors(codes)
-            _add_headers(operation, successes, repeatable="idempotency_conflict" in codes)
+            if path.startswith("/v1/"):
+                _add_headers(operation, successes, repeatable="idempotency_conflict" in codes)
             for success in successes.values():
                 _add_examples(operation, success, self._examples.get(operation["operationId"], {}))
             operations[method] = {name: operation[name] for name in _FIELDS if name in operation}
@@ -72,7 +73,7 @@ def _codes(path: str, method: str, operation: Node) -> set[str]:
     for response in operation["responses"].values():
         if isinstance(response, dict) and PROBLEM_JSON in response.get("content", ()):
             codes |= response["content"][PROBLEM_JSON]["examples"].keys()
-    if operation.get("security"):
+    if path.startswith("/v1/"):
         codes |= {"invalid_request", "rate_limited", "unavailable"}
     if "{" in path:
         codes.add("not_found")
@@ -93,9 +94,8 @@ def _errors(codes: set[str]) -> Node:
 
 
 def _add_headers(operation: Node, successes: Node, *, repeatable: bool) -> None:
-    if operation.get("security"):
-        about = "`en` (the default), `sr` (Latin script) or `ru`."
-        operation["parameters"].append(header("Accept-Language", about))
+    about = "`en` (the default), `sr` (Latin script) or `ru`."
+    operation["parameters"].append(header("Accept-Language", about))
     if repeatable:
         about = "A repeat with this key gets the first answer and does nothing. Use a new UUID."
         by_token = {} not in operation["security"]

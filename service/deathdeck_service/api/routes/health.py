@@ -39,12 +39,12 @@ def check_readiness() -> dict[str, str]:
 
 
 @blp.get("/metrics")
-@requires(Access.PUBLIC)
+@requires(Access.METRICS)
 @blp.response(200, {"type": "string"}, content_type="text/plain")
 def get_metrics() -> Response:
     """Read the Prometheus metrics
 
-    They hold no card, name or token, but a public proxy should still not pass this path on.
+    Where keys are required, send the operator's `--metrics-token` as a Bearer token.
     """
     content_type = "text/plain; version=0.0.4; charset=utf-8"
     return Response(services().metrics.render(), content_type=content_type)

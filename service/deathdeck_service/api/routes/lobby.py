@@ -70,7 +70,8 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
             with parts.store.connection.ignore_shard_errors():
                 parts.store.receivers.resume(caller.app, body["webhook_url"])
         players = players_for(parts.store, body["seats"], caller.app, maker, by_app=by_app)
-        made = lifetime.create(body, caller.app, bucket, players, maker["id"] if maker else None)
+        host_id = maker["id"] if maker else None
+        made = lifetime.create(body, caller.app, bucket, players, host_id, public=caller.is_public)
         places.take_for(made[0])
         return made
 
@@ -240,11 +241,14 @@ def seat_bot(match_id: str, seat: int, level: str, version: int | None) -> Match
 def replace_seat_token(match_id: str, seat: int, version: int | None) -> dict[str, object]:
     """Issue a new token for a seat
 
-    For the host. The old token stops working, on open streams too. If a bot had taken over from
-    the seat's player, the player gets the seat back. Everyone is told by a `token_replaced` event,
-    since this would let the host see a hand. A seat with a `player_id` never gets a token.
+    For the secret key, or for a host who was given the seat's present token: a host never gets a
+    guest's seat. The old token stops working, on open streams too, and a `token_replaced` event
+    tells everyone. If a bot had taken over, the player gets the seat back. A seat with a
+    `player_id` never gets a token.
     """
-    replaced = change_match(match_id, lambda hosted, _: lobby.replace_token(hosted, seat), version)
+    replaced = change_match(
+        match_id, lambda hosted, role: lobby.replace_token(hosted, seat, role), version
+    )
     return _with_secrets(replaced)
 
 
@@ -316,7 +320,16 @@ def start_rematch(match_id: str) -> tuple[MatchView, dict[str, str]]:
     For the host, once the match is over. The answer is the view of a new match with the same
     seats, settings and tokens. Everyone else finds its id in the old match's `rematch_id`.
     """
-    started = change_match(match_id, lambda hosted, _: lifetime.rematch(hosted))
+    caller = current_caller()
+
+    def rematch(hosted: HostedMatch, role: Role) -> Change:
+        change = lifetime.rematch(hosted)
+        by_its_app = caller.has_secret_key and caller.app == hosted.app
+        if hosted.app and not by_its_app and (hosted.public or caller.is_public):
+            services().limits.count_public("matches", caller.address)
+        return change
+
+    started = change_match(match_id, rematch)
     return started.view, _location_of(started)
 
 

@@ -19,11 +19,10 @@ blp = Blueprint(
 
 
 def ticket_for(subject: str, signer: str) -> dict[str, object]:
-    expires, player_id = (
-        now_ms() // 1000 + tokens.TICKET_SECONDS,
-        current_caller().credential.player_id,
+    caller, expires = current_caller(), now_ms() // 1000 + tokens.TICKET_SECONDS
+    ticket = tokens.new_ticket(
+        subject, signer, expires, caller.credential.player_id, caller.key_hash
     )
-    ticket = tokens.new_ticket(subject, signer, expires, player_id)
     return {"ticket": ticket, "expires_in": tokens.TICKET_SECONDS}
 
 
