@@ -10,7 +10,7 @@ resources:
 images:
   - name: deathdeck
     newName: registry.example.com/deathdeck # where you pushed the image
-    newTag: 1.0.0
+    newTag: 2.0.0
 configMapGenerator:
   - name: deathdeck
     literals:
