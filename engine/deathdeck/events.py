@@ -110,12 +110,11 @@ def visible_events(events: list[Event], seat: int | None) -> list[Event]:
 
 
 def redact(events: list[Event], seat: int | None, types: Mapping[str, EventType]) -> list[Event]:
-    """Of an event that is not among `types`, only its type and its seat are shown."""
+    """Copy the events with only the fields that `seat` may see. Drop those not among `types`."""
     shown: list[Event] = []
     for whole in events:
         kind = types.get(whole["type"])
         if kind is None:
-            shown.append({"type": whole["type"], "seat": whole.get("seat")})
             continue
         own = seat is not None and whole["seat"] == seat
         fields = kind.seen_by_its_seat if own else kind.seen_by_all

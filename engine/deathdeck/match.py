@@ -18,7 +18,7 @@ from deathdeck.shuffle import (
     first_dealer,
     secret_from_seed,
 )
-from deathdeck.snapshot import SNAPSHOT_FORMAT, Snapshot, Unknown, open_snapshot
+from deathdeck.snapshot import SNAPSHOT_FORMAT, Snapshot, open_snapshot
 from deathdeck.types import (
     Event,
     Move,
@@ -96,7 +96,6 @@ class Match:
             o.name for o in self._game.options if o.name in given and callable(o.default)
         ]
         self._deal: Deal | None = None
-        self._unknown = Unknown({}, {})
 
     @property
     def game(self) -> str:
@@ -104,11 +103,8 @@ class Match:
 
     @property
     def options(self) -> Options:
-        return _copied(self._options) if self._has_house_rules else self._options.copy()
-
-    @property
-    def _has_house_rules(self) -> bool:
-        return not self._game.house_rules.isdisjoint(self._options)
+        flat = self._game.house_rules.isdisjoint(self._options)  # Only house rules can nest.
+        return self._options.copy() if flat else _copied(self._options)
 
     @property
     def totals(self) -> list[int]:
@@ -157,11 +153,9 @@ class Match:
             for name, setting in self._options.items()
             if name in self._chosen or setting != usual.get(name)
         }
-        match = Match(
+        return Match(
             self.game, seats, cast(Options, given), secret=self.secret, position=self._opening
         )
-        match._unknown = self._unknown
-        return match
 
     def deal(self) -> list[Event]:
         """Deal the first or the next deal."""
@@ -289,10 +283,10 @@ class Match:
     def snapshot(self) -> Snapshot:
         """The whole match as JSON for `restore`, secret included. It does not grow with play."""
         deal = self._deal
-        known: Snapshot = {
-            "format": SNAPSHOT_FORMAT if self._resigned or self._has_house_rules else 1,
+        return {
+            "format": SNAPSHOT_FORMAT,
             "game": self.game,
-            "options": cast(Options, {**self.options, **self._unknown.options}),
+            "options": self.options,
             "secret": self.secret.hex(),
             "opening": _copied(self._opening),
             "deal": self.deal_number,
@@ -302,18 +296,15 @@ class Match:
             "winners": self.winners,
             "position": self.position(),
             "progress": None if deal is None else [deal.moves, deal.ending, deal.ended_by],
+            "resigned": self.resigned,
+            "chosen": self._chosen.copy(),
         }
-        if self._resigned:
-            known["resigned"] = self.resigned
-        if self._chosen:
-            known["chosen"] = self._chosen.copy()
-        return cast(Snapshot, {**known, **self._unknown.fields})
 
     @classmethod
     def restore(cls, snapshot: Snapshot) -> "Match":
         """The match that made `snapshot`. Snapshots are trusted: only the format is checked."""
         match = cls.__new__(cls)
-        match._game, match._options, match._unknown = open_snapshot(snapshot)
+        match._game, match._options = open_snapshot(snapshot)
         match._options = match.options  # a copy that shares nothing with the snapshot
         match.secret = bytes.fromhex(snapshot["secret"])
         match.seats = len(snapshot["totals"])

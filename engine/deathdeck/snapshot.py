@@ -1,6 +1,6 @@
-"""A whole match as JSON, and how one that another release made is read."""
+"""A whole match as JSON, and how to read one from an earlier release."""
 
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from deathdeck.errors import NewerFormat
 from deathdeck.game import Game
@@ -8,7 +8,7 @@ from deathdeck.games import GAMES
 from deathdeck.types import Options, Position, Result
 
 SNAPSHOT_FORMAT = 2
-"""The newest. A snapshot with no resignation and no house rule is written in format 1."""
+"""The format that is written. Earlier ones are still read."""
 
 
 class Snapshot(TypedDict):
@@ -30,23 +30,11 @@ class Snapshot(TypedDict):
     """Until the first deal: the options that were given, of those that depend on the seats."""
 
 
-class Unknown(NamedTuple):
-    """What a later release added without raising the format. It is written back as it was."""
-
-    fields: dict[str, object]
-    options: dict[str, object]
-
-
-def open_snapshot(snapshot: Snapshot) -> tuple[Game, Options, Unknown]:
-    """An option that the snapshot lacks gets its default."""
+def open_snapshot(snapshot: Snapshot) -> tuple[Game, Options]:
+    """Return the game and its options, with defaults for any that the snapshot lacks."""
     if snapshot.get("format") not in range(1, SNAPSHOT_FORMAT + 1):
         raise NewerFormat("/format", "This snapshot needs a newer release of Deathdeck.")
     if snapshot["game"] not in GAMES:
         raise NewerFormat("/game", "This game needs a newer release of Deathdeck.")
-    game, stored = GAMES[snapshot["game"]], snapshot["options"]
-    options = game.with_defaults(stored, len(snapshot["totals"]))
-    unknown = Unknown(
-        {name: value for name, value in snapshot.items() if name not in Snapshot.__annotations__},
-        {name: value for name, value in stored.items() if name not in options},
-    )
-    return game, options, unknown
+    game = GAMES[snapshot["game"]]
+    return game, game.with_defaults(snapshot["options"], len(snapshot["totals"]))

@@ -41,11 +41,9 @@ def test_a_rule_that_cannot_be_played_is_named(game, options, pointer):
     assert refusal.value.pointer == f"/options/{pointer}"
 
 
-def test_a_rule_that_is_off_is_not_listed_and_needs_no_newer_format():
+def test_a_rule_that_is_off_is_not_listed():
     off = Match("death-joker", options={"refill": False, "card_points": {}}, seed=0)
     assert off.snapshot() == Match("death-joker", seed=0).snapshot()
-    assert off.snapshot()["format"] == 1
-    assert Match("death-joker", options={"refill": True}, seed=0).snapshot()["format"] == 2
 
 
 def with_refill(*hands, **table):

@@ -7,8 +7,17 @@ import random
 import numpy as np
 import pytest
 
-from deathdeck import IllegalMove, InvalidInput, Match, Options, normalize_card, referee
+from deathdeck import (
+    IllegalMove,
+    InvalidInput,
+    Match,
+    Options,
+    normalize_card,
+    referee,
+    visible_events,
+)
 from deathdeck.games import GAMES
+from deathdeck.snapshot import SNAPSHOT_FORMAT
 from tests.support.positions import GO_OUT, LAST_CARD, piles, tricks
 from tests.support.random_play import usual_move
 
@@ -201,9 +210,31 @@ def test_a_seat_that_resigns_cannot_win_and_the_last_one_left_does():
         assert match.resign(seat) == [{"type": "resigned", "seat": seat}]
     assert reason_for(match.resign, 2) == "already_resigned"
     match = Match.restore(json.loads(json.dumps(match.snapshot())))
-    assert (match.snapshot()["format"], started().snapshot()["format"]) == (2, 1)
     match.play(*usual_move(match, random.Random(0)))
     match.resign(1)
     assert (match.status, match.winners, match.resigned) == ("finished", [3], [2, 0, 1])
     assert (match.totals, match.turn, match.legal_moves(3)) == ([0] * 4, None, [])
     assert reason_for(match.resign, 3) == "match_over"
+
+
+def test_an_old_snapshot_gets_its_defaults_and_is_written_in_the_newest_format():
+    newest, old = started().snapshot(), started().snapshot() | {"format": 1}
+    del old["resigned"], old["chosen"], old["options"]["knock_limit"]
+    assert newest["format"] == SNAPSHOT_FORMAT
+    assert Match.restore(old).snapshot() == newest
+
+
+@pytest.mark.parametrize("newer", [{"format": SNAPSHOT_FORMAT + 1}, {"game": "little-death"}])
+def test_a_snapshot_from_a_later_release_is_refused(newer):
+    with pytest.raises(InvalidInput, match="needs a newer release"):
+        Match.restore(started().snapshot() | newer)
+
+
+def test_an_event_or_a_field_that_no_type_lists_is_shown_to_nobody():
+    drew = {"type": "drew", "seat": 0, "count": 1}
+    events = [
+        {"type": "peeked", "seat": 0, "card": "7H", "cards": ["8H"]},
+        drew | {"cards": ["9H"], "next_card": "TH"},
+    ]
+    assert visible_events(events, 1) == visible_events(events, None) == [drew]
+    assert visible_events(events, 0) == [drew | {"cards": ["9H"]}]

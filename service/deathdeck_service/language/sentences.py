@@ -16,14 +16,12 @@ def narrate(
     """Copies of the events, each with its `text`."""
     words = catalogue(language)
     names = [translate(name, language) if isinstance(name, Phrase) else name for name in names]
-    return [{**e, "text": _sentence(e, types.get(e["type"]), names, words)} for e in events]
+    return [{**e, "text": _sentence(e, types[e["type"]], names, words)} for e in events]
 
 
 def _sentence(
-    event: Event, kind: EventType | None, names: Sequence[str | None], words: NullTranslations
+    event: Event, kind: EventType, names: Sequence[str | None], words: NullTranslations
 ) -> str:
-    if kind is None:  # a later release stored it
-        return words.gettext("Something happens at the table.")
     facts = _facts(event, names, words)
     for field, english in kind.words.items():
         if facts.get(field) in english:
