@@ -1,10 +1,10 @@
 """The small interface that the state of every game has."""
 
 from abc import ABC, abstractmethod
-from typing import Final, Unpack
+from typing import Final
 
 from deathdeck.cards import names
-from deathdeck.types import Count, Event, EventFacts, Options, Position, Result, Standing, Table
+from deathdeck.types import Count, Event, Options, Position, Result, Standing, Table
 
 MAX_MOVES: Final = 2000
 
@@ -72,6 +72,7 @@ class Deal(ABC):
             "table": self.table(),
         }
 
-    def tell(self, kind: str, seat: int | None, **facts: Unpack[EventFacts]) -> None:
+    def emit(self, event: Event) -> None:
+        """Record an event, if events are on. Hot paths test that first, to avoid building it."""
         if self.events is not None:
-            self.events.append({"type": kind, "seat": seat, **facts})
+            self.events.append(event)

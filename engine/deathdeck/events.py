@@ -1,9 +1,12 @@
-"""What can happen, how it is told, and who may know it. Each family adds types of its own."""
+"""The event types, with their sentences and who may see each field. Each family adds its own."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple, Unpack, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
-from deathdeck.types import Event, EventFacts
+from deathdeck.types import Event
+
+AnyEvent = TypeVar("AnyEvent", bound=Mapping[str, Any])
+"""`Event`, or a wider union that has a caller's own events too."""
 
 
 class Sentence(NamedTuple):
@@ -13,7 +16,7 @@ class Sentence(NamedTuple):
     plural: str = ""
     counts: str = "count"
     """The field that chooses between `text` and `plural`."""
-    when: Callable[[Event], object] = lambda event: True
+    when: Callable[[Mapping[str, Any]], object] = lambda event: True
 
 
 class EventType:
@@ -100,23 +103,24 @@ EVENT_TYPES = by_name(
 """Those of every game, and then those of each family that `games.register` has met."""
 
 
-def event(kind: str, seat: int | None = None, **facts: Unpack[EventFacts]) -> Event:
-    return {"type": kind, "seat": seat, **facts}
+def event(kind: str, seat: int | None = None, **fields: object) -> Event:
+    """Build an event that the type checker cannot check. Write a dict literal instead."""
+    return cast(Event, {"type": kind, "seat": seat, **fields})
 
 
-def visible_events(events: list[Event], seat: int | None) -> list[Event]:
+def visible_events(events: Iterable[Event], seat: int | None) -> list[Event]:
     """The events as `seat` may know them; `None` is a spectator."""
     return redact(events, seat, EVENT_TYPES)
 
 
-def redact(events: list[Event], seat: int | None, types: Mapping[str, EventType]) -> list[Event]:
+def redact(
+    events: Iterable[AnyEvent], seat: int | None, types: Mapping[str, EventType]
+) -> list[AnyEvent]:
     """Copy the events with only the fields that `seat` may see. Drop those not among `types`."""
-    shown: list[Event] = []
-    for whole in events:
-        kind = types.get(whole["type"])
-        if kind is None:
-            continue
-        own = seat is not None and whole["seat"] == seat
-        fields = kind.seen_by_its_seat if own else kind.seen_by_all
-        shown.append(cast(Event, {name: fact for name, fact in whole.items() if name in fields}))
+    shown: list[AnyEvent] = []
+    for event in events:
+        if kind := types.get(event["type"]):
+            own = seat is not None and event["seat"] == seat
+            visible = kind.seen_by_its_seat if own else kind.seen_by_all
+            shown.append(cast(AnyEvent, {k: v for k, v in event.items() if k in visible}))
     return shown

@@ -6,7 +6,6 @@ from typing import Any, TypeVar, cast, overload
 from deathdeck.cards import names
 from deathdeck.deal import Deal
 from deathdeck.errors import InvalidInput
-from deathdeck.events import event
 from deathdeck.games import find_game
 from deathdeck.moves import write_move, write_moves
 from deathdeck.phrases import phrase
@@ -165,7 +164,9 @@ class Match:
         self._chosen = []
         key = deal_key(self.secret, self.deal_number)
         self.dealer = self._next_dealer()
-        events = [event("deal_started", self.dealer, deal=self.deal_number)]
+        events: list[Event] = [
+            {"type": "deal_started", "seat": self.dealer, "deal": self.deal_number}
+        ]
         if self._opening is None:
             self._deal = self._game.deal(self._options, self.seats, self.dealer, key, events)
         else:
@@ -173,8 +174,8 @@ class Match:
             self._opening = None
             for seat in range(self.seats):
                 hand = names(self._deal.hand(seat))
-                events.append(event("dealt", seat, count=len(hand), cards=hand))
-        events.append(event("turn_started", self._deal.turn))
+                events.append({"type": "dealt", "seat": seat, "count": len(hand), "cards": hand})
+        events.append({"type": "turn_started", "seat": self._deal.turn})
         return events
 
     def _next_dealer(self) -> int:
@@ -209,7 +210,7 @@ class Match:
         if seat in self._resigned:
             raise refusal("already_resigned")
         self._resigned.append(seat)
-        events = [event("resigned", seat)]
+        events: list[Event] = [{"type": "resigned", "seat": seat}]
         if len(self._resigned) < self.seats - 1:
             return events
         if self._deal.ending:
@@ -231,14 +232,22 @@ class Match:
         self._last_result = marshal.dumps(cast(Any, result))
         self._totals = [sum(pair) for pair in zip(self._totals, result["changes"], strict=True)]
         number, totals = self.deal_number, self.totals
-        events = [event("deal_ended", result["seat"], deal=number, result=result, totals=totals)]
+        events: list[Event] = [
+            {
+                "type": "deal_ended",
+                "seat": result["seat"],
+                "deal": number,
+                "result": result,
+                "totals": totals,
+            }
+        ]
         if self._game.ends_match(totals, number, self._options) or result["reason"] == "resigned":
             events.append(self._end())
         return events
 
     def _end(self) -> Event:
         self._winners = self._game.winners(self._totals, self._resigned)
-        return event("match_ended", winners=self.winners)
+        return {"type": "match_ended", "seat": None, "winners": self.winners}
 
     @overload
     def view(self, seat: int) -> SeatView: ...

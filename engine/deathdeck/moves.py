@@ -3,7 +3,7 @@
 Bits 0-5 hold the card, 6-8 the pile, 9-11 the choice (a suit or a reversal), and the rest the type.
 """
 
-from typing import Final, NamedTuple, get_args
+from typing import Final, NamedTuple, cast, get_args
 
 from deathdeck.cards import CARDS, NAMES, SUITS, read_card, read_suit
 from deathdeck.types import Move, MoveType
@@ -49,7 +49,7 @@ def write_move(move: int) -> Move:
 
 def _write(move: int) -> Move:
     card, pile, choice = move & 63, move >> 6 & 7, move >> 9 & 7
-    written: Move = {"type": TYPES[move >> 12]}
+    written: dict[str, object] = {"type": TYPES[move >> 12]}
     if card != NO_CARD:
         written["card"] = NAMES[card]
     if pile != NO_PILE:
@@ -58,7 +58,7 @@ def _write(move: int) -> Move:
         written["reverse"] = True
     elif choice:
         written["suit"] = SUITS[choice - 1]
-    return written
+    return cast(Move, written)
 
 
 class Attempt(NamedTuple):

@@ -4,7 +4,6 @@ from typing import cast
 
 from deathdeck.deal import Deal
 from deathdeck.errors import IllegalMove
-from deathdeck.events import event
 from deathdeck.game import Game
 from deathdeck.games import find_game
 from deathdeck.match import Match
@@ -53,7 +52,7 @@ def validate(
     except IllegalMove as no:
         return {"legal": False, "reason": no.reason, "rule": no.rule, "detail": no.detail}
     if result := state.result():
-        events.append(event("deal_ended", result["seat"], result=result))
+        events.append({"type": "deal_ended", "seat": result["seat"], "result": result})
     after = state.position(given)
     return {"legal": True, "position": after, "events": events, "result": state.result()}
 

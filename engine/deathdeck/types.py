@@ -1,18 +1,47 @@
 """The plain JSON that goes in and out of the engine. The contract describes every field."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, final
 
 MoveType = Literal["play", "draw", "take", "knock", "pass", "lay_down", "discard"]
 Status = Literal["waiting", "playing", "between_deals", "finished"]
 Knock = Literal["none", "knocked", "missed"]
 
 
-class Move(TypedDict):
-    type: MoveType
-    card: NotRequired[str]
+# Moves. `@final` lets a type checker narrow a union by `"card" in move`, as well as by "type".
+
+
+@final
+class PlayMove(TypedDict):
+    """The Joker games need a `pile`. There an Eight names a `suit`, and a Ten may `reverse`."""
+
+    type: Literal["play"]
+    card: str
     pile: NotRequired[int]
     suit: NotRequired[str]
     reverse: NotRequired[bool]
+
+
+@final
+class DiscardMove(TypedDict):
+    type: Literal["discard"]
+    card: str
+
+
+@final
+class TakeMove(TypedDict):
+    type: Literal["take"]
+    pile: int
+
+
+@final
+class SimpleMove(TypedDict):
+    type: Literal["draw", "knock", "pass", "lay_down"]
+
+
+Move = PlayMove | DiscardMove | TakeMove | SimpleMove
+
+
+# Options
 
 
 class CardPoints(TypedDict, total=False):
@@ -129,35 +158,157 @@ class Result(Count):
 # Events
 
 
-class EventFacts(TypedDict, total=False):
-    card: str
-    cards: list[str]
-    count: int
-    pile: int
-    suit: str
-    reverse: bool
-    direction: int
-    penalty: int
-    points: int
-    bonus: int
-    combination: str | None
-    rule: str
-    deal: int
-    result: Result
-    totals: list[int]
-    winners: list[int]
-    # The service adds the rest.
-    name: str | None
-    level: str
-    rematch_id: str
-    player_id: str
+class BaseEvent(TypedDict, total=False):
+    """The fields that any event gains when the API sends it."""
+
     version: int
     text: str
 
 
-class Event(EventFacts):
-    type: str
+@final
+class SeatEvent(BaseEvent):
+    type: Literal[
+        "turn_started",
+        "resigned",
+        "skipped",
+        "knocked",
+        "knock_missed",
+        "passed",
+        "hands_passed",
+        "went_out",
+        "laid_down",
+        "judgement_day",
+    ]
+    seat: int
+
+
+@final
+class DealStarted(BaseEvent):
+    type: Literal["deal_started"]
+    seat: int
+    deal: int
+
+
+@final
+class CardsReceived(BaseEvent):
+    """Only the seat itself sees `cards`."""
+
+    type: Literal["dealt", "drew", "hand_received"]
+    seat: int
+    count: int
+    cards: NotRequired[list[str]]
+
+
+@final
+class Played(BaseEvent):
+    type: Literal["played"]
+    seat: int
+    card: str
+    pile: NotRequired[int]
+    suit: NotRequired[str]
+    reverse: NotRequired[bool]
+
+
+@final
+class DealEnded(BaseEvent):
+    """The referee has no match, so it gives no `deal` and no `totals`."""
+
+    type: Literal["deal_ended"]
     seat: int | None
+    result: Result
+    deal: NotRequired[int]
+    totals: NotRequired[list[int]]
+
+
+@final
+class MatchEnded(BaseEvent):
+    type: Literal["match_ended"]
+    seat: None
+    winners: list[int]
+
+
+@final
+class TurnedUp(BaseEvent):
+    type: Literal["turned_up"]
+    seat: None
+    pile: int
+    card: str
+
+
+@final
+class PenaltyRaised(BaseEvent):
+    type: Literal["penalty_raised"]
+    seat: int
+    pile: int
+    penalty: int
+
+
+@final
+class PenaltyTaken(BaseEvent):
+    """Only the seat itself sees `cards`."""
+
+    type: Literal["took"]
+    seat: int
+    pile: int
+    count: int
+    cards: NotRequired[list[str]]
+
+
+@final
+class Reversed(BaseEvent):
+    type: Literal["reversed"]
+    seat: int
+    direction: int
+
+
+@final
+class PileEvent(BaseEvent):
+    type: Literal["pile_killed", "left_bare"]
+    seat: int
+    pile: int
+
+
+@final
+class StockRefilled(BaseEvent):
+    type: Literal["stock_refilled"]
+    seat: int
+    count: int
+    rule: NotRequired[str]
+
+
+@final
+class Discarded(BaseEvent):
+    type: Literal["discarded"]
+    seat: int
+    card: str
+
+
+@final
+class TrickWon(BaseEvent):
+    type: Literal["trick_won"]
+    seat: int
+    cards: list[str]
+    points: int
+    bonus: int
+    combination: str | None
+
+
+Event = (
+    SeatEvent
+    | DealStarted
+    | CardsReceived
+    | Played
+    | DealEnded
+    | MatchEnded
+    | TurnedUp
+    | PenaltyRaised
+    | PenaltyTaken
+    | Reversed
+    | PileEvent
+    | StockRefilled
+    | Discarded
+    | TrickWon
+)
 
 
 # Views

@@ -1,26 +1,30 @@
 """A ready sentence for each event. It is made after redaction, and names only face-up cards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from gettext import NullTranslations
+from typing import Any, cast
 
-from deathdeck import Event
 from deathdeck.cards import SUIT_SIGNS, SUITS
-from deathdeck.events import EventType
+from deathdeck.events import AnyEvent, EventType
 from deathdeck.phrases import Phrase
 from deathdeck_service.language import catalogue, translate
 
 
 def narrate(
-    events: list[Event], types: Mapping[str, EventType], names: Sequence[str | None], language: str
-) -> list[Event]:
-    """Copies of the events, each with its `text`."""
+    events: Iterable[AnyEvent],
+    types: Mapping[str, EventType],
+    names: Sequence[str | None],
+    language: str,
+) -> list[AnyEvent]:
+    """Copy the events, and give each its `text`."""
     words = catalogue(language)
     names = [translate(name, language) if isinstance(name, Phrase) else name for name in names]
-    return [{**e, "text": _sentence(e, types[e["type"]], names, words)} for e in events]
+    narrated = [{**e, "text": _sentence(e, types[e["type"]], names, words)} for e in events]
+    return cast(list[AnyEvent], narrated)
 
 
 def _sentence(
-    event: Event, kind: EventType, names: Sequence[str | None], words: NullTranslations
+    event: Mapping[str, Any], kind: EventType, names: Sequence[str | None], words: NullTranslations
 ) -> str:
     facts = _facts(event, names, words)
     for field, english in kind.words.items():
@@ -34,7 +38,9 @@ def _sentence(
     return words.gettext(sentence.text).format_map(facts)
 
 
-def _facts(event: Event, names: Sequence[str | None], words: NullTranslations) -> dict[str, object]:
+def _facts(
+    event: Mapping[str, Any], names: Sequence[str | None], words: NullTranslations
+) -> dict[str, object]:
     """People count seats and piles from 1."""
     facts = dict(event)
     if (seat := event["seat"]) is not None:

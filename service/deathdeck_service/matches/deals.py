@@ -10,6 +10,7 @@ from deathdeck.types import RecordedMove
 from deathdeck.validation import read_int
 from deathdeck_service.clock import let_others_run
 from deathdeck_service.language import N_
+from deathdeck_service.matches.events import game_events
 from deathdeck_service.matches.history import PAGE_VERSIONS, entries, since_the_deal
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.matches.stored import restore
@@ -86,19 +87,20 @@ def ended_deal(store: MatchStore, hosted: HostedMatch, number: int) -> EndedDeal
     first = next((entry for entry in log if _deal_at(entry) == number), None)
     if first is None:
         raise Damaged
-    deal = EndedDeal(first["state"]["match"], since_the_deal(first["events"]))
+    deal = EndedDeal(first["state"]["match"], since_the_deal(game_events(first["events"])))
     bots, late = _seats_of_bots(first), False
     for entry in log:
-        told = {event["type"]: event for event in entry["events"]}
-        late = late or "timed_out" in told
+        types: set[str] = {event["type"] for event in entry["events"]}
+        late = late or "timed_out" in types
         if "move" in entry:
-            if (late or entry["seat"] in bots) and "seat_returned" not in told:
+            if (late or entry["seat"] in bots) and "seat_returned" not in types:
                 deal.by_bots.add(len(deal.moves))
             deal.moves.append({"seat": entry["seat"], "move": entry["move"]})
-        if "deal_ended" in told:
-            deal.result = told["deal_ended"]["result"]
-            return deal
-        late = late and "turn_started" not in told
+        for event in game_events(entry["events"]):
+            if event["type"] == "deal_ended":
+                deal.result = event["result"]
+                return deal
+        late = late and "turn_started" not in types
         bots = _seats_of_bots(entry) if "state" in entry else bots
     raise Damaged
 

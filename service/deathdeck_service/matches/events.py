@@ -1,7 +1,61 @@
-"""What happens around the cards: to seats, tokens, clocks and the match as a whole."""
+"""The service's own events, about seats, tokens, clocks and the match as a whole."""
 
-from deathdeck import events as of_games
+from collections.abc import Iterable
+from typing import Literal, NotRequired, TypeGuard, final
+
+from deathdeck.events import EVENT_TYPES as GAME_EVENT_TYPES
 from deathdeck.events import EventType, by_name
+from deathdeck.types import BaseEvent, Event
+
+PlayerEventType = Literal["seat_joined", "seat_left", "invited", "invitation_declined"]
+
+
+@final
+class MatchChanged(BaseEvent):
+    type: Literal["match_created", "match_abandoned", "join_code_replaced", "player_erased"]
+    seat: None
+
+
+@final
+class SeatChanged(BaseEvent):
+    type: Literal[
+        "token_replaced",
+        "timed_out",
+        "seat_away",
+        "seat_returned",
+        "seat_restored",
+        "seat_opened",
+        "seat_dropped",
+    ]
+    seat: int
+
+
+@final
+class PlayerEvent(BaseEvent):
+    """No reader sees `player_id`. It is stored so that erasing a player can find the name."""
+
+    type: PlayerEventType
+    seat: int
+    name: str | None
+    player_id: NotRequired[str]
+
+
+@final
+class BotSeated(BaseEvent):
+    type: Literal["bot_seated"]
+    seat: int
+    level: str
+
+
+@final
+class RematchStarted(BaseEvent):
+    type: Literal["rematch_started"]
+    seat: None
+    rematch_id: str
+
+
+MatchEvent = Event | MatchChanged | SeatChanged | PlayerEvent | BotSeated | RematchStarted
+"""Any event in the log of a match: the engine's, or one of the above."""
 
 _OWN = by_name(
     EventType("match_created", "The match exists.", "The match is set up."),
@@ -80,5 +134,14 @@ _OWN = by_name(
         public=["rematch_id"],
     ),
 )
-EVENT_TYPES = _OWN | of_games.EVENT_TYPES
+EVENT_TYPES = _OWN | GAME_EVENT_TYPES
 """These and the games' own."""
+
+
+def game_events(events: Iterable[MatchEvent]) -> list[Event]:
+    """Keep only the engine's events, which are all that the engine and its bots take."""
+    return list(filter(_is_game_event, events))
+
+
+def _is_game_event(event: MatchEvent) -> TypeGuard[Event]:
+    return event["type"] in GAME_EVENT_TYPES

@@ -7,6 +7,7 @@ from deathdeck import Position, Record
 from deathdeck.record import format_of
 from deathdeck.types import RecordedDeal, RecordedMove, Resignation
 from deathdeck_service.language import N_
+from deathdeck_service.matches.events import game_events
 from deathdeck_service.matches.history import entries
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.matches.stored import restore
@@ -50,14 +51,15 @@ def _read_log(
     for entry in entries(store, hosted.id, 1, hosted.version):
         if "move" in entry:
             moves.append({"seat": entry["seat"], "move": entry["move"]})
-        for event in entry["events"]:
-            kind, seat = event["type"], event.get("seat")
-            if kind == "deal_started" and seat is not None:
-                number, dealer, moves = event["deal"], seat, []
+        for event in game_events(entry["events"]):
+            if event["type"] == "deal_started":
+                number, dealer, moves = event["deal"], event["seat"], []
                 position = restore(entry["state"]).match.position()
-            elif kind == "resigned" and seat is not None:
-                resignations.append({"seat": seat, "deal": number, "after_moves": len(moves)})
-            elif kind == "deal_ended" and position:
+            elif event["type"] == "resigned":
+                resignations.append(
+                    {"seat": event["seat"], "deal": number, "after_moves": len(moves)}
+                )
+            elif event["type"] == "deal_ended" and position:
                 deals.append(
                     {
                         "deal": number,

@@ -8,7 +8,7 @@ from typing import Final
 
 from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS, TWO
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
-from deathdeck.types import Event, Pile
+from deathdeck.types import CardsReceived, Event, PenaltyTaken, Pile, Played
 
 RETURNED: Final = 1 << 53
 """Marks a copy that a refill put into the stock, and the slots that were filled before it did."""
@@ -90,15 +90,13 @@ class Memory:
     def see(self, events: list[Event]) -> None:
         """It looks at no cards but this seat's own."""
         for event in events:
-            kind: str = event["type"]
-            seat = event["seat"] or 0  # None only where it does not matter
-            if kind == "played":
-                self._played(seat, event)
-            elif kind == "turn_started":
+            if event["type"] == "played":
+                self._played(event)
+            elif event["type"] == "turn_started":
                 self._served = [not self._turn_is_whole] * len(self._piles)
                 self._turn_is_whole = True
             else:
-                self._see(kind, seat, event)
+                self._see(event)
 
     def _rewind(self, piles: list[Pile], events: list[Event]) -> None:
         """Find the cards that a practice position's piles started with."""
@@ -110,8 +108,9 @@ class Memory:
                 # An Eight may have named a suit.
                 self._accepts[number] = EIGHTS if RANK_OF[top] == EIGHT else accepted_on(top, -1, 0)
 
-    def _played(self, seat: int, event: Event) -> None:
+    def _played(self, event: Played) -> None:
         card = CARDS[event["card"]]
+        seat: int = event["seat"]
         pile: int = event["pile"]
         if self.returned[card] and seat != self.me and card not in self.hands[seat].known:
             self.returned[card] -= 1
@@ -130,28 +129,28 @@ class Memory:
         self._suits[pile] = now
         self._cover = pile if RANK_OF[card] in (JACK, KING) else -1
 
-    def _see(self, kind: str, seat: int, event: Event) -> None:
-        if kind == "drew":
-            self._received(seat, event, self._wanted())
-        elif kind == "took":
-            self._gave_no_answer(seat, event["pile"])
-            self._received(seat, event, 0)
-        elif kind in ("passed", "left_bare"):
-            self.hands[seat].lacks(self._wanted())
+    def _see(self, event: Event) -> None:
+        if event["type"] == "drew":
+            self._received(event, self._wanted())
+        elif event["type"] == "took":
+            self._gave_no_answer(event["seat"], event["pile"])
+            self._received(event, 0)
+        elif event["type"] in ("passed", "left_bare"):
+            self.hands[event["seat"]].lacks(self._wanted())
             self._cover = -1
-        elif kind == "dealt":
-            self.hands[seat] = Hand(event["count"])
+        elif event["type"] == "dealt":
+            self.hands[event["seat"]] = Hand(event["count"])
             self._reveal(event)
-        elif kind == "hands_passed":
+        elif event["type"] == "hands_passed":
             self.hands.insert(0, self.hands.pop())
-        elif kind == "hand_received":
+        elif event["type"] == "hand_received":
             self._reveal(event)
-        elif kind == "turned_up":
+        elif event["type"] == "turned_up":
             self._piles[event["pile"]].append(CARDS[event["card"]])
             self._accepts[event["pile"]] = accepted_on(CARDS[event["card"]], -1, 0)
             self._suits[event["pile"]] = CARDS[event["card"]] // 13
             self._turn_is_whole = True
-        elif kind == "stock_refilled":
+        elif event["type"] == "stock_refilled":
             self._refilled("rule" not in event)
 
     def _gave_no_answer(self, seat: int, pile: int) -> None:
@@ -170,10 +169,10 @@ class Memory:
                 wanted |= self._accepts[pile]
         return wanted
 
-    def _received(self, seat: int, event: Event, wanted: int) -> None:
-        hand = self.hands[seat]
+    def _received(self, event: CardsReceived | PenaltyTaken, wanted: int) -> None:
+        hand = self.hands[event["seat"]]
         count: int = event["count"]
-        if seat == self.me and "cards" in event:
+        if event["seat"] == self.me and "cards" in event:
             for name in event["cards"]:
                 hand.known.append(CARDS[name])
                 self.returned[CARDS[name]] = max(0, self.returned[CARDS[name]] - 1)
@@ -184,7 +183,7 @@ class Memory:
             # The last card of a draw fits, and is the next one played, unless the stock ran out.
             hand.gain(1, 0)
 
-    def _reveal(self, event: Event) -> None:
+    def _reveal(self, event: CardsReceived) -> None:
         if event["seat"] == self.me and "cards" in event:
             hand = self.hands[self.me] = Hand(0)
             hand.known = [CARDS[name] for name in event["cards"]]

@@ -82,14 +82,13 @@ class Watcher:
 
     def see(self, events: list[Event]) -> None:
         for event in events:
-            kind: str = event["type"]
-            if kind == "played":
+            if event["type"] == "played":
                 value = VALUES[CARDS[event["card"]]]
-                self.habits[event["seat"] or 0].played(value, self._trick)
+                self.habits[event["seat"]].played(value, self._trick)
                 self._trick.append(value)
-            elif kind == "drew":
-                self.habits[event["seat"] or 0].floors.append(0)
-            elif kind == "trick_won":
+            elif event["type"] == "drew":
+                self.habits[event["seat"]].floors.append(0)
+            elif event["type"] == "trick_won":
                 self._trick = []
 
 
@@ -106,7 +105,7 @@ def read_habits(sizes: list[int], events: list[Event]) -> list[Habits]:
     before = sizes.copy()
     for event in events:
         if event["type"] in ("played", "drew"):
-            before[event["seat"] or 0] += 1 if event["type"] == "played" else -1
+            before[event["seat"]] += 1 if event["type"] == "played" else -1
     watcher = Watcher(before)
     watcher.see(events)
     # They differ when events are missing.

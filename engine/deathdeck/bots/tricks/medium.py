@@ -16,7 +16,7 @@ def judge(view: SeatView, random: Random) -> Move:
     table, moves = view["table"], view["you"]["legal_moves"]
     assert table is not None
     assert table["kind"] == "tricks"
-    hand = [CARDS[move["card"]] for move in moves]
+    hand = [CARDS[move["card"]] for move in moves if "card" in move]
     played = [CARDS[play["card"]] for play in table["trick"]]
     return moves[
         hand.index(

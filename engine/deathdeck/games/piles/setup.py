@@ -18,13 +18,17 @@ def deal_piles(
     for seat, hand in enumerate(deal_round(stock, seats, dealer, rules.hand_size)):
         deal.add_seat(hand, NO_KNOCK)
         if events is not None:
-            deal.tell("dealt", seat, count=len(hand), cards=names(sorted(hand)))
+            deal.emit(
+                {"type": "dealt", "seat": seat, "count": len(hand), "cards": names(sorted(hand))}
+            )
     while len(deal.piles) < rules.piles:
         card = stock.pop()
         if card == JOKER:
             stock.insert(lots.below(len(stock) + 1), card)
         else:
-            deal.tell("turned_up", None, pile=len(deal.piles), card=NAMES[card])
+            deal.emit(
+                {"type": "turned_up", "seat": None, "pile": len(deal.piles), "card": NAMES[card]}
+            )
             deal.add_pile([card], -1, 0, -1, False)
     deal.open = deal.live
     deal.events = None

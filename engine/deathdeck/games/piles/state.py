@@ -1,7 +1,7 @@
 """The rules of play of Death Joker and Triple Death."""
 
 from itertools import compress
-from typing import Final, get_args
+from typing import Final, Literal, get_args
 
 from deathdeck.cards import (
     ACE,
@@ -36,7 +36,7 @@ from deathdeck.moves import (
     REVERSE,
 )
 from deathdeck.shuffle import Lots
-from deathdeck.types import Count, Event, Knock, PilesTable
+from deathdeck.types import Count, Knock, PilesTable, Played
 
 NO_KNOCK: Final = 0
 KNOCKED: Final = 1
@@ -44,13 +44,13 @@ MISSED: Final = 2
 KNOCK_NAMES: Final[tuple[Knock, ...]] = get_args(Knock)
 
 
-def _played(seat: int, card: int, pile: int, choice: int) -> Event:
-    told: Event = {"type": "played", "seat": seat, "card": NAMES[card], "pile": pile}
+def _played(seat: int, card: int, pile: int, choice: int) -> Played:
+    event: Played = {"type": "played", "seat": seat, "card": NAMES[card], "pile": pile}
     if choice == REVERSE:
-        told["reverse"] = True
+        event["reverse"] = True
     elif choice:
-        told["suit"] = SUITS[choice - 1]
-    return told
+        event["suit"] = SUITS[choice - 1]
+    return event
 
 
 class PilesDeal(Deal):
@@ -245,18 +245,20 @@ class PilesDeal(Deal):
         elif rank == ACE:
             self.skip += self.direction
             if telling:
-                self.tell("skipped", (seat + self.skip) % self.seats)
+                self.emit({"type": "skipped", "seat": (seat + self.skip) % self.seats})
         elif choice == REVERSE:
             self.direction = -self.direction
             if telling:
-                self.tell("reversed", seat, direction=self.direction)
+                self.emit({"type": "reversed", "seat": seat, "direction": self.direction})
         elif card == JOKER:
             self._kill(seat, pile)
         self.suits[pile] = suit
         if penalty or card == JOKER:
             self._set_penalty(pile, penalty, seat)
             if penalty and telling:
-                self.tell("penalty_raised", seat, pile=pile, penalty=penalty)
+                self.emit(
+                    {"type": "penalty_raised", "seat": seat, "pile": pile, "penalty": penalty}
+                )
         else:
             self.accepts[pile] = MATCHES[card] if suit < 0 else accepted_on(card, suit, 0)
 
@@ -267,7 +269,7 @@ class PilesDeal(Deal):
 
     def _kill(self, seat: int, pile: int) -> None:
         self.live ^= 1 << pile
-        self.tell("pile_killed", seat, pile=pile)
+        self.emit({"type": "pile_killed", "seat": seat, "pile": pile})
         if self.penalties[pile] == 16:
             self._pay(seat, pile, 4)
 
@@ -282,7 +284,15 @@ class PilesDeal(Deal):
             self._restock(seat)
         cards = [self._receive(seat) for _ in range(min(penalty, len(self.stock)))]
         if self.events is not None:
-            self.tell("took", seat, pile=pile, count=len(cards), cards=names(cards))
+            self.emit(
+                {
+                    "type": "took",
+                    "seat": seat,
+                    "pile": pile,
+                    "count": len(cards),
+                    "cards": names(cards),
+                }
+            )
         if len(cards) < penalty and self.spare_cards():
             self._pay(seat, pile, penalty - len(cards))
 
@@ -297,7 +307,7 @@ class PilesDeal(Deal):
             if BITS[card] & wanted:
                 break
         if self.events is not None:
-            self.tell("drew", seat, count=len(cards), cards=names(cards))
+            self.emit({"type": "drew", "seat": seat, "count": len(cards), "cards": names(cards)})
         if not self.held[seat] & wanted and self.spare_cards():
             self._draw(seat)
 
@@ -307,7 +317,9 @@ class PilesDeal(Deal):
                 self.stock += self.piles[pile][:-1]
                 del self.piles[pile][:-1]
             Lots(self.key, f"restock:{self.moves}").shuffle(self.stock)
-            self.tell("stock_refilled", seat, count=len(self.stock), rule="H3")
+            self.emit(
+                {"type": "stock_refilled", "seat": seat, "count": len(self.stock), "rule": "H3"}
+            )
 
     def _receive(self, seat: int) -> int:
         card = self.stock.pop()
@@ -321,7 +333,7 @@ class PilesDeal(Deal):
     def _settle(self, seat: int, played: int) -> None:
         """What follows a play, a draw or a take, in the order that the rules give."""
         if self.cover >= 0 and self.cover_is_hopeless():
-            self.tell("left_bare", seat, pile=self.cover)
+            self.emit({"type": "left_bare", "seat": seat, "pile": self.cover})
             self.open ^= 1 << self.cover
             self.cover = -1
         if not self.sizes[seat] and self.knocks[seat] == KNOCKED and self.cover < 0:
@@ -340,10 +352,12 @@ class PilesDeal(Deal):
         self.sizes.insert(0, self.sizes.pop())
         self.knocks = [NO_KNOCK] * self.seats
         if self.events is not None:
-            self.tell("hands_passed", seat)
+            self.emit({"type": "hands_passed", "seat": seat})
             for taker in range(self.seats):
                 hand = names(self.hand(taker))
-                self.tell("hand_received", taker, count=len(hand), cards=hand)
+                self.emit(
+                    {"type": "hand_received", "seat": taker, "count": len(hand), "cards": hand}
+                )
 
     def _aces_refill(self) -> bool:
         if not self.rules.aces_refill:
@@ -359,15 +373,15 @@ class PilesDeal(Deal):
             self.piles[pile] = [cards.pop()] if self.live >> pile & 1 else []
             self.stock += cards
         Lots(self.key, f"refill:{self.moves}").shuffle(self.stock)
-        self.tell("stock_refilled", seat, count=len(self.stock) - before)
+        self.emit({"type": "stock_refilled", "seat": seat, "count": len(self.stock) - before})
 
     def _knock_or_pass(self, seat: int, knocking: bool) -> None:
         choice = KNOCKED if knocking else MISSED if self.may_knock(seat) else NO_KNOCK
         if self.events is not None:
             if self.open:
-                self.tell("passed", seat)
+                self.emit({"type": "passed", "seat": seat})
             if choice != NO_KNOCK:
-                self.tell("knocked" if knocking else "knock_missed", seat)
+                self.emit({"type": "knocked" if knocking else "knock_missed", "seat": seat})
         self.idle_turns = self.idle_turns + 1 if self.open == self.live else 0
         self._end_turn(seat, choice)
 
@@ -388,11 +402,11 @@ class PilesDeal(Deal):
                     penalised |= 1 << pile
             self.open = penalised or self.live
             if self.events is not None:
-                self.tell("turn_started", self.turn)
+                self.emit({"type": "turn_started", "seat": self.turn})
 
-    def _end(self, reason: str, seat: int) -> None:
+    def _end(self, reason: Literal["went_out", "laid_down"], seat: int) -> None:
         self.ending, self.ended_by = reason, seat
-        self.tell(reason, seat)
+        self.emit({"type": reason, "seat": seat})
 
     # What can be seen
 

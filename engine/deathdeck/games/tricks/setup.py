@@ -20,7 +20,9 @@ def deal_tricks(
     fifth_cards = [hand.pop() for hand in hands] if options.get("discard") != "chosen" else []
     if events is not None:
         for seat, hand in enumerate(hands):
-            deal.tell("dealt", seat, count=len(hand), cards=names(sorted(hand)))
+            deal.emit(
+                {"type": "dealt", "seat": seat, "count": len(hand), "cards": names(sorted(hand))}
+            )
     for _ in fifth_cards:
         deal.discard(deal.turn, fifth_cards[deal.turn])
     deal.events = None

@@ -71,12 +71,12 @@ class TricksDeal(Deal):
         else:
             self.discard(seat, card)
         if self.events is not None and not self.ending:
-            self.tell("turn_started", self.turn)
+            self.emit({"type": "turn_started", "seat": self.turn})
 
     def discard(self, seat: int, card: int) -> None:
         self.discards.append((seat, card))
         if self.events is not None:
-            self.tell("discarded", seat, card=NAMES[card])
+            self.emit({"type": "discarded", "seat": seat, "card": NAMES[card]})
         if self.discarding():
             self.turn = (seat + 1) % SEATS
             return
@@ -90,14 +90,14 @@ class TricksDeal(Deal):
         self.trick.append(card)
         self.trick_seats.append(seat)
         if self.events is not None:
-            self.tell("played", seat, card=NAMES[card])
+            self.emit({"type": "played", "seat": seat, "card": NAMES[card]})
             if card == ANGEL:
-                self.tell("judgement_day", seat)
+                self.emit({"type": "judgement_day", "seat": seat})
         if self.stock:
             drawn = self.stock.pop()
             self.hands[seat].append(drawn)
             if self.events is not None:
-                self.tell("drew", seat, count=1, cards=[NAMES[drawn]])
+                self.emit({"type": "drew", "seat": seat, "count": 1, "cards": [NAMES[drawn]]})
         follower = self.follower()
         if follower >= 0:
             self.turn = follower
@@ -123,7 +123,17 @@ class TricksDeal(Deal):
         self.taken.append((winner, trick))
         self.trick, self.trick_seats = [], []
         if self.events is not None:
-            self.tell("trick_won", winner, **score_trick(trick, self.paid))
+            score = score_trick(trick, self.paid)
+            self.emit(
+                {
+                    "type": "trick_won",
+                    "seat": winner,
+                    "cards": score["cards"],
+                    "points": score["points"],
+                    "bonus": score["bonus"],
+                    "combination": score["combination"],
+                }
+            )
         self._lead(winner)
 
     def _lead(self, first: int) -> None:

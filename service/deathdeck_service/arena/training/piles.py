@@ -120,7 +120,7 @@ def play_piles(game: str, seat_counts: list[int], random: Random) -> Playing:
     deal = rules.deal(options, count, 0, random.randbytes(32), events)
     assert isinstance(deal, PilesDeal)
     deal.events, score = events, _score(count, random)
-    deal.tell("turn_started", deal.turn)
+    deal.emit({"type": "turn_started", "seat": deal.turn})
     seats = [_Seat(deal, me, Stakes(me, *score), random) for me in range(count)]
     while not deal.ending:
         yield from seats[deal.turn].take_turn(events)
