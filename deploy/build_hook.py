@@ -19,6 +19,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Compiled code raises TypeError for arguments of the wrong type, so where a module listed here
 # takes unchecked input, its type must be `object` or a protocol.
 HOT_MODULES = [
+    "bits",
     "bots/chance",
     "bots/meter",
     "bots/network",

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
+from deathdeck.bits import mask_of
 from deathdeck.errors import InvalidInput
 from deathdeck.phrases import phrase
 from deathdeck.spelling import visible_letters
@@ -29,10 +30,11 @@ NAMES: Final[list[str]] = [rank + suit for suit in SUITS for rank in RANKS] + ["
 CARDS: Final[dict[str, int]] = {name: card for card, name in enumerate(NAMES)}
 RANK_OF: Final[list[int]] = [card % 13 for card in range(52)] + [-1]
 SUIT_OF: Final[list[int]] = [card // 13 for card in range(52)] + [-1]
-BITS: Final[list[int]] = [1 << card for card in range(53)]
-SUIT_MASKS: Final[list[int]] = [0x1FFF << 13 * suit for suit in range(4)]
+SUIT_MASKS: Final[list[int]] = [
+    mask_of([card for card in range(52) if SUIT_OF[card] == suit]) for suit in range(4)
+]
 RANK_MASKS: Final[list[int]] = [
-    sum(1 << 13 * suit + rank for suit in range(4)) for rank in range(13)
+    mask_of([card for card in range(52) if RANK_OF[card] == rank]) for rank in range(13)
 ]
 
 _SUIT_SPELLINGS: Final = {

@@ -18,22 +18,45 @@ REVERSE: Final = 5
 MAX_PILE_NUMBER: Final = 2**31 - 1
 
 
+_PILE_SHIFT: Final = 6
+_CHOICE_SHIFT: Final = 9
+_TYPE_SHIFT: Final = 12
+
+
 def encode(kind: MoveType, card: int = NO_CARD, pile: int = NO_PILE, choice: int = 0) -> int:
-    return TYPES.index(kind) << 12 | choice << 9 | pile << 6 | card
+    return TYPES.index(kind) << _TYPE_SHIFT | choice << _CHOICE_SHIFT | pile << _PILE_SHIFT | card
 
 
-FIRST_NON_PLAY: Final = 1 << 12
+def move_card(move: int) -> int:
+    return move & 0b111111
+
+
+def move_pile(move: int) -> int:
+    return move >> _PILE_SHIFT & 0b111
+
+
+def move_choice(move: int) -> int:
+    return move >> _CHOICE_SHIFT & 0b111
+
+
+def move_type(move: int) -> MoveType:
+    return TYPES[move >> _TYPE_SHIFT]
+
+
+FIRST_NON_PLAY: Final = 1 << _TYPE_SHIFT
+"""A move below this plays a card."""
 DRAW: Final = encode("draw")
 KNOCK: Final = encode("knock")
 PASS: Final = encode("pass")
 LAY_DOWN: Final = encode("lay_down")
 
 
-CODES: Final = len(TYPES) << 12
+CODES: Final = len(TYPES) << _TYPE_SHIFT
 """Every move's int is below this."""
 _WRITTEN: Final[list[Move | None]] = [None] * CODES
 _CARDS: Final[dict[str, int]] = CARDS
-_TYPES: Final[dict[str, int]] = {kind: number << 12 for number, kind in enumerate(TYPES)}
+_TYPES: Final[dict[str, int]] = {kind: encode(kind, 0, 0) for kind in TYPES}
+_NO_PILE_BITS: Final = NO_PILE << _PILE_SHIFT
 
 
 def write_moves(moves: list[int]) -> list[Move]:
@@ -48,8 +71,8 @@ def write_move(move: int) -> Move:
 
 
 def _write(move: int) -> Move:
-    card, pile, choice = move & 63, move >> 6 & 7, move >> 9 & 7
-    written: dict[str, object] = {"type": TYPES[move >> 12]}
+    card, pile, choice = move_card(move), move_pile(move), move_choice(move)
+    written: dict[str, object] = {"type": move_type(move)}
     if card != NO_CARD:
         written["card"] = NAMES[card]
     if pile != NO_PILE:
@@ -103,10 +126,10 @@ def code_of(value: object) -> int:
         kind, card, pile = value.get("type"), value.get("card"), value.get("pile")
         if isinstance(kind, str) and kind in _TYPES:
             if len(value) == 1:
-                return _TYPES[kind] | NO_PILE << 6 | NO_CARD
+                return _TYPES[kind] | _NO_PILE_BITS | NO_CARD
             if isinstance(card, str) and card in _CARDS:
                 if len(value) == 2:
-                    return _TYPES[kind] | NO_PILE << 6 | _CARDS[card]
+                    return _TYPES[kind] | _NO_PILE_BITS | _CARDS[card]
                 if len(value) == 3 and type(pile) is int and 0 <= pile < NO_PILE:
-                    return _TYPES[kind] | pile << 6 | _CARDS[card]
+                    return _TYPES[kind] | pile << _PILE_SHIFT | _CARDS[card]
     return read_move(value).code()

@@ -3,14 +3,16 @@
 from random import Random
 from typing import Final
 
+from deathdeck.bits import BITS, has_bit, highest_bit
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.piles.memory import RETURNED, Hand, Memory
 from deathdeck.bots.piles.view import rules_of, scaled, table_of
-from deathdeck.cards import JOKER, TWO
+from deathdeck.cards import JOKER, RANK_OF, TWO
 from deathdeck.games.piles.setup import load_piles
 from deathdeck.games.piles.state import PilesDeal
 from deathdeck.types import Event, SeatView
 
+_RANK_OF: Final[list[int]] = RANK_OF
 _BALANCING_ROUNDS: Final = 2
 _MOST_TRIES: Final = 2000
 
@@ -42,9 +44,9 @@ class Rival:
             return self._lacking[cards]
         chance, rest = 1.0, cards
         while rest:
-            card = rest.bit_length() - 1
+            card = highest_bit(rest)
             chance *= self.absent[card]
-            rest ^= 1 << card
+            rest ^= BITS[card]
         self._lacking[cards] = chance
         return chance
 
@@ -126,7 +128,7 @@ class Beliefs:
             for card, copies in enumerate(self._loose):
                 returned = self._memory.returned[card]
                 for copy in range(copies):
-                    self._pool.append(1 << card | (RETURNED if copy < returned else 0))
+                    self._pool.append(BITS[card] | (RETURNED if copy < returned else 0))
         return self._pool.copy()
 
     def _match(self, pool: list[int]) -> bool:
@@ -167,7 +169,7 @@ class Beliefs:
         pool = self._new_pool()
         shuffle(pool, random)
         self._match(pool)
-        cards = [(bit & ~RETURNED).bit_length() - 1 for bit in pool]
+        cards = [highest_bit(bit & ~RETURNED) for bit in pool]
         hands = [hand.known.copy() for hand in self._memory.hands]
         for place, (_, seat) in enumerate(self._slots):
             hands[seat].append(cards[place])
@@ -223,9 +225,9 @@ class _Group:
         self._twos = twos
 
     def liking(self, card: int) -> float:
-        if self._ruled_out >> card & 1:
+        if has_bit(self._ruled_out, card):
             return 0.0
-        return self._jokers if card == JOKER else self._twos if card % 13 == TWO else 1.0
+        return self._jokers if card == JOKER else self._twos if _RANK_OF[card] == TWO else 1.0
 
 
 def _claim(groups: list[_Group], card: int) -> float:

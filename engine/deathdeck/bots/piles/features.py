@@ -7,8 +7,9 @@ needs them to be fitted again.
 from math import exp
 from typing import Final
 
+from deathdeck.bits import BITS, has_bit, has_one_bit, highest_bit, mask_of
 from deathdeck.bots.piles.beliefs import Rival
-from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_MASKS, SUIT_MASKS, TEN, TWO
+from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_MASKS, SUIT_MASKS, SUIT_OF, TEN, TWO
 from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_OF_DIAMONDS
 from deathdeck.games.piles.state import KNOCKED, PilesDeal
@@ -20,19 +21,26 @@ _COURTS: Final[int] = RANK_MASKS[JACK] | RANK_MASKS[KING]
 _TWOS: Final[int] = RANK_MASKS[TWO]
 _ACES: Final[int] = RANK_MASKS[ACE]
 _TENS: Final[int] = RANK_MASKS[TEN]
-_FOUR: Final[int] = 1 << FOUR_OF_SPADES
-_THREE: Final[int] = 1 << THREE_OF_DIAMONDS
+_FOUR: Final[int] = BITS[FOUR_OF_SPADES]
+_THREE: Final[int] = BITS[THREE_OF_DIAMONDS]
 _ATTACKS: Final[int] = _TWOS | _FOUR
-_NO_EIGHTS: Final[int] = (1 << 52) - 1 ^ EIGHTS
+_NO_EIGHTS: Final[int] = mask_of(list(range(52))) & ~EIGHTS
 _SUITS: Final[list[int]] = SUIT_MASKS
+_SUIT_OF: Final[list[int]] = SUIT_OF
 _MATCHES: Final[list[int]] = MATCHES
-_ONES: Final[list[int]] = [bits.bit_count() for bits in range(1 << 13)]
+_ALL_RANKS: Final = (1 << 13) - 1
+_ONES: Final[list[int]] = [bits.bit_count() for bits in range(_ALL_RANKS + 1)]
+
+
+def _ranks_in(cards: int, suit: int) -> int:
+    """Turn a mask of cards, all of this suit, into a mask of their ranks."""
+    return cards >> 13 * suit
 
 
 def _count(cards: int) -> int:
-    """`bit_count` is slow when compiled."""
-    low = _ONES[cards & 8191] + _ONES[cards >> 13 & 8191]
-    return low + _ONES[cards >> 26 & 8191] + _ONES[cards >> 39 & 8191]
+    """Count the cards in a mask, a suit at a time, since `bit_count` is slow when compiled."""
+    low = _ONES[cards & _ALL_RANKS] + _ONES[cards >> 13 & _ALL_RANKS]
+    return low + _ONES[cards >> 26 & _ALL_RANKS] + _ONES[cards >> 39 & _ALL_RANKS]
 
 
 def _copies(counts: list[int], rank: int) -> int:
@@ -42,8 +50,8 @@ def _copies(counts: list[int], rank: int) -> int:
 def _copies_among(counts: list[int], cards: int) -> int:
     total = 0
     while cards:
-        card = cards.bit_length() - 1
-        cards ^= 1 << card
+        card = highest_bit(cards)
+        cards ^= BITS[card]
         total += counts[card]
     return total
 
@@ -70,15 +78,15 @@ def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]
     jokers, plain = counts[JOKER], held & _NO_EIGHTS
     size, cost, uncovered, lonely, chained = jokers, jokers * costs[JOKER], 0, 0, 0
     suits, ranks, bridges, fillers_in, attacks_in, courts_in = [0] * 4, 0, 0, 0, 0, 0
-    rest = held & ~(1 << JOKER)
+    rest = held & ~BITS[JOKER]
     while rest:
-        card = rest.bit_length() - 1
-        bit, copies = 1 << card, counts[card]
+        card = highest_bit(rest)
+        bit, copies = BITS[card], counts[card]
         rest ^= bit
         size += copies
         cost += copies * costs[card]
         if bit & plain:
-            suits[card // 13] += copies
+            suits[_SUIT_OF[card]] += copies
             mates = plain & _MATCHES[card] ^ (bit if copies == 1 else 0)
             if not mates:
                 lonely += 1
@@ -87,8 +95,9 @@ def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]
                 chained += 1 if mates & _COURTS else 0
     for suit in range(4):
         cards = plain & _SUITS[suit]
-        bridges |= ranks & cards >> 13 * suit
-        ranks |= cards >> 13 * suit
+        in_suit = _ranks_in(cards, suit)
+        bridges |= ranks & in_suit
+        ranks |= in_suit
         fillers_in += 1 if cards & ~(_COURTS | _ACES | _ATTACKS) else 0
         attacks_in += 1 if cards & (_ACES | _ATTACKS) else 0
         courts_in += 1 if cards & _COURTS else 0
@@ -163,20 +172,20 @@ def _own_fit(deal: PilesDeal, me: int, unseen: list[int]) -> list[int]:
         penalty = deal.penalties[pile]
         accepts = _MATCHES[deal.piles[pile][-1]] if penalty else deal.accepts[pile]
         cards = held & accepts & _NO_EIGHTS
-        if owed >> pile & 1 and not penalty:
+        if has_bit(owed, pile) and not penalty:
             to_serve += 1
             now |= cards
             none_now += 0 if cards else 1
-            one_now += 1 if cards and not cards & cards - 1 else 0
+            one_now += 1 if has_one_bit(cards) else 0
             continue
-        if owed >> pile & 1:
+        if has_bit(owed, pile):
             due += penalty
             unanswered += 0 if held & deal.accepts[pile] else penalty
         waiting += 1
         later |= cards
         choice_later += min(_count(cards), 4)
         none_later += 0 if cards else 1
-        one_later += 1 if cards and not cards & cards - 1 else 0
+        one_later += 1 if has_one_bit(cards) else 0
         strong_later += 1 if cards & (_ACES | _ATTACKS) else 0
     covering = deal.cover >= 0
     playable = held & deal.accepts[deal.cover] if covering else now | held & EIGHTS
@@ -211,7 +220,7 @@ def _own_fit(deal: PilesDeal, me: int, unseen: list[int]) -> list[int]:
 
 def _suit_of(deal: PilesDeal, pile: int) -> int:
     named = deal.suits[pile]
-    return named if named >= 0 else deal.piles[pile][-1] // 13
+    return named if named >= 0 else _SUIT_OF[deal.piles[pile][-1]]
 
 
 def _own_suits(deal: PilesDeal, me: int) -> list[int]:

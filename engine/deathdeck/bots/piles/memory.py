@@ -6,11 +6,12 @@ nothing for the open piles, and a hand passed on by a 3♦ is known card for car
 
 from typing import Final
 
-from deathdeck.cards import BITS, CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUITS, TWO
+from deathdeck.bits import BITS
+from deathdeck.cards import CARDS, EIGHT, JACK, JOKER, KING, RANK_OF, SUIT_OF, SUITS, TWO
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, accepted_on
 from deathdeck.types import CardsReceived, Event, PenaltyTaken, Pile, Played
 
-RETURNED: Final = 1 << 53
+RETURNED: Final[int] = BITS[JOKER + 1]
 """Marks a copy that a refill put into the stock, and the slots that were filled before it did."""
 _BLUFF: Final = 0.1
 """A seat that takes a penalty may hold an answer, but seldom does. This only weighs the odds."""
@@ -121,7 +122,7 @@ class Memory:
         suit = SUITS.index(event["suit"]) if "suit" in event else -1
         self._accepts[pile] = accepted_on(card, suit, 0)
         self._served[pile] = True
-        before, now = self._suits[pile], suit if suit >= 0 or card == JOKER else card // 13
+        before, now = self._suits[pile], suit if suit >= 0 else SUIT_OF[card]
         if before >= 0 and now >= 0 and (now != before or suit >= 0):
             leanings = self.hands[seat].leanings
             leanings[before] -= 2 if suit >= 0 else 1
@@ -148,7 +149,7 @@ class Memory:
         elif event["type"] == "turned_up":
             self._piles[event["pile"]].append(CARDS[event["card"]])
             self._accepts[event["pile"]] = accepted_on(CARDS[event["card"]], -1, 0)
-            self._suits[event["pile"]] = CARDS[event["card"]] // 13
+            self._suits[event["pile"]] = SUIT_OF[CARDS[event["card"]]]
             self._turn_is_whole = True
         elif event["type"] == "stock_refilled":
             self._refilled("rule" not in event)

@@ -3,13 +3,14 @@
 from random import Random
 from typing import Final
 
+from deathdeck.bits import BITS, highest_bit
 from deathdeck.bots.piles.beliefs import Beliefs, Rival, seen_hand
 from deathdeck.bots.piles.features import hand_features, table_features, unseen_features
 from deathdeck.bots.piles.stakes import Stakes
 from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import THREE_OF_DIAMONDS
 from deathdeck.games.piles.state import PilesDeal
-from deathdeck.moves import DRAW, FIRST_NON_PLAY, KNOCK, LAY_DOWN, PASS
+from deathdeck.moves import DRAW, FIRST_NON_PLAY, KNOCK, LAY_DOWN, PASS, move_card, move_pile
 
 _SMALL_HAND: Final = 6
 """Up to this size the order of the piles may decide the deal, so every order is tried."""
@@ -43,12 +44,12 @@ class Outlook:
             return moves
         choices = [0] * 8
         for move in moves:
-            choices[move >> 6 & 7] += 1
+            choices[move_pile(move)] += 1
         pile = choices.index(min([count for count in choices if count]))
-        return [move for move in moves if move >> 6 & 7 == pile or self._swaps(move)]
+        return [move for move in moves if move_pile(move) == pile or self._swaps(move)]
 
     def _swaps(self, move: int) -> bool:
-        return move & 63 == THREE_OF_DIAMONDS and self.beliefs.table.rules.hands_pass
+        return move_card(move) == THREE_OF_DIAMONDS and self.beliefs.table.rules.hands_pass
 
     def is_gamble(self, before: PilesDeal, move: int, after: PilesDeal) -> bool:
         """Whether it brings unseen cards to hand."""
@@ -100,8 +101,8 @@ class Outlook:
         seat = self.me if seat < 0 else seat
         counts, rest, costs, points = deal.counts[seat], deal.held[seat], self.beliefs.costs, 0.0
         while rest:
-            card = rest.bit_length() - 1
-            rest ^= 1 << card
+            card = highest_bit(rest)
+            rest ^= BITS[card]
             points += counts[card] * costs[card]
         return points
 

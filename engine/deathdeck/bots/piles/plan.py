@@ -8,11 +8,16 @@ from deathdeck.bots.piles.beliefs import Rival
 from deathdeck.bots.piles.features import HAND_FEATURES
 from deathdeck.bots.piles.outlook import Outlook
 from deathdeck.games.piles.state import PilesDeal
-from deathdeck.moves import DRAW, FIRST_NON_PLAY
+from deathdeck.moves import DRAW, FIRST_NON_PLAY, move_card
 
 _FEW_WORLDS: Final = 4
 _MANY_WORLDS: Final = 24
 """Sampled deals for a gamble: few when it is later in the plan, many when it is the next move."""
+
+
+def _one_copy(card: int) -> int:
+    """What one copy of a card adds to `Step.played`."""
+    return 1 << 4 * card
 
 
 class Step:
@@ -88,7 +93,7 @@ class Planner:
         if outlook.is_gamble(before, move, deal):
             worths = self.gamble(step, move, _MANY_WORLDS if step is self.root else _FEW_WORLDS)
             return Step(deal, 0, sum(worths) / len(worths), True)
-        played = step.played + (1 << 4 * (move & 63) if move < FIRST_NON_PLAY else 0)
+        played = step.played + (_one_copy(move_card(move)) if move < FIRST_NON_PLAY else 0)
         last = outlook.finish(deal)
         key = (played, deal.turn, deal.open, deal.cover, deal.skip, deal.direction, int(last))
         key_in_full = (*key, *deal.accepts, *deal.penalties)

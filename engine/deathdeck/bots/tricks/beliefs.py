@@ -3,6 +3,7 @@
 from random import Random
 from typing import Final
 
+from deathdeck.bits import BITS, has_bit, mask_of
 from deathdeck.bots.chance import shuffle
 from deathdeck.bots.tricks.habits import Habits, read_habits
 from deathdeck.bots.tricks.heuristics import CARELESS
@@ -14,13 +15,6 @@ from deathdeck.types import Event, SeatView
 _TRUST: Final = 0.85
 _TRIES: Final = 6
 _PACK: Final[list[int]] = PACK
-
-
-def mask_of(cards: list[int]) -> int:
-    mask = 0
-    for card in cards:
-        mask |= 1 << card
-    return mask
 
 
 def believe(view: SeatView, events: list[Event]) -> "Beliefs":
@@ -51,8 +45,8 @@ class Beliefs:
             self.points[winner] += trick_points(trick, table.paid)
             gone |= mask_of(trick)
         for _, card in table.discards:
-            gone |= 1 << card
-        self.unseen = [card for card in _PACK if not gone >> card & 1]
+            gone |= BITS[card]
+        self.unseen = [card for card in _PACK if not has_bit(gone, card)]
 
     def sample(self, random: Random, styles: list[int]) -> TricksDeal:
         """Any unseen card may be anywhere, but a careful seat has probably kept its higher ones."""

@@ -7,12 +7,15 @@ needs them to be fitted again.
 from math import sqrt
 from typing import Final
 
-from deathdeck.bots.tricks.beliefs import Beliefs, mask_of
+from deathdeck.bits import BITS, has_bit, mask_of
+from deathdeck.bots.tricks.beliefs import Beliefs
 from deathdeck.bots.tricks.habits import shared_traits
+from deathdeck.cards import SUIT_OF
 from deathdeck.games.tricks.score import ANGEL, SEATS, VALUES, Payouts, sure_bonus, trick_points
 from deathdeck.games.tricks.state import TricksDeal
 
 _VALUES: Final[list[int]] = VALUES
+_SUIT_OF: Final[list[int]] = SUIT_OF
 _ANGEL: Final[int] = ANGEL
 _RANKED: Final[list[int]] = [15, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]
 _NO_TRICK: Final[list[int]] = [0] * 22
@@ -26,7 +29,7 @@ class Unseen:
         self.of_value, self.of_suit, self.above = [0] * 16, [0] * 4, [0] * 16
         for card in cards:
             self.of_value[_VALUES[card]] += 1
-            self.of_suit[card // 13] += 1
+            self.of_suit[_SUIT_OF[card]] += 1
         higher = total = twins = 0
         for value in _RANKED:
             count = self.of_value[value]
@@ -91,10 +94,10 @@ class Outlook:
         hand = deal.hands[self._me]
         gone = mask_of(hand)
         for _, card in deal.discards:
-            gone |= 1 << card
+            gone |= BITS[card]
         for _, trick in deal.taken[len(self._beliefs.table.taken) :]:
             gone |= mask_of(trick)
-        unseen = Unseen([card for card in self._unseen.cards if not gone >> card & 1])
+        unseen = Unseen([card for card in self._unseen.cards if not has_bit(gone, card)])
         return self._between(hand, deal.turn, points, unseen)
 
     def _between(
@@ -109,7 +112,7 @@ class Outlook:
 def _hand(cards: list[int], tricks: int, unseen: Unseen) -> list[int]:
     values = [_VALUES[card] for card in cards]
     pairs = len(values) - len(set(values))
-    suits = len({card // 13 for card in cards})
+    suits = len({_SUIT_OF[card] for card in cards})
     values.sort(reverse=True)
     values += [0, 0, 0, 0]
     features = [len(cards), pairs, suits, tricks, int(tricks < 4 and len(cards) > tricks)]
@@ -151,7 +154,7 @@ def _trick(trick: list[int], highest: int, pot: int, paid: Payouts, unseen: Unse
     values = [_VALUES[card] for card in trick if card != _ANGEL]
     values.sort()
     kinds = set(values)
-    suits = {card // 13 for card in trick if card != _ANGEL}
+    suits = {_SUIT_OF[card] for card in trick if card != _ANGEL}
     twins = sum([unseen.of_value[value] for value in kinds])
     run = len(kinds) == len(values) > 1 and values[0] > 0 and values[-1] - values[0] < SEATS
     in_runs = 0

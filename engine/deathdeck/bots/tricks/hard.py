@@ -9,6 +9,7 @@ from deathdeck.bots.tricks.beliefs import believe
 from deathdeck.bots.tricks.search import Search
 from deathdeck.bots.tricks.stakes import caution_for
 from deathdeck.games.tricks.score import VALUES
+from deathdeck.moves import move_card
 from deathdeck.types import Event, SeatView
 
 _SAMPLES = 100
@@ -17,7 +18,7 @@ _SAMPLES = 100
 def search(view: SeatView, events: list[Event], random: Random, meter: Meter) -> int:
     beliefs = believe(view, events)
     # The lowest card is the one to discard, if there is no time to know better.
-    moves = sorted(beliefs.table.legal_moves(beliefs.me), key=lambda move: VALUES[move & 63])
+    moves = sorted(beliefs.table.legal_moves(beliefs.me), key=lambda move: VALUES[move_card(move)])
     return Search(beliefs, shipped("tricks"), caution_for(view), random, meter).best(moves)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from deathdeck.bits import has_bit
 from deathdeck.games.tricks.score import SEATS, VALUES, Payouts, trick_points
 
 THRIFTY: Final = -1
@@ -10,6 +11,7 @@ CARELESS: Final = -2
 LAVISH: Final = 3
 """The trait of doing so with the highest card, and not the lowest that is high enough."""
 TRAITS: Final = 4
+TRAIT_STYLES: Final[list[int]] = list(range(1 << TRAITS))
 
 _VALUES: Final[list[int]] = VALUES
 _HOLDS: Final[list[list[float]]] = [
@@ -53,7 +55,7 @@ def habitual(traits: int, hand: list[int], played: list[int], paid: Payouts) -> 
     place, highest = len(played), -1
     last = place == SEATS - 1
     best, most = lowest(hand), -99
-    if not last and not traits >> place & 1:
+    if not last and not has_bit(traits, place):
         return best
     for card in played:
         highest = max(highest, _VALUES[card])
@@ -63,7 +65,7 @@ def habitual(traits: int, hand: list[int], played: list[int], paid: Payouts) -> 
             if last:
                 gain = trick_points([*played, card], paid) - 2 * value
             else:
-                gain = value if traits >> LAVISH & 1 or not place else -value
+                gain = value if has_bit(traits, LAVISH) or not place else -value
             if gain > most:
                 best, most = card, gain
     return best

@@ -12,6 +12,7 @@ from deathdeck.bots.tricks.heuristics import in_style, lowest
 from deathdeck.bots.tricks.styles import SHREWD, Styles, shipped_tells, shrewd
 from deathdeck.games.tricks.score import SEATS, trick_points
 from deathdeck.games.tricks.state import DISCARD, PLAY, TricksDeal
+from deathdeck.moves import move_card
 
 _ENDING: Final = 2
 """With no stock and so few cards in hand, the deal is played out instead of judged."""
@@ -61,7 +62,7 @@ class Search:
         """As the network has it, with no search. It has not learned to discard."""
         if self._beliefs.table.discarding():
             return 0.0
-        return self._weigh(self._outlook.after(move & 63))
+        return self._weigh(self._outlook.after(move_card(move)))
 
     def try_each(
         self, moves: list[int], glances: dict[int, float], worths: dict[int, list[float]]

@@ -10,13 +10,13 @@ from deathdeck.bots.network import Network
 from deathdeck.bots.tricks.beliefs import Beliefs
 from deathdeck.bots.tricks.features import Outlook
 from deathdeck.bots.tricks.habits import Habits
-from deathdeck.bots.tricks.heuristics import CARELESS, THRIFTY, TRAITS
+from deathdeck.bots.tricks.heuristics import CARELESS, THRIFTY, TRAIT_STYLES
 from deathdeck.games.tricks.state import TricksDeal
 
 SHREWD: Final = -3
 """The style of playing the card that the network likes best."""
-STYLES: Final[list[int]] = [SHREWD, CARELESS, THRIFTY, *range(1 << TRAITS)]
-SHARES: Final[list[float]] = [0.35, 0.1, 0.16] + [0.39 / (1 << TRAITS)] * (1 << TRAITS)
+STYLES: Final[list[int]] = [SHREWD, CARELESS, THRIFTY, *TRAIT_STYLES]
+SHARES: Final[list[float]] = [0.35, 0.1, 0.16] + [0.39 / len(TRAIT_STYLES)] * len(TRAIT_STYLES)
 """Of each style, among seats that have not played yet."""
 _ALIKE: Final = 0.75
 """The share of tables at which the other seats all have one style."""

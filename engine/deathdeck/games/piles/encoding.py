@@ -1,5 +1,7 @@
 """Moves and what a seat sees as numbers, in the order that docs/training.md promises for good."""
 
+from deathdeck.bits import has_bit
+from deathdeck.cards import RANK_OF, SUIT_OF
 from deathdeck.games.piles.lookups import PLAYS, TAKES
 from deathdeck.games.piles.state import KNOCKED, MISSED, PilesDeal
 from deathdeck.moves import DRAW, KNOCK, LAY_DOWN, PASS
@@ -19,12 +21,12 @@ def observe(deal: PilesDeal, me: int) -> list[int]:
             played[card] += 1
     seen = deal.counts[me] + played
     for pile, cards in enumerate(deal.piles):
-        top, live = [0] * 17, deal.live >> pile & 1
+        top, live = [0] * 17, int(has_bit(deal.live, pile))
         if live:
-            top[cards[-1] % 13] = 1
-            top[13 + (deal.suits[pile] if deal.suits[pile] >= 0 else cards[-1] // 13)] = 1
+            top[RANK_OF[cards[-1]]] = 1
+            top[13 + (deal.suits[pile] if deal.suits[pile] >= 0 else SUIT_OF[cards[-1]])] = 1
         seen += top
-        seen += [live, deal.open >> pile & 1, int(deal.cover == pile), deal.penalties[pile]]
+        seen += [live, int(has_bit(deal.open, pile)), int(deal.cover == pile), deal.penalties[pile]]
         seen.append(int(deal.penalty_from[pile] == me))
     for step in range(deal.seats):
         seat = (me + step) % deal.seats

@@ -1,5 +1,6 @@
 """Names the reason for a refusal. It never decides one, and looks only at what the seat knows."""
 
+from deathdeck.bits import has_bit
 from deathdeck.cards import EIGHT, JOKER, RANK_OF, TEN
 from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import FOUR_OF_SPADES
@@ -35,7 +36,7 @@ def _answering(deal: PilesDeal) -> bool:
 def _missing_pile(deal: PilesDeal, pile: int) -> str:
     if not 0 <= pile < len(deal.piles):
         return "no_such_pile"
-    return "" if deal.live >> pile & 1 else "pile_dead"
+    return "" if has_bit(deal.live, pile) else "pile_dead"
 
 
 def _play(deal: PilesDeal, seat: int, move: Attempt) -> str:
@@ -55,7 +56,7 @@ def _play(deal: PilesDeal, seat: int, move: Attempt) -> str:
 
 
 def _closed_pile(deal: PilesDeal, pile: int) -> str:
-    if deal.owed() >> pile & 1:
+    if has_bit(deal.owed(), pile):
         return ""
     if deal.cover >= 0:
         return "must_cover"
@@ -65,7 +66,7 @@ def _closed_pile(deal: PilesDeal, pile: int) -> str:
 
 
 def _misfit(deal: PilesDeal, card: int, pile: int) -> str:
-    fits = deal.accepts[pile] >> card & 1
+    fits = has_bit(deal.accepts[pile], card)
     if card == JOKER:
         if not fits:
             return "joker_needs_four"

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from deathdeck.bits import has_bit
 from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_OF, TEN, TWO
 from deathdeck.games.piles.rules import FOUR_OF_SPADES, MAX_PILES
 from deathdeck.moves import REVERSE, encode
@@ -14,9 +15,9 @@ def _plays(card: int, pile: int) -> list[int]:
 
 
 PLAYS: Final[list[list[list[int]]]] = [
-    [[], *(_plays(card, pile) for card in range(53))] for pile in range(MAX_PILES)
+    [_plays(card, pile) for card in range(53)] for pile in range(MAX_PILES)
 ]
-"""By pile, then by the length in bits of the card's mask."""
+"""The moves that play a card, by pile and then by card."""
 PLAIN: Final[list[bool]] = [
     RANK_OF[card] not in (ACE, TWO, EIGHT, TEN, JACK, KING) and card not in (FOUR_OF_SPADES, JOKER)
     for card in range(53)
@@ -24,5 +25,6 @@ PLAIN: Final[list[bool]] = [
 """The cards that do nothing to their pile or the turn."""
 TAKES: Final[list[int]] = [encode("take", pile=pile) for pile in range(MAX_PILES)]
 PILES_IN: Final[list[list[int]]] = [
-    [p for p in range(MAX_PILES) if mask >> p & 1] for mask in range(1 << MAX_PILES)
+    [p for p in range(MAX_PILES) if has_bit(mask, p)] for mask in range(1 << MAX_PILES)
 ]
+"""The piles in each mask of piles."""

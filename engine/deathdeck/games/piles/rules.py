@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
+from deathdeck.bits import BITS
 from deathdeck.cards import CARDS, EIGHT, JOKER, RANK_MASKS, RANK_OF, SUIT_MASKS, SUIT_OF, TWO
 from deathdeck.games.piles.score import COSTS, Costs, costs_with
 
 MAX_PILES: Final = 5
 FOUR_OF_SPADES: Final = CARDS["4S"]
 THREE_OF_DIAMONDS: Final = CARDS["3D"]
-JOKER_BIT: Final = 1 << JOKER
+JOKER_BIT: Final[int] = BITS[JOKER]
 EIGHTS: Final = RANK_MASKS[EIGHT]
 MATCHES: Final[list[int]] = [
     SUIT_MASKS[SUIT_OF[card]] | RANK_MASKS[RANK_OF[card]] | EIGHTS for card in range(52)
@@ -52,5 +53,5 @@ def accepted_on(top: int, suit: int, penalty: int) -> int:
     if penalty:
         if top != FOUR_OF_SPADES:
             return RANK_MASKS[TWO]
-        return JOKER_BIT | 1 << FOUR_OF_SPADES if penalty == 4 else JOKER_BIT
+        return JOKER_BIT | BITS[FOUR_OF_SPADES] if penalty == 4 else JOKER_BIT
     return MATCHES[top] if suit < 0 else SUIT_MASKS[suit] | EIGHTS

@@ -1,5 +1,6 @@
 """The two ways to start: by dealing, or from a position."""
 
+from deathdeck.bits import mask_of
 from deathdeck.cards import JOKER, NAMES, SUITS, names, numbers
 from deathdeck.games.piles.rules import PileRules
 from deathdeck.games.piles.state import KNOCK_NAMES, NO_KNOCK, PilesDeal
@@ -46,8 +47,7 @@ def load_piles(rules: PileRules, position: Position, key: bytes) -> PilesDeal:
         suit = -1 if pile["suit"] is None else SUITS.index(pile["suit"])
         owed_to = -1 if pile["penalty_from"] is None else pile["penalty_from"]
         deal.add_pile(numbers(pile["cards"]), suit, pile["penalty"], owed_to, pile["dead"])
-    for number in table["open"]:
-        deal.open |= 1 << number
+    deal.open = mask_of(table["open"])
     deal.cover = -1 if table["cover"] is None else table["cover"]
     deal.direction, deal.skip = table["direction"], table["skip"]
     deal.idle_turns = table["idle_turns"]

@@ -3,9 +3,9 @@
 from itertools import compress
 from typing import Final, Literal, get_args
 
+from deathdeck.bits import BITS, has_bit, highest_bit, lowest_bit
 from deathdeck.cards import (
     ACE,
-    BITS,
     EIGHT,
     JACK,
     JOKER,
@@ -34,6 +34,9 @@ from deathdeck.moves import (
     LAY_DOWN,
     PASS,
     REVERSE,
+    move_card,
+    move_choice,
+    move_pile,
 )
 from deathdeck.shuffle import Lots
 from deathdeck.types import Count, Knock, PilesTable, Played
@@ -95,7 +98,7 @@ class PilesDeal(Deal):
 
     def add_pile(self, cards: list[int], suit: int, penalty: int, owed_to: int, dead: bool) -> None:
         if not dead:
-            self.live |= 1 << len(self.piles)
+            self.live |= BITS[len(self.piles)]
         self.piles.append(cards)
         self.suits.append(suit)
         self.penalties.append(penalty)
@@ -108,13 +111,17 @@ class PilesDeal(Deal):
 
     def after(self, move: int) -> "PilesDeal":
         """For search: a state with the move made, which may share its cards with this one."""
-        card = move & 63
-        if move >= FIRST_NON_PLAY or card == JOKER or (self.rules.aces_refill and not card % 13):
+        card = move_card(move)
+        if (
+            move >= FIRST_NON_PLAY
+            or card == JOKER
+            or (self.rules.aces_refill and RANK_OF[card] == ACE)
+        ):
             twin = self.copy()
         else:
             twin = self._twin(self.stock, self.counts.copy(), self.piles.copy())
             twin.counts[self.turn] = self.counts[self.turn].copy()
-            twin.piles[move >> 6 & 7] = self.piles[move >> 6 & 7].copy()
+            twin.piles[move_pile(move)] = self.piles[move_pile(move)].copy()
         twin.apply(self.turn, move)
         return twin
 
@@ -143,7 +150,7 @@ class PilesDeal(Deal):
             return moves
         if seat == self.turn:
             held = self.held[seat]
-            for pile in PILES_IN[self.open if self.cover < 0 else 1 << self.cover]:
+            for pile in PILES_IN[self.open if self.cover < 0 else BITS[self.cover]]:
                 cards = held & self.accepts[pile]
                 if self.penalties[pile]:
                     moves.append(TAKES[pile])
@@ -151,9 +158,9 @@ class PilesDeal(Deal):
                         cards &= ~JOKER_BIT
                 plays = PLAYS[pile]
                 while cards:
-                    rest = cards & (cards - 1)
-                    moves += plays[(cards - rest).bit_length()]
-                    cards = rest
+                    card = lowest_bit(cards)
+                    cards ^= BITS[card]
+                    moves += plays[card]
             if not moves:
                 if self.open and (self.stock or self.spare_cards()):
                     moves.append(DRAW)
@@ -167,7 +174,7 @@ class PilesDeal(Deal):
 
     def owed(self) -> int:
         """The piles that the seat on turn may serve next."""
-        return self.open if self.cover < 0 else 1 << self.cover
+        return self.open if self.cover < 0 else BITS[self.cover]
 
     def wanted(self) -> int:
         wanted = 0
@@ -199,7 +206,7 @@ class PilesDeal(Deal):
     def apply(self, seat: int, move: int) -> None:
         self.moves += 1
         if move < FIRST_NON_PLAY:
-            card, pile, counts = move & 63, move >> 6 & 7, self.counts[seat]
+            card, pile, counts = move_card(move), move_pile(move), self.counts[seat]
             counts[card] -= 1
             if not counts[card]:
                 self.held[seat] ^= BITS[card]
@@ -207,13 +214,13 @@ class PilesDeal(Deal):
             self.piles[pile].append(card)
             self.idle_turns = 0
             if self.events is not None:
-                self.events.append(_played(seat, card, pile, move >> 9))
+                self.events.append(_played(seat, card, pile, move_choice(move)))
             if PLAIN[card]:
                 self.cover = self.suits[pile] = -1
-                self.open ^= 1 << pile
+                self.open ^= BITS[pile]
                 self.accepts[pile] = MATCHES[card]
             else:
-                self._take_effect(seat, card, pile, move >> 9)
+                self._take_effect(seat, card, pile, move_choice(move))
             self._settle(seat, card)
         elif move == DRAW:
             self._draw(seat)
@@ -223,7 +230,7 @@ class PilesDeal(Deal):
         elif move == LAY_DOWN:
             self._end("laid_down", seat)
         else:
-            self._take(seat, move >> 6 & 7)
+            self._take(seat, move_pile(move))
             self._settle(seat, -1)
         if self.moves >= MAX_MOVES and not self.ending:
             self.ending = "blocked"
@@ -234,7 +241,7 @@ class PilesDeal(Deal):
             self.cover = pile
         else:
             self.cover = -1
-            self.open ^= 1 << pile
+            self.open ^= BITS[pile]
         suit, penalty = -1, 0
         if rank == EIGHT:
             suit = choice - 1
@@ -268,7 +275,7 @@ class PilesDeal(Deal):
         self.accepts[pile] = accepted_on(self.piles[pile][-1], self.suits[pile], penalty)
 
     def _kill(self, seat: int, pile: int) -> None:
-        self.live ^= 1 << pile
+        self.live ^= BITS[pile]
         self.emit({"type": "pile_killed", "seat": seat, "pile": pile})
         if self.penalties[pile] == 16:
             self._pay(seat, pile, 4)
@@ -276,7 +283,7 @@ class PilesDeal(Deal):
     def _take(self, seat: int, pile: int) -> None:
         self._pay(seat, pile, self.penalties[pile])
         self._set_penalty(pile, 0, seat)
-        self.open ^= 1 << pile
+        self.open ^= BITS[pile]
         self.idle_turns = 0
 
     def _pay(self, seat: int, pile: int, penalty: int) -> None:
@@ -334,7 +341,7 @@ class PilesDeal(Deal):
         """What follows a play, a draw or a take, in the order that the rules give."""
         if self.cover >= 0 and self.cover_is_hopeless():
             self.emit({"type": "left_bare", "seat": seat, "pile": self.cover})
-            self.open ^= 1 << self.cover
+            self.open ^= BITS[self.cover]
             self.cover = -1
         if not self.sizes[seat] and self.knocks[seat] == KNOCKED and self.cover < 0:
             self._end("went_out", seat)
@@ -370,7 +377,7 @@ class PilesDeal(Deal):
     def _refill_stock(self, seat: int) -> None:
         before = len(self.stock)
         for pile, cards in enumerate(self.piles):
-            self.piles[pile] = [cards.pop()] if self.live >> pile & 1 else []
+            self.piles[pile] = [cards.pop()] if has_bit(self.live, pile) else []
             self.stock += cards
         Lots(self.key, f"refill:{self.moves}").shuffle(self.stock)
         self.emit({"type": "stock_refilled", "seat": seat, "count": len(self.stock) - before})
@@ -399,7 +406,7 @@ class PilesDeal(Deal):
             penalised = 0
             for pile in PILES_IN[self.live]:
                 if self.penalties[pile]:
-                    penalised |= 1 << pile
+                    penalised |= BITS[pile]
             self.open = penalised or self.live
             if self.events is not None:
                 self.emit({"type": "turn_started", "seat": self.turn})
@@ -432,7 +439,7 @@ class PilesDeal(Deal):
                     "suit": None if self.suits[pile] < 0 else SUITS[self.suits[pile]],
                     "penalty": self.penalties[pile],
                     "penalty_from": self.penalty_from[pile] if self.penalties[pile] else None,
-                    "dead": not self.live >> pile & 1,
+                    "dead": not has_bit(self.live, pile),
                 }
                 for pile, cards in enumerate(self.piles)
             ],
@@ -446,8 +453,8 @@ class PilesDeal(Deal):
         costs, points = self.rules.costs, [0] * self.seats
         for seat, rest in enumerate(self.held):
             while rest:
-                card = rest.bit_length() - 1
-                rest ^= 1 << card
+                card = highest_bit(rest)
+                rest ^= BITS[card]
                 points[seat] += self.counts[seat][card] * costs[card]
         return points
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
+from deathdeck.bits import BITS, has_bit, mask_of
 from deathdeck.cards import CARDS, RANK_OF, SUIT_OF, TEN, names
 from deathdeck.types import Count, ScoreItem, SeatScore
 
@@ -27,11 +28,14 @@ COMBINATIONS: Final[list[tuple[str, str, int]]] = [
 ]
 """Each one's id, title and usual bonus. Of those that pay the same, the first is named."""
 
-_PAIR: Final = 0b1000000
-_THREE: Final = 0b1000100
-"""The rows that each holds."""
+_ROWS: Final = [name for name, _, _ in COMBINATIONS]
+_PAIR: Final[int] = BITS[_ROWS.index("pair")]
+_THREE: Final[int] = BITS[_ROWS.index("three_of_a_kind")] | _PAIR
+_ALL_SUITS: Final = 0b1111
 _VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
-_SUIT_BITS: Final[list[int]] = [15 if card == ANGEL else 1 << SUIT_OF[card] for card in range(52)]
+_SUIT_BITS: Final[list[int]] = [
+    _ALL_SUITS if card == ANGEL else BITS[SUIT_OF[card]] for card in range(52)
+]
 _HELD: Final[dict[int, int]] = {}
 """By a trick's values and whether it is one suit, which is all that its combinations depend on."""
 
@@ -54,7 +58,7 @@ def _payouts(pays: tuple[int, ...]) -> Payouts:
     bonuses: list[int] = []
     combinations: list[str | None] = []
     for held in range(1 << len(pays)):
-        paid = [bonus if held >> row & 1 else 0 for row, bonus in enumerate(pays)]
+        paid = [bonus if has_bit(held, row) else 0 for row, bonus in enumerate(pays)]
         bonuses.append(max(paid))
         combinations.append(COMBINATIONS[paid.index(max(paid))][0] if max(paid) else None)
     return Payouts(bonuses, combinations, pays[-1])
@@ -69,7 +73,7 @@ def _rows(cards: list[int]) -> int:
     three = ranks[0] == ranks[2] or ranks[1] == ranks[3]
     two_pairs = ranks[0] == ranks[1] and ranks[2] == ranks[3]
     made = [kinds == 1, straight and flush, three, straight, flush, two_pairs, kinds < 4]
-    return sum([1 << row for row, holds in enumerate(made) if holds])
+    return mask_of([row for row, holds in enumerate(made) if holds])
 
 
 def _rows_with_the_angel(trick: list[int]) -> int:
@@ -84,7 +88,7 @@ def _rows_with_the_angel(trick: list[int]) -> int:
 def _held_by(trick: list[int]) -> int:
     if len(trick) < SEATS:
         return 0
-    key, suits = 0, 15
+    key, suits = 0, _ALL_SUITS
     for card in trick:
         key += _VALUE_KEYS[card]
         suits &= _SUIT_BITS[card]

@@ -14,7 +14,7 @@ from deathdeck.games.tricks.score import (
     score_tricks,
     trick_points,
 )
-from deathdeck.moves import FIRST_NON_PLAY, encode
+from deathdeck.moves import FIRST_NON_PLAY, encode, move_card
 from deathdeck.types import Count, Standing, TricksTable
 
 PLAY: Final = encode("play", 0)
@@ -64,7 +64,7 @@ class TricksDeal(Deal):
 
     def apply(self, seat: int, move: int) -> None:
         self.moves += 1
-        card = move & 63
+        card = move_card(move)
         self.hands[seat].remove(card)
         if move < FIRST_NON_PLAY:
             self._play(seat, card)

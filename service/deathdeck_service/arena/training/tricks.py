@@ -7,7 +7,7 @@ from deathdeck.bots.network import mix, squash
 from deathdeck.bots.tricks.beliefs import Beliefs
 from deathdeck.bots.tricks.features import Outlook
 from deathdeck.bots.tricks.habits import Watcher
-from deathdeck.bots.tricks.heuristics import CARELESS, THRIFTY, TRAITS, in_style
+from deathdeck.bots.tricks.heuristics import CARELESS, THRIFTY, TRAIT_STYLES, in_style
 from deathdeck.bots.tricks.medium import at_a_glance
 from deathdeck.bots.tricks.search import prospects
 from deathdeck.games.tricks.score import SEATS
@@ -22,7 +22,7 @@ _LEARNER, _PAST, _MEDIUM = -10, -11, -12
 
 def _styles(random: Random) -> list[int]:
     def any_style() -> int:
-        return random.choice([_MEDIUM, THRIFTY, CARELESS, *random.sample(range(1 << TRAITS), 4)])
+        return random.choice([_MEDIUM, THRIFTY, CARELESS, *random.sample(TRAIT_STYLES, 4)])
 
     def a_network() -> int:
         return _PAST if random.random() < PAST_SHARE else _LEARNER
