@@ -38,6 +38,7 @@ HOT_MODULES = [
     "bots/tricks/styles",
     "deal",
     "games/piles/encoding",
+    "games/piles/layout",
     "games/piles/lookups",
     "games/piles/rules",
     "games/piles/setup",

@@ -10,9 +10,10 @@ from typing import Final
 from deathdeck.bits import BITS, has_bit, has_one_bit, highest_bit, mask_of
 from deathdeck.bots.piles.beliefs import Rival
 from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_MASKS, SUIT_MASKS, SUIT_OF, TEN, TWO
+from deathdeck.games.piles.layout import KNOCKED
 from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_OF_DIAMONDS
-from deathdeck.games.piles.state import KNOCKED, PilesDeal
+from deathdeck.games.piles.state import PilesDeal
 
 HAND_FEATURES: Final = 26
 _SURE: Final = 50.0

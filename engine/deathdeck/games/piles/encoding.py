@@ -2,8 +2,9 @@
 
 from deathdeck.bits import has_bit
 from deathdeck.cards import RANK_OF, SUIT_OF
+from deathdeck.games.piles.layout import KNOCKED, MISSED
 from deathdeck.games.piles.lookups import PLAYS, TAKES
-from deathdeck.games.piles.state import KNOCKED, MISSED, PilesDeal
+from deathdeck.games.piles.state import PilesDeal
 from deathdeck.moves import DRAW, KNOCK, LAY_DOWN, PASS
 
 

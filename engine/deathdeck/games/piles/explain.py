@@ -2,9 +2,10 @@
 
 from deathdeck.bits import has_bit
 from deathdeck.cards import EIGHT, JOKER, RANK_OF, TEN
+from deathdeck.games.piles.layout import KNOCKED
 from deathdeck.games.piles.lookups import PILES_IN
 from deathdeck.games.piles.rules import FOUR_OF_SPADES
-from deathdeck.games.piles.state import KNOCKED, PilesDeal
+from deathdeck.games.piles.state import PilesDeal
 from deathdeck.moves import FIRST_NON_PLAY, Attempt
 
 

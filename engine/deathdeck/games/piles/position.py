@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from deathdeck.cards import SUITS, Pack, read_suit
+from deathdeck.games.piles.layout import KNOCK_NAMES
 from deathdeck.games.piles.rules import PileRules
 from deathdeck.games.piles.setup import load_piles
-from deathdeck.games.piles.state import KNOCK_NAMES
 from deathdeck.types import Pile, PilesTable, Position
 from deathdeck.validation import (
     read_choice,

@@ -2,8 +2,9 @@
 
 from deathdeck.bits import mask_of
 from deathdeck.cards import JOKER, NAMES, SUITS, names, numbers
+from deathdeck.games.piles.layout import KNOCK_NAMES, NO_KNOCK
 from deathdeck.games.piles.rules import PileRules
-from deathdeck.games.piles.state import KNOCK_NAMES, NO_KNOCK, PilesDeal
+from deathdeck.games.piles.state import PilesDeal
 from deathdeck.shuffle import Lots, deal_round
 from deathdeck.types import Event, Position
 

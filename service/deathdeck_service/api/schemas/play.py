@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import fields, validate
 
 from deathdeck.games import GAMES
-from deathdeck.games.piles.state import KNOCK_NAMES
+from deathdeck.games.piles.layout import KNOCK_NAMES
 from deathdeck.moves import TYPES
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
