@@ -21,11 +21,6 @@ def has_one_bit(mask: int) -> bool:
     return mask != 0 and mask & (mask - 1) == 0
 
 
-def lowest_bit(mask: int) -> int:
-    """Return the smallest number in a mask that is not empty."""
-    return (mask & -mask).bit_length() - 1
-
-
 def highest_bit(mask: int) -> int:
     """Return the largest number in a mask that is not empty."""
     return mask.bit_length() - 1

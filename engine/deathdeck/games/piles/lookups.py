@@ -15,9 +15,9 @@ def _plays(card: int, pile: int) -> list[int]:
 
 
 PLAYS: Final[list[list[list[int]]]] = [
-    [_plays(card, pile) for card in range(53)] for pile in range(MAX_PILES)
+    [[], *(_plays(card, pile) for card in range(53))] for pile in range(MAX_PILES)
 ]
-"""The moves that play a card, by pile and then by card."""
+"""The moves that play a card, by pile and then by the `bit_length` of the card's mask."""
 PLAIN: Final[list[bool]] = [
     RANK_OF[card] not in (ACE, TWO, EIGHT, TEN, JACK, KING) and card not in (FOUR_OF_SPADES, JOKER)
     for card in range(53)
@@ -28,3 +28,12 @@ PILES_IN: Final[list[list[int]]] = [
     [p for p in range(MAX_PILES) if has_bit(mask, p)] for mask in range(1 << MAX_PILES)
 ]
 """The piles in each mask of piles."""
+
+
+def add_plays(moves: list[int], cards: int, pile: int) -> None:
+    """Append every way to play a mask of cards on a pile, lowest card first."""
+    plays = PLAYS[pile]
+    while cards:  # The engine's hottest loop, so it calls no helper.
+        without_lowest = cards & (cards - 1)
+        moves += plays[(cards - without_lowest).bit_length()]
+        cards = without_lowest

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from deathdeck.bits import BITS, has_bit, lowest_bit
+from deathdeck.bits import BITS, has_bit
 from deathdeck.cards import (
     ACE,
     EIGHT,
@@ -17,7 +17,7 @@ from deathdeck.cards import (
 )
 from deathdeck.deal import MAX_MOVES
 from deathdeck.games.piles.layout import KNOCKED, MISSED, NO_KNOCK, Layout
-from deathdeck.games.piles.lookups import PILES_IN, PLAIN, PLAYS, TAKES
+from deathdeck.games.piles.lookups import PILES_IN, PLAIN, TAKES, add_plays
 from deathdeck.games.piles.rules import (
     FOUR_OF_SPADES,
     JOKER_BIT,
@@ -106,11 +106,8 @@ class PilesDeal(Layout):
                     moves.append(TAKES[pile])
                     if self.penalty_from[pile] == seat or not self.kills_left():
                         cards &= ~JOKER_BIT
-                plays = PLAYS[pile]
-                while cards:
-                    card = lowest_bit(cards)
-                    cards ^= BITS[card]
-                    moves += plays[card]
+                if cards:
+                    add_plays(moves, cards, pile)
             if not moves:
                 if self.open and (self.stock or self.spare_cards()):
                     moves.append(DRAW)
