@@ -1,4 +1,4 @@
-"""Cards: small ints inside, notation at the edge.
+"""Cards, as small ints inside the engine and as text such as `7H` outside it.
 
 A card is `suit * 13 + rank` and the Joker is 52, so ascending order is the order of a sorted hand
 and any set of cards fits one 53-bit mask.
@@ -58,9 +58,9 @@ _BY_NAME: Final = {
 }
 _SPELLINGS: Final[dict[str, int]] = {
     spelling: CARDS[rank + SUITS[suit]]
-    for written, rank in _RANK_SPELLINGS.items()
+    for text, rank in _RANK_SPELLINGS.items()
     for sign, suit in _SUIT_SPELLINGS.items()
-    for spelling in (written + sign, sign + written)
+    for spelling in (text + sign, sign + text)
 } | {word: CARDS[card] for card, words in _BY_NAME.items() for word in words.split()}
 
 
@@ -86,9 +86,9 @@ def read_card(value: object, pointer: str = "") -> int:
 
 
 def read_rank(value: object) -> int | None:
-    """Of a card that is written with no suit."""
-    written = visible_letters(value) if isinstance(value, str) else ""
-    return RANKS.index(_RANK_SPELLINGS[written]) if written in _RANK_SPELLINGS else None
+    """Read a card that is written as a rank alone. Return `None` for anything else."""
+    text = visible_letters(value) if isinstance(value, str) else ""
+    return RANKS.index(_RANK_SPELLINGS[text]) if text in _RANK_SPELLINGS else None
 
 
 def read_suit(value: object, pointer: str = "") -> int:
@@ -114,7 +114,7 @@ def numbers(standard_names: Iterable[str]) -> list[int]:
 
 
 class Pack:
-    """Hands out the cards of one pack as input names them, and refuses a copy too many."""
+    """Reads cards from input, and refuses more copies of one than the pack has."""
 
     def __init__(self, cards: Iterable[int]) -> None:
         self._copies = [0] * 53

@@ -1,10 +1,10 @@
-"""The small interface that the state of every game has."""
+"""The interface of one deal's state, which every family of games implements."""
 
 from abc import ABC, abstractmethod
 from typing import Final
 
 from deathdeck.cards import names
-from deathdeck.types import Count, Event, Options, Position, Result, Standing, Table
+from deathdeck.types import DealScore, Event, Options, Position, Result, Standing, Table
 
 MAX_MOVES: Final = 2000
 
@@ -26,7 +26,7 @@ class Deal(ABC):
 
     @abstractmethod
     def legal_moves(self, seat: int) -> list[int]:
-        """The only definition of legality."""
+        """List the seat's moves. This is the only definition of legality."""
 
     @abstractmethod
     def apply(self, seat: int, move: int) -> None:
@@ -45,18 +45,18 @@ class Deal(ABC):
 
     @abstractmethod
     def table(self) -> Table:
-        """Exactly what everyone knows."""
+        """Return the public state: exactly what everyone knows."""
 
     @abstractmethod
     def points(self) -> list[int]:
-        """Each seat's, as the cards lie now."""
+        """Return each seat's points as the cards lie now."""
 
     @abstractmethod
-    def score(self) -> Count:
+    def score(self) -> DealScore:
         """`points`, `changes` and `breakdown` as the cards lie now."""
 
     def standings(self, seats: list[Standing]) -> list[Standing]:
-        """A family adds whatever else everyone knows of each seat."""
+        """Add whatever else is public about each seat. A family may override it."""
         return seats
 
     def result(self) -> Result | None:

@@ -1,4 +1,4 @@
-"""The ways in which the engine says no."""
+"""The engine's exceptions."""
 
 
 class InvalidInput(ValueError):

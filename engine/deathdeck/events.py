@@ -20,7 +20,10 @@ class Sentence(NamedTuple):
 
 
 class EventType:
-    """A field that is in neither `public` nor `own` is shown to nobody."""
+    """One type of event, with its sentences and the fields that may be seen.
+
+    Everyone sees the `public` fields, the event's seat also sees `own`, and nobody sees the rest.
+    """
 
     def __init__(
         self,
@@ -33,7 +36,7 @@ class EventType:
     ) -> None:
         self.name = name
         self.about = about
-        """For the contract."""
+        """Its description in the OpenAPI contract."""
         self.sentences = [Sentence(one) if isinstance(one, str) else one for one in sentences]
         """The first that applies is used."""
         self.words = words or {}
@@ -100,7 +103,7 @@ EVENT_TYPES = by_name(
         public=["winners"],
     ),
 )
-"""Those of every game, and then those of each family that `games.register` has met."""
+"""The types that all games share. `games.register` adds each family's."""
 
 
 def event(kind: str, seat: int | None = None, **fields: object) -> Event:

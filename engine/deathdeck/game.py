@@ -1,4 +1,4 @@
-"""What every game is, and what its family must supply."""
+"""The base class of games, with the methods that each family must supply."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
@@ -15,7 +15,7 @@ from deathdeck.options import Option
 from deathdeck.phrases import phrase
 from deathdeck.refusals import COMMON_REFUSALS, Refusals
 from deathdeck.rulebook import Chapter
-from deathdeck.types import Count, Event, Options, Position
+from deathdeck.types import DealScore, Event, Options, Position
 from deathdeck.validation import (
     below,
     read_choice,
@@ -51,34 +51,34 @@ class Game(ABC):
     refusals: ClassVar[Refusals]
 
     def check_seats(self, value: object, pointer: str) -> int:
-        """`None` is the fewest."""
+        """Validate a number of seats. `None` gives the minimum."""
         least, most = self.min_seats, self.max_seats
         seats = least if value is None else whole_number(value)
         if seats is None or not least <= seats <= most:
-            raise InvalidInput(pointer, self._seats_taken())
+            raise InvalidInput(pointer, self._seat_range_message())
         return seats
 
-    def _seats_taken(self) -> str:
-        facts = {"game": phrase(self.name), "least": self.min_seats, "most": self.max_seats}
+    def _seat_range_message(self) -> str:
+        values = {"game": phrase(self.name), "least": self.min_seats, "most": self.max_seats}
         if self.min_seats == self.max_seats:
-            return phrase("{game} takes {least} seats.", **facts)
-        return phrase("{game} takes {least} to {most} seats.", **facts)
+            return phrase("{game} takes {least} seats.", **values)
+        return phrase("{game} takes {least} to {most} seats.", **values)
 
     def read_options(self, value: object, pointer: str) -> Options:
-        """The options that were given, checked. A null is the same as left out."""
+        """Validate the options that were given. A null is the same as left out."""
         if value is None:
             return {}
         if not isinstance(value, dict):
             raise InvalidInput(pointer, "Must be an object.")
-        mine = {option.name: option for option in self.options}
+        known = {option.name: option for option in self.options}
         given = {name: setting for name, setting in value.items() if setting is not None}
         for name in given:
-            require(name in mine, below(pointer, name), f"{self.name} has no such option.")
-        checked = {name: mine[name].read(given[name], below(pointer, name)) for name in given}
+            require(name in known, below(pointer, name), f"{self.name} has no such option.")
+        checked = {name: known[name].read(given[name], below(pointer, name)) for name in given}
         return cast(Options, {name: read for name, read in checked.items() if read is not None})
 
     def with_defaults(self, given: Mapping[str, object], seats: int) -> Options:
-        """Every option of this game, and no other, but only the house rules that are set."""
+        """Fill in defaults and drop unknown options. A house rule appears only if it is set."""
         options = {
             option.name: given[option.name] if option.name in given else option.default_for(seats)
             for option in self.options
@@ -91,7 +91,7 @@ class Game(ABC):
         return frozenset(option.name for option in self.options if option.house_rule)
 
     def ends_match(self, totals: list[int], deal: int, options: Options) -> bool:
-        """G3, D18 and L9, once the deal with this number has been counted."""
+        """Whether the match is over once the deal with this number is scored (G3, D18, L9)."""
         return max(totals) >= options["target_score"] or deal >= options["max_deals"]
 
     def winners(self, totals: list[int], resigned: Collection[int] = ()) -> list[int]:
@@ -100,7 +100,7 @@ class Game(ABC):
         return [seat for seat, total in left.items() if total == best]
 
     def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
-        """A family also refuses options that do not go together."""
+        """Fill in the defaults, and refuse options that do not go together."""
         options = self.with_defaults(given, seats)
         for option in self.options:
             if option.lower_minimum and option.lower_minimum[1] not in options:
@@ -112,13 +112,13 @@ class Game(ABC):
         return options
 
     def shuffles_in_play(self, options: Options) -> bool:
-        """If not, `load` can do without the deal's key, which is slow to derive."""
+        """Whether a move can shuffle the stock. If not, `load` needs no key, which saves time."""
         return True
 
     def read_position(
         self, value: object, match_options: Options | None = None
     ) -> tuple[Position, Options]:
-        """A position from outside, checked and in standard notation, and the options in force."""
+        """Validate a position. Return it in standard notation, with the options in force."""
         position = read_object(value, "/position", ("hands", "stock", "table"), ("options",))
         hands = read_list(position["hands"], "/position/hands")
         seats = self.check_seats(len(hands), "/position/hands")
@@ -133,7 +133,7 @@ class Game(ABC):
         return {"options": given, **self._read_cards(position, options)}, options
 
     def play(self, deal: Deal, seat: int, move: object) -> list[Event]:
-        """The one checked way to move. Returns what happened, with every card shown."""
+        """Check a move and make it. Return its events, with every card shown."""
         code = self.check(deal, seat, move)
         events: list[Event] = []
         deal.events = events
@@ -151,7 +151,7 @@ class Game(ABC):
 
     @abstractmethod
     def how_to_play(self, options: Options) -> list[Tip]:
-        """`options` has its defaults filled in, here and below."""
+        """Return a newcomer's tips. `options` has its defaults filled in, here and below."""
 
     @abstractmethod
     def deal(
@@ -166,23 +166,23 @@ class Game(ABC):
 
     @abstractmethod
     def load(self, options: Options, position: Position, key: bytes) -> Deal:
-        """The state of a trusted position."""
+        """Build a deal from a position, without checking it."""
 
     @abstractmethod
     def actions(self, options: Options) -> list[int]:
-        """Every move, in the order of `legal_moves`. Their places are public, and never change."""
+        """List every move, in the order of `legal_moves`. The indexes are public and fixed."""
 
     @abstractmethod
     def observe(self, deal: Deal, seat: int) -> list[int]:
-        """What the seat sees, as numbers. Their places are public too."""
+        """Encode what the seat sees as numbers. Their order is public and fixed."""
 
     @abstractmethod
-    def score(self, cards: object, options: Options) -> Count:
+    def score(self, cards: object, options: Options) -> DealScore:
         """Score cards from outside. `options` are as given."""
 
     @abstractmethod
     def _read_cards(self, position: Mapping[str, object], options: Options) -> Position:
-        """The position's hands, stock and table."""
+        """Validate the position's hands, stock and table."""
 
     @abstractmethod
     def _why_not(self, deal: Deal, seat: int, move: Attempt) -> str:

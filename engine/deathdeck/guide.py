@@ -10,7 +10,7 @@ class Tip(NamedTuple):
     rule: str
     text: str
     cards: tuple[str, ...] = ()
-    """Those whose effect it tells. A rank alone stands for every card of that rank."""
+    """The cards that it explains. A rank alone stands for every card of that rank."""
 
 
 class FirstDeal(NamedTuple):

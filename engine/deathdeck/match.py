@@ -32,15 +32,15 @@ from deathdeck.types import (
 )
 from deathdeck.validation import read_index, read_seed, require
 
-Plain = TypeVar("Plain")
+Json = TypeVar("Json")
 
 
-def _copied(value: Plain) -> Plain:
+def _deep_copy(value: Json) -> Json:
     """A deep copy of plain data. `deepcopy` would cost more than a move does."""
-    return value and cast(Plain, marshal.loads(marshal.dumps(cast(Any, value))))
+    return value and cast(Json, marshal.loads(marshal.dumps(cast(Any, value))))
 
 
-def _unscored(seats: int, resigner: int) -> Result:
+def _resigned_result(seats: int, resigner: int) -> Result:
     return {
         "reason": "resigned",
         "seat": resigner,
@@ -69,13 +69,13 @@ class Match:
     ) -> None:
         self._game = find_game(game)
         given = self._game.read_options(options, "/options")
-        self._opening: Position | None = None
+        self._start_position: Position | None = None
         if position is None:
             self.seats = self._game.check_seats(seats, "/seats")
             self._options = self._game.options_in_force(given, self.seats, "/options")
         else:
-            self._opening, self._options = self._game.read_position(position, given)
-            self.seats = len(self._opening["hands"])
+            self._start_position, self._options = self._game.read_position(position, given)
+            self.seats = len(self._start_position["hands"])
             fits = seats in (None, self.seats)
             require(fits, "/position/hands", "Must have one hand for each seat.")
         if seed is not None and secret is None:
@@ -103,7 +103,7 @@ class Match:
     @property
     def options(self) -> Options:
         flat = self._game.house_rules.isdisjoint(self._options)  # Only house rules can nest.
-        return self._options.copy() if flat else _copied(self._options)
+        return self._options.copy() if flat else _deep_copy(self._options)
 
     @property
     def totals(self) -> list[int]:
@@ -144,16 +144,20 @@ class Match:
         """Before the first deal: the same match and secret, for another number of seats."""
         if self._deal is not None:
             raise refusal("match_over" if self._winners else "deal_in_progress")
-        if self._opening is not None and seats != self.seats:
+        if self._start_position is not None and seats != self.seats:
             raise InvalidInput("/seats", phrase("A match from a position needs all of its seats."))
-        usual = dict(self._game.with_defaults({}, self.seats))
+        defaults = dict(self._game.with_defaults({}, self.seats))
         given = {
             name: setting
             for name, setting in self._options.items()
-            if name in self._chosen or setting != usual.get(name)
+            if name in self._chosen or setting != defaults.get(name)
         }
         return Match(
-            self.game, seats, cast(Options, given), secret=self.secret, position=self._opening
+            self.game,
+            seats,
+            cast(Options, given),
+            secret=self.secret,
+            position=self._start_position,
         )
 
     def deal(self) -> list[Event]:
@@ -167,11 +171,11 @@ class Match:
         events: list[Event] = [
             {"type": "deal_started", "seat": self.dealer, "deal": self.deal_number}
         ]
-        if self._opening is None:
+        if self._start_position is None:
             self._deal = self._game.deal(self._options, self.seats, self.dealer, key, events)
         else:
-            self._deal = self._game.load(self._options, self._opening, key)
-            self._opening = None
+            self._deal = self._game.load(self._options, self._start_position, key)
+            self._start_position = None
             for seat in range(self.seats):
                 hand = names(self._deal.hand(seat))
                 events.append({"type": "dealt", "seat": seat, "count": len(hand), "cards": hand})
@@ -179,8 +183,8 @@ class Match:
         return events
 
     def _next_dealer(self) -> int:
-        if self._opening is not None:
-            return (self._opening["table"]["turn"] - 1) % self.seats
+        if self._start_position is not None:
+            return (self._start_position["table"]["turn"] - 1) % self.seats
         if self.dealer is None:
             return first_dealer(self.secret, self.seats)
         return (self.dealer + 1) % self.seats
@@ -200,10 +204,10 @@ class Match:
         deal = self._deal_in_play()
         events = self._game.play(deal, seat, move)
         result = deal.result()
-        return events if result is None else events + self._count(result)
+        return events if result is None else events + self._score_deal(result)
 
     def resign(self, seat: int) -> list[Event]:
-        """G4. Unless this ends the match, someone must still play the seat's cards."""
+        """Resign a seat (G4). Unless this ends the match, someone must still play its cards."""
         seat = self._read_seat(seat)
         if self._deal is None or self._winners:
             raise refusal("match_over" if self._winners else "deal_over")
@@ -214,9 +218,9 @@ class Match:
         if len(self._resigned) < self.seats - 1:
             return events
         if self._deal.ending:
-            return [*events, self._end()]
+            return [*events, self._end_match()]
         self._deal.ending, self._deal.ended_by = "resigned", seat
-        return events + self._count(_unscored(self.seats, seat))
+        return events + self._score_deal(_resigned_result(self.seats, seat))
 
     def _read_seat(self, seat: object) -> int:
         if type(seat) is int and 0 <= seat < self.seats:
@@ -228,7 +232,7 @@ class Match:
             raise refusal("match_over" if self._winners else "deal_over")
         return self._deal
 
-    def _count(self, result: Result) -> list[Event]:
+    def _score_deal(self, result: Result) -> list[Event]:
         self._last_result = marshal.dumps(cast(Any, result))
         self._totals = [sum(pair) for pair in zip(self._totals, result["changes"], strict=True)]
         number, totals = self.deal_number, self.totals
@@ -242,10 +246,10 @@ class Match:
             }
         ]
         if self._game.ends_match(totals, number, self._options) or result["reason"] == "resigned":
-            events.append(self._end())
+            events.append(self._end_match())
         return events
 
-    def _end(self) -> Event:
+    def _end_match(self) -> Event:
         self._winners = self._game.winners(self._totals, self._resigned)
         return {"type": "match_ended", "seat": None, "winners": self.winners}
 
@@ -297,7 +301,7 @@ class Match:
             "game": self.game,
             "options": self.options,
             "secret": self.secret.hex(),
-            "opening": _copied(self._opening),
+            "opening": _deep_copy(self._start_position),
             "deal": self.deal_number,
             "dealer": self.dealer,
             "totals": self.totals,
@@ -319,7 +323,7 @@ class Match:
         match.seats = len(snapshot["totals"])
         match.deal_number, match.dealer = snapshot["deal"], snapshot["dealer"]
         match._totals, match._winners = snapshot["totals"].copy(), snapshot["winners"].copy()
-        match._opening = _copied(snapshot["opening"])
+        match._start_position = _deep_copy(snapshot["opening"])
         match._last_result = marshal.dumps(cast(Any, snapshot["last_result"]))
         match._resigned = snapshot.get("resigned", []).copy()
         match._chosen = snapshot.get("chosen", []).copy()

@@ -1,4 +1,4 @@
-"""Moves: one int inside, a flat object at the edge.
+"""Moves, as one int inside the engine and as a dict outside it.
 
 Bits 0-5 hold the card, 6-8 the pile, 9-11 the choice (a suit or a reversal), and the rest the type.
 """
@@ -85,7 +85,7 @@ def _write(move: int) -> Move:
 
 
 class Attempt(NamedTuple):
-    """A move as somebody asked for it: the right shape, but perhaps nonsense."""
+    """A parsed move. It is well formed, but may not be legal in any game."""
 
     type: MoveType
     card: int | None

@@ -1,4 +1,4 @@
-"""The options of a match: their ranges, defaults and words. Each family adds its own."""
+"""The options of a match: their ranges, defaults and labels. Each family adds its own."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -19,11 +19,11 @@ class Option:
     about: str = ""
     rule: str = ""
     default: int | str | Callable[[int], int] | None = None
-    """A function is given the number of seats."""
+    """A value, or a function of the number of seats."""
     minimum: int | None = None
     maximum: int | None = None
     choices: Mapping[str, str] = field(default_factory=dict)
-    """Each with its title."""
+    """The title of each choice, by its id."""
     parts: tuple["Option", ...] = ()
     house_rule: bool = False
     """It is among a match's options only when it is set."""
@@ -44,7 +44,7 @@ class Option:
         return self.default(seats) if callable(self.default) else self.default
 
     def read(self, value: object, pointer: str) -> Setting | None:
-        """`None` for a switch that is off, or an empty group, which are the same as left out."""
+        """Validate a value. A switch that is off, or an empty group, gives `None`: left out."""
         if self.maximum is not None:
             return read_int(value, pointer, self.least, self.maximum)
         if self.choices:

@@ -37,7 +37,9 @@ def verify_record(record: object) -> Match:
     if not isinstance(record, dict) or "format" not in record:
         raise InvalidInput("", "This is not a Deathdeck record: it has no format number.")
     if not any(_same(record["format"], known) for known in range(1, RECORD_FORMAT + 1)):
-        detail = f"This release reads up to format {RECORD_FORMAT}, not {_shown(record['format'])}."
+        detail = (
+            f"This release reads up to format {RECORD_FORMAT}, not {_describe(record['format'])}."
+        )
         raise InvalidInput("/format", detail)
     read_object(record, "", _FIELDS, ["resignations"])
     _compare(record["format"], format_of(record), "/format")
@@ -46,7 +48,7 @@ def verify_record(record: object) -> Match:
         for n, deal in enumerate(read_list(record["deals"], "/deals", 1, MAX_DEALS))
     ]
     _check_labels(record)
-    match = _set_up(record, deals[0]["position"])
+    match = _new_match(record, deals[0]["position"])
     # An option that came after the record was made has its default.
     written = read_object(record["options"], "/options", (), match.options)
     defaults = GAMES[match.game].with_defaults({}, match.seats)
@@ -75,7 +77,7 @@ def format_of(record: Mapping[str, object]) -> int:
 
 
 def _read_resignations(value: object, seats: int) -> dict[str, Resignation]:
-    """By their pointers, in the order listed."""
+    """Validate the resignations. Return them by JSON pointer, in the order listed."""
     found: dict[str, Resignation] = {}
     for n, listed in enumerate(read_list(value, "/resignations", 0, seats - 1)):
         at = f"/resignations/{n}"
@@ -88,19 +90,19 @@ def _read_resignations(value: object, seats: int) -> dict[str, Resignation]:
     return found
 
 
-def _resign_now(match: Match, resignations: dict[str, Resignation], moves: int) -> None:
-    """Makes those that are next in the list, if this is their moment, and takes them off it."""
+def _apply_resignations(match: Match, resignations: dict[str, Resignation], moves: int) -> None:
+    """Apply, and remove from the list, the resignations that came after this many moves."""
     for at, due in list(resignations.items()):
         if (due["deal"], due["after_moves"]) != (match.deal_number, moves):
             return
         try:
             match.resign(resignations.pop(at)["seat"])
-        except IllegalMove as no:
-            raise InvalidInput(at, f"Illegal resignation: {no}") from None
+        except IllegalMove as error:
+            raise InvalidInput(at, f"Illegal resignation: {error}") from None
 
 
 def _check_labels(record: Mapping[str, object]) -> None:
-    """No replay can confirm an id or a name, but a name must not be listed for another seat."""
+    """Check the form of the id and the seats, which a replay cannot confirm."""
     require(isinstance(record["id"], str), "/id", "Must be text.")
     for n, listed in enumerate(read_list(record["seats"], "/seats")):
         seat = read_object(listed, f"/seats/{n}", ("seat", "kind", "name", "level"))
@@ -109,7 +111,7 @@ def _check_labels(record: Mapping[str, object]) -> None:
             require(isinstance(seat[label], str | None), f"/seats/{n}/{label}", "Must be text.")
 
 
-def _set_up(record: Mapping[str, Any], first_position: Any) -> Match:
+def _new_match(record: Mapping[str, Any], first_position: Any) -> Match:
     secret = record["secret"]
     well_formed = isinstance(secret, str) and re.fullmatch("[0-9a-f]{64}", secret)
     require(well_formed, "/secret", "Must be 64 hexadecimal digits, in lower case.")
@@ -144,40 +146,40 @@ def _replay(
     if isinstance(position, dict) and isinstance(position.get("options"), dict):
         position = position | {"options": left_out | position["options"]}
     _compare(position, match.position(), f"{at}/position")
-    _resign_now(match, resignations, 0)
+    _apply_resignations(match, resignations, 0)
     for n, listed in enumerate(read_list(deal["moves"], f"{at}/moves", 0, MAX_MOVES)):
         place = f"{at}/moves/{n}"
         step = read_object(listed, place, ("seat", "move"))
         try:
             seat = read_index(step["seat"], "/seat", match.seats, "seat")
             match.play(seat, cast(Move, step["move"]))
-        except IllegalMove as no:
-            raise InvalidInput(place, f"Illegal move: {no}") from None
+        except IllegalMove as error:
+            raise InvalidInput(place, f"Illegal move: {error}") from None
         except InvalidInput as error:
             raise InvalidInput(place + error.pointer, error.detail) from None
-        _resign_now(match, resignations, n + 1)
+        _apply_resignations(match, resignations, n + 1)
     require(match.status != "playing", f"{at}/moves", "The deal goes on after the last move.")
     _compare(deal["result"], match.last_result, f"{at}/result")
 
 
-def _same(written: object, true: object) -> bool:
-    return written == true and isinstance(written, bool) == isinstance(true, bool)
+def _same(written: object, expected: object) -> bool:
+    return written == expected and isinstance(written, bool) == isinstance(expected, bool)
 
 
-def _compare(written: object, true: object, at: str) -> None:
-    if isinstance(true, dict):
-        members = read_object(written, at, true)
-        for key, value in true.items():
+def _compare(written: object, expected: object, at: str) -> None:
+    if isinstance(expected, dict):
+        members = read_object(written, at, expected)
+        for key, value in expected.items():
             _compare(members[key], value, below(at, key))
-    elif isinstance(true, list):
-        for n, entry in enumerate(read_list(written, at, len(true), len(true))):
-            _compare(entry, true[n], f"{at}/{n}")
-    elif not _same(written, true):
-        detail = f"The record has {_shown(written)}, but the replay gives {_shown(true)}."
+    elif isinstance(expected, list):
+        for n, entry in enumerate(read_list(written, at, len(expected), len(expected))):
+            _compare(entry, expected[n], f"{at}/{n}")
+    elif not _same(written, expected):
+        detail = f"The record has {_describe(written)}, but the replay gives {_describe(expected)}."
         raise InvalidInput(at, detail)
 
 
-def _shown(value: object) -> str:
+def _describe(value: object) -> str:
     if isinstance(value, list | dict):  # which could be nested too deeply to write
         return "a list" if isinstance(value, list) else "an object"
     return json.dumps(value, default=repr)[:40]

@@ -37,7 +37,7 @@ def deal(
 
 
 def legal_moves(game: str, position: Position, seat: int | None = None) -> list[Move]:
-    state, _, seat = _open(find_game(game), position, seat, "")
+    state, _, seat = _load_position(find_game(game), position, seat, "")
     return [write_move(move) for move in state.legal_moves(seat)]
 
 
@@ -46,11 +46,11 @@ def validate(
 ) -> Verdict:
     """What a move leads to, or why it is refused. `seed` shuffles the stock under T4 or H3."""
     rules = find_game(game)
-    state, given, seat = _open(rules, position, seat, read_seed(seed))
+    state, given, seat = _load_position(rules, position, seat, read_seed(seed))
     try:
         events = rules.play(state, seat, move)
-    except IllegalMove as no:
-        return {"legal": False, "reason": no.reason, "rule": no.rule, "detail": no.detail}
+    except IllegalMove as error:
+        return {"legal": False, "reason": error.reason, "rule": error.rule, "detail": error.detail}
     if result := state.result():
         events.append({"type": "deal_ended", "seat": result["seat"], "result": result})
     after = state.position(given)
@@ -70,21 +70,21 @@ def score(
     """
     rules = find_game(game)
     given = rules.read_options(options, "/options")
-    counted = cast(Score, rules.score(cards, given))
+    scored = cast(Score, rules.score(cards, given))
     if totals is None and deal is None:
-        return counted
-    seats = len(counted["changes"])
+        return scored
+    seats = len(scored["changes"])
     in_force = rules.options_in_force(given, seats, "/options")
     number = 1 if deal is None else read_int(deal, "/deal", 1, MAX_DEALS)
     listed = [rules.starting_total] * seats if totals is None else totals
     before = read_list(listed, "/totals", seats, seats)
     after = [
         read_int(total, f"/totals/{seat}", -MAX_TOTAL, MAX_TOTAL) + change
-        for seat, (total, change) in enumerate(zip(before, counted["changes"], strict=True))
+        for seat, (total, change) in enumerate(zip(before, scored["changes"], strict=True))
     ]
     finished = rules.ends_match(after, number, in_force)
     winners = rules.winners(after) if finished else []
-    return {**counted, "totals": after, "finished": finished, "winners": winners}
+    return {**scored, "totals": after, "finished": finished, "winners": winners}
 
 
 def view(game: str, position: Position) -> SeatView:
@@ -95,7 +95,7 @@ def view(game: str, position: Position) -> SeatView:
     return match.view(match.turn)
 
 
-def _open(
+def _load_position(
     rules: Game, position: Position, seat: int | None, seed: str
 ) -> tuple[Deal, Options, int]:
     clean, in_force = rules.read_position(position)

@@ -1,4 +1,4 @@
-"""All chance in a match, derived from its 256-bit secret as docs/fairness.md specifies.
+"""All randomness in a match, derived from its 256-bit secret as docs/fairness.md specifies.
 
 Stored matches and records replay through this module, so its output must never change.
 """
@@ -34,7 +34,7 @@ def first_dealer(secret: bytes, seats: int) -> int:
 
 
 class Lots:
-    """An endless run of unbiased numbers, fixed by a key and a label."""
+    """A deterministic random number generator: `lots(key, label)` in docs/fairness.md."""
 
     def __init__(self, key: bytes, label: str) -> None:
         self._key = key

@@ -1,4 +1,4 @@
-"""Text as people type and paste it, made plain."""
+"""Normalizes text that people type or paste."""
 
 import unicodedata
 
@@ -7,7 +7,7 @@ _EMOJI_STYLES = "\ufe0e\ufe0f"
 
 
 def visible_letters(text: str) -> str:
-    """In lower case, with no space, no invisible character and no full-width form."""
+    """Lower the case, drop spaces and invisible characters, and replace full-width forms."""
     plain = unicodedata.normalize("NFC", text).translate(_FULL_WIDTH).lower()
     return "".join(letter for letter in plain if not _is_blank(letter))
 

@@ -136,21 +136,21 @@ class SeatScore(TypedDict):
     items: list[ScoreItem]
 
 
-class Count(TypedDict):
+class DealScore(TypedDict):
     points: list[int]
     changes: list[int]
     breakdown: list[SeatScore]
 
 
-class Score(Count):
-    """The last three come with the totals so far."""
+class Score(DealScore):
+    """A deal's score. These fields are added when the totals or the deal's number are given."""
 
     totals: NotRequired[list[int]]
     finished: NotRequired[bool]
     winners: NotRequired[list[int]]
 
 
-class Result(Count):
+class Result(DealScore):
     reason: str
     seat: int | None
 
@@ -344,7 +344,7 @@ class _Seen(TypedDict):
 
 
 class View(_Seen):
-    """A seat's or a spectator's."""
+    """What a seat or a spectator may know of a match."""
 
     you: You | None
 

@@ -1,4 +1,4 @@
-"""Checked access to JSON that came from outside. Every failure names its place."""
+"""Validates JSON input. Every error has a JSON pointer to the value at fault."""
 
 from collections.abc import Collection, Mapping, Sequence
 from operator import index
@@ -45,7 +45,7 @@ def read_list(value: object, pointer: str, least: int = 0, most: int = 500) -> S
 
 
 def whole_number(value: object) -> int | None:
-    """Takes 11.0 and whatever can index a list, such as NumPy's integers, but not "11" or True."""
+    """Convert 11.0 or a NumPy integer to an int. Return `None` for the likes of "11" and True."""
     if type(value) is int:
         return value
     if isinstance(value, float):
@@ -96,7 +96,7 @@ def read_choice(value: object, pointer: str, choices: Collection[Word]) -> Word:
 
 
 def read_seed(value: object) -> str:
-    """A whole number stands for its digits."""
+    """Return a seed as text. A whole number stands for its digits."""
     number = whole_number(value)
     if number is None and not isinstance(value, str):
         raise InvalidInput("/seed", "Must be text or a whole number.")

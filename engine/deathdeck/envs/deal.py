@@ -15,8 +15,8 @@ from deathdeck.types import Options
 from deathdeck.validation import read_choice
 
 Observation = dict[str, NDArray[Any]]
-_HIGHEST = 10_000
-"""No count reaches it: nine tricks with the largest bonus come nearest."""
+_MAX_OBSERVED = 10_000
+"""The bound of an observation's numbers. Nine tricks with the largest bonus come nearest."""
 
 
 class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
@@ -39,7 +39,7 @@ class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
         }
         self.observation_spaces: dict[str, Any] = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, _HIGHEST, (size,), np.int16),
+                observation=spaces.Box(0, _MAX_OBSERVED, (size,), np.int16),
                 action_mask=spaces.Box(0, 1, (self._actions,), np.int8),
             )
             for agent in self._seats
@@ -52,7 +52,7 @@ class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A seed gives the cards of `State.new`, and fixes those of the resets that follow."""
+        """Deal again. A seed gives the cards of `State.new`, and fixes those of later resets."""
         if seed is not None or self._random is None:
             self._random, _ = seeding.np_random(None if seed is None else int(seed))
         cards = int(self._random.integers(2**63)) if seed is None else seed
@@ -63,7 +63,7 @@ class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = self.terminations.copy()
         self.infos = {agent: {} for agent in self.agents}
-        self._go_on()
+        self._advance()
 
     def step(self, action: SupportsIndex | None) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
@@ -74,9 +74,9 @@ class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
         if isinstance(action, bool):  # `Discrete` contains True and False, which `State` refuses.
             action = int(action)
         self._state.apply(-1 if action is None else action)
-        self._go_on()
+        self._advance()
 
-    def _go_on(self) -> None:
+    def _advance(self) -> None:
         turn = self._state.turn
         if turn is None:
             self.rewards = dict(zip(self.agents, self._state.returns(), strict=True))
@@ -110,4 +110,4 @@ class DealEnv(AECEnv[str, Observation, SupportsIndex | None]):
         return None
 
     def close(self) -> None:
-        """It holds nothing open."""
+        """Do nothing, since there is nothing to release."""

@@ -10,7 +10,7 @@ from deathdeck.validation import read_choice
 
 GAMES: dict[str, Game] = {}
 REFUSALS = dict(COMMON_REFUSALS)
-"""Those of every family."""
+"""The refusal reasons of all families."""
 
 
 def register(game: Game) -> None:

@@ -143,7 +143,7 @@ def play_match(contest: Contest, number: int) -> Outcome:
                 outcome.seconds[seat].append(time.perf_counter() - started)
             try:
                 events += match.play(seat, move)
-            except (IllegalMove, InvalidInput) as no:
+            except (IllegalMove, InvalidInput) as error:
                 raise ArenaError(f"{who} returned an illegal move, {move!r:.200}: {no}") from None
         assert match.last_result is not None
         outcome.points.append(match.last_result["points"])

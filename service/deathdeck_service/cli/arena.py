@@ -86,7 +86,7 @@ def arena(
 
 
 def _read_options(settings: tuple[str, ...]) -> Options:
-    """The engine checks them."""
+    """Parse NAME=VALUE settings. The engine validates them later."""
     options: dict[str, Any] = {}
     for setting in settings:
         path, equals, value = setting.partition("=")

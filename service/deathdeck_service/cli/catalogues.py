@@ -20,7 +20,7 @@ TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 
 def english() -> Catalog:
-    """The games' words and the events come from their tables. The code marks the rest."""
+    """Collect every English sentence, from the games, the event types and marks in the code."""
     template = Catalog()
     for game in GAMES.values():
         template.add(game.name, auto_comments=["A game's name"])
@@ -36,9 +36,10 @@ def english() -> Catalog:
     for reason, (_, sentence) in REFUSALS.items():
         template.add(sentence, auto_comments=[reason])
     for kind in EVENT_TYPES.values():
-        for told in kind.sentences:
+        for message in kind.sentences:
             template.add(
-                (told.text, told.plural) if told.plural else told.text, auto_comments=[kind.name]
+                (message.text, message.plural) if message.plural else message.text,
+                auto_comments=[kind.name],
             )
         for words in kind.words.values():
             for word in words.values():
@@ -56,7 +57,7 @@ def read(language: str) -> Catalog:
 
 
 def write(language: str, catalogue: Catalog) -> None:
-    """The header is kept as it is, since Babel would fill it with dates and placeholders."""
+    """Save a catalogue under its old header, which Babel would fill with placeholders."""
     path = FOLDER / f"{language}.po"
     header = path.read_bytes().partition(b"\n\n")[0]
     with path.open("wb") as target:

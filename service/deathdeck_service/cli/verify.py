@@ -26,7 +26,7 @@ def _read(file: BinaryIO) -> object:
     if text.count(",") > _MAX_COMMAS:
         raise CommandError("The file holds more values than any record does.")
     try:
-        return json.loads(text, object_pairs_hook=_once_each)
+        return json.loads(text, object_pairs_hook=_reject_duplicate_keys)
     except json.JSONDecodeError as error:
         cause, place = error.msg.removesuffix(" at"), f"line {error.lineno}, column {error.colno}"
         found = _quoted(text[error.pos : error.pos + 12])
@@ -38,8 +38,8 @@ def _read(file: BinaryIO) -> object:
         raise CommandError("The file has a number with thousands of digits.") from None
 
 
-def _once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """With a field given twice, a reader could be shown one value while we check the other."""
+def _reject_duplicate_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Refuse a key given twice, or a reader could see one value while we check the other."""
     members: dict[str, object] = {}
     for name, value in pairs:
         if name in members:
@@ -49,7 +49,7 @@ def _once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def _quoted(text: str) -> str:
-    """What comes from the file must neither flood the terminal nor reach it as control codes."""
+    """Shorten text from the file and escape its control codes, to protect the terminal."""
     short = text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}..."
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in short)
 

@@ -32,7 +32,7 @@ def choose_language(accept_language: str) -> str:
 
 
 def translate(text: str, language: str) -> str:
-    """Text that no catalogue has stays English."""
+    """Translate a sentence. One that the catalogue lacks stays English."""
     if not isinstance(text, Phrase):
         return catalogue(language).gettext(text)
     facts = {
@@ -44,7 +44,7 @@ def translate(text: str, language: str) -> str:
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
-    """Compiled on first use, so that no binary catalogue can fall behind its source."""
+    """Compile a catalogue on first use, so that no binary file can fall behind its source."""
     if language == "en":
         return gettext.NullTranslations()
     compiled = io.BytesIO()

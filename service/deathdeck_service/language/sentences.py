@@ -1,4 +1,4 @@
-"""A ready sentence for each event. It is made after redaction, and names only face-up cards."""
+"""Writes a sentence for each event. It runs after redaction, and names only face-up cards."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from gettext import NullTranslations
@@ -17,57 +17,66 @@ def narrate(
     language: str,
 ) -> list[AnyEvent]:
     """Copy the events, and give each its `text`."""
-    words = catalogue(language)
+    translations = catalogue(language)
     names = [translate(name, language) if isinstance(name, Phrase) else name for name in names]
-    narrated = [{**e, "text": _sentence(e, types[e["type"]], names, words)} for e in events]
+    narrated = [{**e, "text": _sentence(e, types[e["type"]], names, translations)} for e in events]
     return cast(list[AnyEvent], narrated)
 
 
 def _sentence(
-    event: Mapping[str, Any], kind: EventType, names: Sequence[str | None], words: NullTranslations
+    event: Mapping[str, Any],
+    kind: EventType,
+    names: Sequence[str | None],
+    translations: NullTranslations,
 ) -> str:
-    facts = _facts(event, names, words)
+    values = _placeholders(event, names, translations)
     for field, english in kind.words.items():
-        if facts.get(field) in english:
-            facts[field] = words.gettext(english[str(facts[field])])
+        if values.get(field) in english:
+            values[field] = translations.gettext(english[str(values[field])])
     sentence = next(one for one in kind.sentences if one.when(event))
     if sentence.plural:
-        count = facts[sentence.counts]
+        count = values[sentence.counts]
         assert isinstance(count, int)
-        return words.ngettext(sentence.text, sentence.plural, count).format_map(facts)
-    return words.gettext(sentence.text).format_map(facts)
+        return translations.ngettext(sentence.text, sentence.plural, count).format_map(values)
+    return translations.gettext(sentence.text).format_map(values)
 
 
-def _facts(
-    event: Mapping[str, Any], names: Sequence[str | None], words: NullTranslations
+def _placeholders(
+    event: Mapping[str, Any], names: Sequence[str | None], translations: NullTranslations
 ) -> dict[str, object]:
-    """People count seats and piles from 1."""
-    facts = dict(event)
+    """Return the values for a sentence's placeholders. People count seats and piles from 1."""
+    values = dict(event)
     if (seat := event["seat"]) is not None:
         # One who joins or leaves is named by the event: the seat may be another's by now.
-        now = names[seat] if seat < len(names) else None  # it may have been dropped
-        facts["name"] = _name(seat, event.get("name", now), words)
-        facts["seat"] = seat + 1
+        now = names[seat] if seat < len(names) else None  # The seat may have been dropped.
+        values["name"] = _name(seat, event.get("name", now), translations)
+        values["seat"] = seat + 1
     if "pile" in event:
-        facts["pile"] = event["pile"] + 1
+        values["pile"] = event["pile"] + 1
     if "card" in event:
-        facts["card"] = _card(event["card"], words)
+        values["card"] = _card(event["card"], translations)
     if "suit" in event:
-        facts["suit"] = _sign(event["suit"])
+        values["suit"] = _sign(event["suit"])
     if "winners" in event:
-        facts["names"] = ", ".join(_name(seat, names[seat], words) for seat in event["winners"])
-    return facts
+        values["names"] = ", ".join(
+            _name(seat, names[seat], translations) for seat in event["winners"]
+        )
+    return values
 
 
-def _name(seat: int, name: str | None, words: NullTranslations) -> str:
-    return name if name and name.strip() else words.gettext("Player {seat}").format(seat=seat + 1)
+def _name(seat: int, name: str | None, translations: NullTranslations) -> str:
+    return (
+        name
+        if name and name.strip()
+        else translations.gettext("Player {seat}").format(seat=seat + 1)
+    )
 
 
 def _sign(suit: str) -> str:
     return SUIT_SIGNS[SUITS.index(suit)]
 
 
-def _card(card: str, words: NullTranslations) -> str:
+def _card(card: str, translations: NullTranslations) -> str:
     if card == "XX":
-        return words.gettext("a Joker")
+        return translations.gettext("a Joker")
     return card[0].replace("T", "10") + _sign(card[1])

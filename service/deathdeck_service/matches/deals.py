@@ -39,7 +39,7 @@ class EndedDeal:
     dealing: list[Event]
     moves: list[RecordedMove] = field(default_factory=list)
     by_bots: set[int] = field(default_factory=set)
-    """Places in `moves`. A bot also moves for a player who is late or away."""
+    """The indexes in `moves` of bots' moves. A bot also moves for a late or absent player."""
     result: Result | None = None
 
     def page(self, through: int) -> dict[str, object]:
@@ -56,8 +56,8 @@ class EndedDeal:
                 position = match.position()
             if not len(moves) % PAGE_VERSIONS:
                 let_others_run()
-        facts = {"deal": match.deal_number, "dealer": match.dealer, "result": self.result}
-        return {**facts, "position": position, "moves": moves}
+        header = {"deal": match.deal_number, "dealer": match.dealer, "result": self.result}
+        return {**header, "position": position, "moves": moves}
 
     def choices_of(self, seat: int, first_place: int = 0) -> Iterator[Choice]:
         match, seen = Match.restore(self.start), visible_events(self.dealing, seat)
@@ -83,12 +83,12 @@ def need_ended(hosted: HostedMatch, number: int) -> None:
 
 def ended_deal(store: MatchStore, hosted: HostedMatch, number: int) -> EndedDeal:
     need_ended(hosted, number)
-    log = entries(store, hosted.id, _shortly_before(store, hosted, number), hosted.version)
+    log = entries(store, hosted.id, _version_before_deal(store, hosted, number), hosted.version)
     first = next((entry for entry in log if _deal_at(entry) == number), None)
     if first is None:
         raise Damaged
     deal = EndedDeal(first["state"]["match"], since_the_deal(game_events(first["events"])))
-    bots, late = _seats_of_bots(first), False
+    bots, late = _bot_seats(first), False
     for entry in log:
         types: set[str] = {event["type"] for event in entry["events"]}
         late = late or "timed_out" in types
@@ -101,16 +101,16 @@ def ended_deal(store: MatchStore, hosted: HostedMatch, number: int) -> EndedDeal
                 deal.result = event["result"]
                 return deal
         late = late and "turn_started" not in types
-        bots = _seats_of_bots(entry) if "state" in entry else bots
+        bots = _bot_seats(entry) if "state" in entry else bots
     raise Damaged
 
 
 def _deal_at(entry: LogEntry) -> int | None:
-    """Only a checkpoint says, and every deal starts with one."""
+    """Return the deal's number if the entry is a checkpoint. Every deal starts with one."""
     return entry["state"]["match"]["deal"] if "state" in entry else None
 
 
-def _shortly_before(store: MatchStore, hosted: HostedMatch, number: int) -> int:
+def _version_before_deal(store: MatchStore, hosted: HostedMatch, number: int) -> int:
     """A version from which to look for the deal, found without reading the whole log."""
 
     def next_known(version: int) -> int:
@@ -121,6 +121,6 @@ def _shortly_before(store: MatchStore, hosted: HostedMatch, number: int) -> int:
     return pages[max(0, bisect_left(pages, number, key=next_known) - 1)]
 
 
-def _seats_of_bots(checkpoint: LogEntry) -> set[int]:
+def _bot_seats(checkpoint: LogEntry) -> set[int]:
     then = restore(checkpoint["state"])
     return {n for n, seat in enumerate(then.seats) if seat.kind == "bot" or then.is_away(n)}

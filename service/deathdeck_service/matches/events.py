@@ -135,7 +135,7 @@ _OWN = by_name(
     ),
 )
 EVENT_TYPES = _OWN | GAME_EVENT_TYPES
-"""These and the games' own."""
+"""The service's event types and the engine's."""
 
 
 def game_events(events: Iterable[MatchEvent]) -> list[Event]:

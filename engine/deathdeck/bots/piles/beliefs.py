@@ -80,7 +80,7 @@ def sample(view: SeatView, events: list[Event], random: Random) -> PilesDeal:
     else:
         must_fit = deal.cover >= 0
     for _ in range(_MOST_TRIES if must_fit and deal.turn != beliefs.me else 0):
-        if deal.held[deal.turn] & deal.wanted():
+        if deal.held[deal.turn] & deal.playable_cards():
             break
         deal = beliefs.sample(random)
     return deal

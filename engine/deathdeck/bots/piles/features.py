@@ -201,7 +201,7 @@ def _own_fit(deal: PilesDeal, me: int, unseen: list[int]) -> list[int]:
         int(covering),
         min(3, _count(playable & _NO_EIGHTS)) if covering else 0,
         int(stuck),
-        min(50, sum(unseen) // (1 + _copies_among(unseen, deal.wanted()))) if stuck else 0,
+        min(50, sum(unseen) // (1 + _copies_among(unseen, deal.playable_cards()))) if stuck else 0,
         int(playable & _ACES != 0),
         int(playable & _ATTACKS != 0),
         _count(playable & _COURTS),

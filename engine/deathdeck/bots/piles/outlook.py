@@ -40,7 +40,7 @@ class Outlook:
         moves = [move for move in deal.legal_moves(self.me) if move != LAY_DOWN]
         if moves[0] == KNOCK:
             return [KNOCK]
-        if deal.sizes[self.me] <= _SMALL_HAND or len(PILES_IN[deal.owed()]) < 2:
+        if deal.sizes[self.me] <= _SMALL_HAND or len(PILES_IN[deal.playable_piles()]) < 2:
             return moves
         choices = [0] * 8
         for move in moves:
@@ -60,7 +60,7 @@ class Outlook:
         """Knocks or passes if nothing else is left. Tells whether the plan must end here."""
         if deal.ending or deal.turn != self.me:
             return True
-        if deal.held[self.me] & deal.wanted():
+        if deal.held[self.me] & deal.playable_cards():
             return False
         forced = deal.legal_moves(self.me)[0]
         if forced in (KNOCK, PASS):

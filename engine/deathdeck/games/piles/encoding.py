@@ -1,4 +1,4 @@
-"""Moves and what a seat sees as numbers, in the order that docs/training.md promises for good."""
+"""Encodes actions and observations as numbers, in the fixed order of docs/training.md."""
 
 from deathdeck.bits import has_bit
 from deathdeck.cards import RANK_OF, SUIT_OF

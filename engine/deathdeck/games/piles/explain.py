@@ -30,7 +30,7 @@ def why_not(deal: PilesDeal, seat: int, move: Attempt) -> str:
     return _draw_or_pass(deal, seat, move.type)
 
 
-def _answering(deal: PilesDeal) -> bool:
+def _faces_penalty(deal: PilesDeal) -> bool:
     return any(deal.penalties[pile] for pile in PILES_IN[deal.open])
 
 
@@ -48,7 +48,9 @@ def _play(deal: PilesDeal, seat: int, move: Attempt) -> str:
         return "card_not_held"
     if pile is None:
         return "pile_required"
-    reason = _missing_pile(deal, pile) or _closed_pile(deal, pile) or _misfit(deal, card, pile)
+    reason = (
+        _missing_pile(deal, pile) or _closed_pile(deal, pile) or _does_not_fit(deal, card, pile)
+    )
     if reason:
         return reason
     if move.reverse and RANK_OF[card] != TEN:
@@ -57,16 +59,20 @@ def _play(deal: PilesDeal, seat: int, move: Attempt) -> str:
 
 
 def _closed_pile(deal: PilesDeal, pile: int) -> str:
-    if has_bit(deal.owed(), pile):
+    if has_bit(deal.playable_piles(), pile):
         return ""
     if deal.cover >= 0:
         return "must_cover"
     if not deal.open:
         return "must_knock_or_pass"
-    return "must_answer_penalty" if _answering(deal) and not deal.penalties[pile] else "pile_served"
+    return (
+        "must_answer_penalty"
+        if _faces_penalty(deal) and not deal.penalties[pile]
+        else "pile_served"
+    )
 
 
-def _misfit(deal: PilesDeal, card: int, pile: int) -> str:
+def _does_not_fit(deal: PilesDeal, card: int, pile: int) -> str:
     fits = has_bit(deal.accepts[pile], card)
     if card == JOKER:
         if not fits:
@@ -96,7 +102,7 @@ def _knock(deal: PilesDeal, seat: int) -> str:
 def _draw_or_pass(deal: PilesDeal, seat: int, kind: str) -> str:
     if not deal.open:
         return "must_knock_or_pass"
-    if _answering(deal):
+    if _faces_penalty(deal):
         return "must_answer_penalty"
     if any(move < FIRST_NON_PLAY for move in deal.legal_moves(seat)):
         return "must_play" if deal.cover < 0 else "must_cover"

@@ -1,4 +1,4 @@
-"""The family as the rest of the engine sees it."""
+"""This family's implementation of `Game`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from deathdeck.games.piles.state import PilesDeal
 from deathdeck.guide import Tip
 from deathdeck.moves import Attempt
 from deathdeck.phrases import phrase
-from deathdeck.types import Count, Event, Options, Position
+from deathdeck.types import DealScore, Event, Options, Position
 from deathdeck.validation import read_list
 
 
@@ -74,7 +74,7 @@ class PilesGame(Game):
         assert isinstance(deal, PilesDeal)
         return encoding.observe(deal, seat)
 
-    def score(self, cards: object, options: Options) -> Count:
+    def score(self, cards: object, options: Options) -> DealScore:
         seats = self.check_seats(len(read_list(cards, "/hands")), "/hands")
         rules = self.rules(self.options_in_force(options, seats, "/options"))
         return score_hands(read_hands(cards, "/hands", rules.pack()), rules.costs)

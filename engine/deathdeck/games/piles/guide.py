@@ -25,13 +25,13 @@ def tips(rules: PileRules, target: int) -> list[Tip]:
     return [
         Tip("deal", "D2", phrase("Everyone is dealt {cards} cards.", cards=rules.hand_size)),
         Tip("goal", "D3", goal),
-        *_of_cards(rules),
+        *_card_tips(rules),
         Tip("knock", "D14", knock),
         Tip("score", "D17", score),
     ]
 
 
-def _of_cards(rules: PileRules) -> list[Tip]:
+def _card_tips(rules: PileRules) -> list[Tip]:
     two = phrase("The next player takes 2 cards, or adds another Two.")
     four = phrase("The next player takes 4 cards, or makes it 16 with another 4♠.")
     joker = phrase(
@@ -43,7 +43,7 @@ def _of_cards(rules: PileRules) -> list[Tip]:
     if rules.aces_refill:
         ace = phrase("An Ace skips the next player. Aces on all piles refill the stock.")
     cover = phrase("Cover a Jack or King at once with a card that fits it.")
-    told = [
+    card_tips = [
         Tip("two", "D7", two, ("2",)),
         Tip("four", "D8", four, ("4S",)),
         Tip("joker", "D9", joker, ("XX",)),
@@ -53,5 +53,5 @@ def _of_cards(rules: PileRules) -> list[Tip]:
         Tip("ace", "D13", ace, ("A",)),
     ]
     if rules.hands_pass:
-        told.append(Tip("three", "T3", phrase("Every hand passes to the right."), ("3D",)))
-    return told
+        card_tips.append(Tip("three", "T3", phrase("Every hand passes to the right."), ("3D",)))
+    return card_tips

@@ -15,7 +15,7 @@ from deathdeck.games.piles.rules import (
     accepted_on,
 )
 from deathdeck.games.piles.score import score_hands
-from deathdeck.types import Count, Knock, PilesTable
+from deathdeck.types import DealScore, Knock, PilesTable
 
 NO_KNOCK: Final = 0
 KNOCKED: Final = 1
@@ -61,13 +61,15 @@ class Layout(Deal):
         self.sizes.append(len(hand))
         self.knocks.append(knock)
 
-    def add_pile(self, cards: list[int], suit: int, penalty: int, owed_to: int, dead: bool) -> None:
+    def add_pile(
+        self, cards: list[int], suit: int, penalty: int, penalty_from: int, dead: bool
+    ) -> None:
         if not dead:
             self.live |= BITS[len(self.piles)]
         self.piles.append(cards)
         self.suits.append(suit)
         self.penalties.append(penalty)
-        self.penalty_from.append(owed_to)
+        self.penalty_from.append(penalty_from)
         self.accepts.append(0 if dead else accepted_on(cards[-1], suit, penalty))
 
     def hand(self, seat: int) -> list[int]:
@@ -111,6 +113,6 @@ class Layout(Deal):
                 points[seat] += self.counts[seat][card] * costs[card]
         return points
 
-    def score(self) -> Count:
+    def score(self) -> DealScore:
         hands = [[(card, NAMES[card]) for card in self.hand(seat)] for seat in range(self.seats)]
         return score_hands(hands, self.rules.costs)

@@ -1,4 +1,4 @@
-"""Lists that the rules of play index in place of working things out."""
+"""Lookup tables for the rules of play."""
 
 from typing import Final
 

@@ -38,7 +38,7 @@ def read_piles(rules: PileRules, position: Mapping[str, object], pointer: str) -
         "No pile is open and the seat on turn has no knock to choose, so it has no move.",
     )
     require(
-        deal.cover < 0 or not deal.cover_is_hopeless(),
+        deal.cover < 0 or not deal.cannot_cover(),
         f"{at}/cover",
         "With no cover in hand and no stock, this card would already have been left bare.",
     )
@@ -106,12 +106,18 @@ def _read_pile(value: object, at: str, pack: Pack, seats: int) -> Pile:
     else:
         require(not penalty, f"{at}/penalty", "Only a Two or the 4S on top gives a penalty.")
 
-    owed_to = None
+    penalty_from = None
     if pile["penalty_from"] is not None:
-        owed_to = read_index(pile["penalty_from"], f"{at}/penalty_from", seats, "seat")
+        penalty_from = read_index(pile["penalty_from"], f"{at}/penalty_from", seats, "seat")
     require(
-        (owed_to is None) == (penalty == 0),
+        (penalty_from is None) == (penalty == 0),
         f"{at}/penalty_from",
         "Must be a seat when there is a penalty, and null when there is none.",
     )
-    return {"cards": cards, "suit": suit, "penalty": penalty, "penalty_from": owed_to, "dead": dead}
+    return {
+        "cards": cards,
+        "suit": suit,
+        "penalty": penalty,
+        "penalty_from": penalty_from,
+        "dead": dead,
+    }

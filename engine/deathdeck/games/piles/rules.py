@@ -1,4 +1,4 @@
-"""All in which the variants of this family differ, and what a pile accepts."""
+"""The settings in which this family's variants differ, and the cards that a pile accepts."""
 
 from collections.abc import Mapping
 from functools import lru_cache

@@ -1,17 +1,17 @@
-"""D17 and H4: what the cards left in a hand cost."""
+"""Scores the cards left in a hand (D17, H4)."""
 
 from collections.abc import Mapping
 from typing import Final
 
 from deathdeck.cards import NAMES, RANK_OF, RANKS, Pack, read_rank
 from deathdeck.phrases import phrase
-from deathdeck.types import Count, SeatScore
+from deathdeck.types import DealScore, SeatScore
 from deathdeck.validation import read_list, require
 
 USUAL_POINTS: Final = {"ace": 1, "two": 20, "court": 10, "joker": 50}
 Costs = tuple[int, ...]
-"""By card."""
-Left = tuple[int, str]
+"""The points that each card costs."""
+HandCard = tuple[int, str]
 """A card, and how it is written."""
 
 
@@ -23,7 +23,7 @@ def costs_with(card_points: Mapping[str, int]) -> Costs:
 COSTS: Final = costs_with({})
 
 
-def score_hands(hands: list[list[Left]], costs: Costs) -> Count:
+def score_hands(hands: list[list[HandCard]], costs: Costs) -> DealScore:
     points = [sum(costs[card] for card, _ in hand) for hand in hands]
     breakdown: list[SeatScore] = [
         {
@@ -36,9 +36,9 @@ def score_hands(hands: list[list[Left]], costs: Costs) -> Count:
     return {"points": points, "changes": points.copy(), "breakdown": breakdown}
 
 
-def read_hands(value: object, pointer: str, cards: list[int]) -> list[list[Left]]:
-    """Suits do not count, so a card may be its rank alone."""
-    pack, hands = Pack(cards), list[list[Left]]()
+def read_hands(value: object, pointer: str, cards: list[int]) -> list[list[HandCard]]:
+    """Validate hands for scoring. Suits do not count, so a card may be its rank alone."""
+    pack, hands = Pack(cards), list[list[HandCard]]()
     of_a_rank, seen = 4 * cards.count(0), [0] * len(RANKS)
     for seat, listed in enumerate(read_list(value, pointer)):
         hands.append([])

@@ -1,4 +1,4 @@
-"""The two ways to start: by dealing, or from a position."""
+"""Starts a deal, by dealing or from a position."""
 
 from deathdeck.bits import mask_of
 from deathdeck.cards import JOKER, NAMES, SUITS, names, numbers
@@ -38,7 +38,7 @@ def deal_piles(
 
 
 def load_piles(rules: PileRules, position: Position, key: bytes) -> PilesDeal:
-    """Trusts the position: it is the engine's own, or has been through `read_piles`."""
+    """Build a deal from a position that is the engine's own, or has passed `read_piles`."""
     table, hands = position["table"], position["hands"]
     assert table["kind"] == "piles"
     deal = PilesDeal(rules, len(hands), numbers(position["stock"][::-1]), table["turn"], key)
@@ -46,8 +46,8 @@ def load_piles(rules: PileRules, position: Position, key: bytes) -> PilesDeal:
         deal.add_seat(numbers(hand), KNOCK_NAMES.index(knock))
     for pile in table["piles"]:
         suit = -1 if pile["suit"] is None else SUITS.index(pile["suit"])
-        owed_to = -1 if pile["penalty_from"] is None else pile["penalty_from"]
-        deal.add_pile(numbers(pile["cards"]), suit, pile["penalty"], owed_to, pile["dead"])
+        penalty_from = -1 if pile["penalty_from"] is None else pile["penalty_from"]
+        deal.add_pile(numbers(pile["cards"]), suit, pile["penalty"], penalty_from, pile["dead"])
     deal.open = mask_of(table["open"])
     deal.cover = -1 if table["cover"] is None else table["cover"]
     deal.direction, deal.skip = table["direction"], table["skip"]

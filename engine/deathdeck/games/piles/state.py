@@ -52,12 +52,12 @@ def _played(seat: int, card: int, pile: int, choice: int) -> Played:
 class PilesDeal(Layout):
     def __reduce__(self) -> tuple[object, ...]:
         # A compiled class cannot be unpickled without a call to `__init__`.
-        made_from = (self.rules, self.seats, self.stock, self.turn, self.key)
-        return PilesDeal, made_from, self.__getstate__()
+        arguments = (self.rules, self.seats, self.stock, self.turn, self.key)
+        return PilesDeal, arguments, self.__getstate__()
 
     def copy(self) -> "PilesDeal":
         counts, piles = [row.copy() for row in self.counts], [pile.copy() for pile in self.piles]
-        return self._twin(self.stock.copy(), counts, piles)
+        return self._copy_with(self.stock.copy(), counts, piles)
 
     def after(self, move: int) -> "PilesDeal":
         """For search: a state with the move made, which may share its cards with this one."""
@@ -67,30 +67,30 @@ class PilesDeal(Layout):
             or card == JOKER
             or (self.rules.aces_refill and RANK_OF[card] == ACE)
         ):
-            twin = self.copy()
+            clone = self.copy()
         else:
-            twin = self._twin(self.stock, self.counts.copy(), self.piles.copy())
-            twin.counts[self.turn] = self.counts[self.turn].copy()
-            twin.piles[move_pile(move)] = self.piles[move_pile(move)].copy()
-        twin.apply(self.turn, move)
-        return twin
+            clone = self._copy_with(self.stock, self.counts.copy(), self.piles.copy())
+            clone.counts[self.turn] = self.counts[self.turn].copy()
+            clone.piles[move_pile(move)] = self.piles[move_pile(move)].copy()
+        clone.apply(self.turn, move)
+        return clone
 
-    def _twin(
+    def _copy_with(
         self, stock: list[int], counts: list[list[int]], piles: list[list[int]]
     ) -> "PilesDeal":
-        twin = PilesDeal(self.rules, self.seats, stock, self.turn, self.key)
-        twin.moves, twin.ending, twin.ended_by = self.moves, self.ending, self.ended_by
-        twin.counts, twin.piles = counts, piles
-        twin.held = self.held.copy()
-        twin.sizes = self.sizes.copy()
-        twin.knocks = self.knocks.copy()
-        twin.suits = self.suits.copy()
-        twin.penalties = self.penalties.copy()
-        twin.penalty_from = self.penalty_from.copy()
-        twin.accepts = self.accepts.copy()
-        twin.live, twin.open, twin.cover = self.live, self.open, self.cover
-        twin.direction, twin.skip, twin.idle_turns = self.direction, self.skip, self.idle_turns
-        return twin
+        clone = PilesDeal(self.rules, self.seats, stock, self.turn, self.key)
+        clone.moves, clone.ending, clone.ended_by = self.moves, self.ending, self.ended_by
+        clone.counts, clone.piles = counts, piles
+        clone.held = self.held.copy()
+        clone.sizes = self.sizes.copy()
+        clone.knocks = self.knocks.copy()
+        clone.suits = self.suits.copy()
+        clone.penalties = self.penalties.copy()
+        clone.penalty_from = self.penalty_from.copy()
+        clone.accepts = self.accepts.copy()
+        clone.live, clone.open, clone.cover = self.live, self.open, self.cover
+        clone.direction, clone.skip, clone.idle_turns = self.direction, self.skip, self.idle_turns
+        return clone
 
     # What a seat may do
 
@@ -119,13 +119,13 @@ class PilesDeal(Layout):
             moves.append(LAY_DOWN)
         return moves
 
-    def owed(self) -> int:
-        """The piles that the seat on turn may serve next."""
+    def playable_piles(self) -> int:
+        """The mask of the piles that the seat on turn may play on next."""
         return self.open if self.cover < 0 else BITS[self.cover]
 
-    def wanted(self) -> int:
+    def playable_cards(self) -> int:
         wanted = 0
-        for pile in PILES_IN[self.owed()]:
+        for pile in PILES_IN[self.playable_piles()]:
             wanted |= self.accepts[pile]
         return wanted
 
@@ -136,14 +136,14 @@ class PilesDeal(Layout):
         return 0 < self.sizes[seat] <= self.rules.knock_limit and self.knocks[seat] != KNOCKED
 
     def spare_cards(self) -> int:
-        """How many H3 would shuffle into an empty stock."""
+        """Count the cards that a refill (H3) would shuffle into an empty stock."""
         spare = 0
         if self.rules.refill:
             for pile in PILES_IN[self.live]:
                 spare += len(self.piles[pile]) - 1
         return spare
 
-    def cover_is_hopeless(self) -> bool:
+    def cannot_cover(self) -> bool:
         if self.stock or self.spare_cards():
             return False
         return not self.held[self.turn] & self.accepts[self.cover]
@@ -168,22 +168,22 @@ class PilesDeal(Layout):
                 self.accepts[pile] = MATCHES[card]
             else:
                 self._take_effect(seat, card, pile, move_choice(move))
-            self._settle(seat, card)
+            self._after_move(seat, card)
         elif move == DRAW:
             self._draw(seat)
-            self._settle(seat, -1)
+            self._after_move(seat, -1)
         elif move in (PASS, KNOCK):
             self._knock_or_pass(seat, move == KNOCK)
         elif move == LAY_DOWN:
             self._end("laid_down", seat)
         else:
             self._take(seat, move_pile(move))
-            self._settle(seat, -1)
+            self._after_move(seat, -1)
         if self.moves >= MAX_MOVES and not self.ending:
             self.ending = "blocked"
 
     def _take_effect(self, seat: int, card: int, pile: int, choice: int) -> None:
-        rank, telling = RANK_OF[card], self.events is not None
+        rank, emitting = RANK_OF[card], self.events is not None
         if rank == JACK or rank == KING:  # noqa: SIM109 (no tuple to build)
             self.cover = pile
         else:
@@ -198,18 +198,18 @@ class PilesDeal(Layout):
             penalty = 16 if self.penalties[pile] else 4
         elif rank == ACE:
             self.skip += self.direction
-            if telling:
+            if emitting:
                 self.emit({"type": "skipped", "seat": (seat + self.skip) % self.seats})
         elif choice == REVERSE:
             self.direction = -self.direction
-            if telling:
+            if emitting:
                 self.emit({"type": "reversed", "seat": seat, "direction": self.direction})
         elif card == JOKER:
             self._kill(seat, pile)
         self.suits[pile] = suit
         if penalty or card == JOKER:
             self._set_penalty(pile, penalty, seat)
-            if penalty and telling:
+            if penalty and emitting:
                 self.emit(
                     {"type": "penalty_raised", "seat": seat, "pile": pile, "penalty": penalty}
                 )
@@ -225,15 +225,15 @@ class PilesDeal(Layout):
         self.live ^= BITS[pile]
         self.emit({"type": "pile_killed", "seat": seat, "pile": pile})
         if self.penalties[pile] == 16:
-            self._pay(seat, pile, 4)
+            self._draw_penalty(seat, pile, 4)
 
     def _take(self, seat: int, pile: int) -> None:
-        self._pay(seat, pile, self.penalties[pile])
+        self._draw_penalty(seat, pile, self.penalties[pile])
         self._set_penalty(pile, 0, seat)
         self.open ^= BITS[pile]
         self.idle_turns = 0
 
-    def _pay(self, seat: int, pile: int, penalty: int) -> None:
+    def _draw_penalty(self, seat: int, pile: int, penalty: int) -> None:
         if not self.stock:
             self._restock(seat)
         cards = [self._receive(seat) for _ in range(min(penalty, len(self.stock)))]
@@ -248,10 +248,10 @@ class PilesDeal(Layout):
                 }
             )
         if len(cards) < penalty and self.spare_cards():
-            self._pay(seat, pile, penalty - len(cards))
+            self._draw_penalty(seat, pile, penalty - len(cards))
 
     def _draw(self, seat: int) -> None:
-        wanted = self.wanted()
+        wanted = self.playable_cards()
         cards: list[int] = []
         if not self.stock:
             self._restock(seat)
@@ -284,9 +284,9 @@ class PilesDeal(Layout):
             self.knocks[seat] = NO_KNOCK
         return card
 
-    def _settle(self, seat: int, played: int) -> None:
-        """What follows a play, a draw or a take, in the order that the rules give."""
-        if self.cover >= 0 and self.cover_is_hopeless():
+    def _after_move(self, seat: int, played: int) -> None:
+        """Apply what follows a play, a draw or a take, in the order that the rules give."""
+        if self.cover >= 0 and self.cannot_cover():
             self.emit({"type": "left_bare", "seat": seat, "pile": self.cover})
             self.open ^= BITS[self.cover]
             self.cover = -1

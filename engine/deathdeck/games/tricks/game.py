@@ -1,4 +1,4 @@
-"""The family as the rest of the engine sees it."""
+"""This family's implementation of `Game`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from deathdeck.games.tricks.setup import deal_tricks, load_tricks
 from deathdeck.games.tricks.state import TricksDeal
 from deathdeck.guide import Tip
 from deathdeck.moves import Attempt
-from deathdeck.types import Count, Event, Options, Position
+from deathdeck.types import DealScore, Event, Options, Position
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class TricksGame(Game):
         assert isinstance(deal, TricksDeal)
         return encoding.observe(deal, seat)
 
-    def score(self, cards: object, options: Options) -> Count:
+    def score(self, cards: object, options: Options) -> DealScore:
         won = read_won(cards, "/won", Pack(PACK))
         check_sizes(won, "/won")
         return score_tricks(

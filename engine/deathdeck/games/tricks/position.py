@@ -49,7 +49,7 @@ def read_won(value: object, at: str, pack: Pack) -> list[list[list[str]]]:
 
 
 def check_sizes(won: list[list[list[str]]], at: str) -> None:
-    """L6: a whole deal has nine tricks of four cards, and one of two."""
+    """Refuse more than a deal's nine tricks of four cards and one of two (L6)."""
     left = {4: 9, 2: 1}
     for seat, tricks in enumerate(won):
         for n, trick in enumerate(tricks):

@@ -6,7 +6,7 @@ from typing import Any, Final, NamedTuple
 
 from deathdeck.bits import BITS, has_bit, mask_of
 from deathdeck.cards import CARDS, RANK_OF, SUIT_OF, TEN, names
-from deathdeck.types import Count, ScoreItem, SeatScore
+from deathdeck.types import DealScore, ScoreItem, SeatScore
 
 SEATS: Final = 4
 STARTING_MARKS: Final = 5
@@ -36,7 +36,7 @@ _VALUE_KEYS: Final[list[int]] = [5**value for value in VALUES]
 _SUIT_BITS: Final[list[int]] = [
     _ALL_SUITS if card == ANGEL else BITS[SUIT_OF[card]] for card in range(52)
 ]
-_HELD: Final[dict[int, int]] = {}
+_COMBINATION_CACHE: Final[dict[int, int]] = {}
 """By a trick's values and whether it is one suit, which is all that its combinations depend on."""
 
 
@@ -64,8 +64,8 @@ def _payouts(pays: tuple[int, ...]) -> Payouts:
     return Payouts(bonuses, combinations, pays[-1])
 
 
-def _rows(cards: list[int]) -> int:
-    """The mask of what four cards hold, with no Angel among them."""
+def _find_combinations(cards: list[int]) -> int:
+    """Return the mask of the rows of COMBINATIONS that four cards make, with no Angel."""
     ranks = sorted(RANK_OF[card] for card in cards)
     kinds = len(set(ranks))
     flush = len({SUIT_OF[card] for card in cards}) == 1
@@ -76,16 +76,16 @@ def _rows(cards: list[int]) -> int:
     return mask_of([row for row, holds in enumerate(made) if holds])
 
 
-def _rows_with_the_angel(trick: list[int]) -> int:
+def _find_combinations_with_angel(trick: list[int]) -> int:
     others = [card for card in trick if card != ANGEL]
     # Only a flush cares about the Angel's suit, and that needs the suit of any other card.
     suit, held = SUIT_OF[others[0]], 0
     for rank in range(TEN + 1):
-        held |= _rows([*others, suit * 13 + rank])
+        held |= _find_combinations([*others, suit * 13 + rank])
     return held
 
 
-def _held_by(trick: list[int]) -> int:
+def _combinations_in(trick: list[int]) -> int:
     if len(trick) < SEATS:
         return 0
     key, suits = 0, _ALL_SUITS
@@ -94,9 +94,11 @@ def _held_by(trick: list[int]) -> int:
         suits &= _SUIT_BITS[card]
     if suits:
         key = -key
-    if key not in _HELD:
-        _HELD[key] = _rows_with_the_angel(trick) if ANGEL in trick else _rows(trick)
-    return _HELD[key]
+    if key not in _COMBINATION_CACHE:
+        _COMBINATION_CACHE[key] = (
+            _find_combinations_with_angel(trick) if ANGEL in trick else _find_combinations(trick)
+        )
+    return _COMBINATION_CACHE[key]
 
 
 def sure_bonus(part: list[int], paid: Payouts) -> int:
@@ -107,14 +109,14 @@ def sure_bonus(part: list[int], paid: Payouts) -> int:
 
 
 def trick_points(trick: list[int], paid: Payouts) -> int:
-    points = paid.bonuses[_held_by(trick)]
+    points = paid.bonuses[_combinations_in(trick)]
     for card in trick:
         points += VALUES[card]
     return points
 
 
 def score_trick(trick: list[int], paid: Payouts) -> ScoreItem:
-    held = _held_by(trick)
+    held = _combinations_in(trick)
     return {
         "cards": names(trick),
         "points": trick_points(trick, paid),
@@ -128,7 +130,7 @@ def mark_changes(points: list[int]) -> list[int]:
     return [(mine == most) - (mine == fewest) for mine in points]
 
 
-def score_tricks(won: list[list[list[int]]], paid: Payouts) -> Count:
+def score_tricks(won: list[list[list[int]]], paid: Payouts) -> DealScore:
     items = [[score_trick(trick, paid) for trick in tricks] for tricks in won]
     points = [sum(item["points"] for item in mine) for mine in items]
     breakdown: list[SeatScore] = [

@@ -1,4 +1,4 @@
-"""The two ways to start: by dealing, or from a position."""
+"""Starts a deal, by dealing or from a position."""
 
 from deathdeck.cards import CARDS, names, numbers
 from deathdeck.games.tricks.score import PACK, SEATS, payouts
@@ -30,7 +30,7 @@ def deal_tricks(
 
 
 def load_tricks(options: Options, position: Position) -> TricksDeal:
-    """Trusts the position: it is the engine's own, or has been through `read_tricks`."""
+    """Build a deal from a position that is the engine's own, or has passed `read_tricks`."""
     table = position["table"]
     assert table["kind"] == "tricks"
     hands = [numbers(hand) for hand in position["hands"]]

@@ -15,7 +15,7 @@ from deathdeck.games.tricks.score import (
     trick_points,
 )
 from deathdeck.moves import FIRST_NON_PLAY, encode, move_card
-from deathdeck.types import Count, Standing, TricksTable
+from deathdeck.types import DealScore, Standing, TricksTable
 
 PLAY: Final = encode("play", 0)
 DISCARD: Final = encode("discard", 0)
@@ -39,15 +39,15 @@ class TricksDeal(Deal):
         return TricksDeal, (self.hands, self.stock, self.turn, self.paid), self.__getstate__()
 
     def copy(self) -> "TricksDeal":
-        twin = TricksDeal(
+        clone = TricksDeal(
             [hand.copy() for hand in self.hands], self.stock.copy(), self.turn, self.paid
         )
-        twin.moves, twin.ending = self.moves, self.ending
-        twin.discards = self.discards.copy()
-        twin.trick = self.trick.copy()
-        twin.trick_seats = self.trick_seats.copy()
-        twin.taken = self.taken.copy()
-        return twin
+        clone.moves, clone.ending = self.moves, self.ending
+        clone.discards = self.discards.copy()
+        clone.trick = self.trick.copy()
+        clone.trick_seats = self.trick_seats.copy()
+        clone.taken = self.taken.copy()
+        return clone
 
     def discarding(self) -> bool:
         return len(self.discards) < SEATS
@@ -81,9 +81,9 @@ class TricksDeal(Deal):
             self.turn = (seat + 1) % SEATS
             return
         leader, lowest = seat, 99
-        for who, thrown in self.discards:
-            if thrown not in (DEVIL, ANGEL) and VALUES[thrown] < lowest:
-                leader, lowest = who, VALUES[thrown]
+        for who, discarded in self.discards:
+            if discarded not in (DEVIL, ANGEL) and VALUES[discarded] < lowest:
+                leader, lowest = who, VALUES[discarded]
         self._lead(leader)
 
     def _play(self, seat: int, card: int) -> None:
@@ -165,7 +165,7 @@ class TricksDeal(Deal):
         }
 
     def standings(self, seats: list[Standing]) -> list[Standing]:
-        """Tricks are won face up."""
+        """Add each seat's trick points, which are public since tricks are won face up."""
         for standing, points in zip(seats, self.points(), strict=True):
             standing["trick_points"] = points
         return seats
@@ -176,5 +176,5 @@ class TricksDeal(Deal):
             points[winner] += trick_points(trick, self.paid)
         return points
 
-    def score(self) -> Count:
+    def score(self) -> DealScore:
         return score_tricks(self.won(), self.paid)

@@ -241,7 +241,7 @@ class SeatScore(Answer):
     )
 
 
-class _Count(Answer):
+class _DealScore(Answer):
     points = fields.List(
         fields.Integer(), required=True, metadata={"description": "Each seat's points in the deal."}
     )
@@ -257,7 +257,7 @@ class _Count(Answer):
     )
 
 
-class Score(_Count):
+class Score(_DealScore):
     """The count of one deal. The rest comes if the request had `totals` or `deal`."""
 
     totals = fields.List(fields.Integer(), metadata={"description": "The totals after this deal."})
@@ -267,7 +267,7 @@ class Score(_Count):
     )
 
 
-class Result(_Count):
+class Result(_DealScore):
     """How a deal ended, and its count."""
 
     reason = fields.String(
