@@ -20,16 +20,16 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # takes unchecked input, its type must be `object` or a protocol.
 HOT_MODULES = [
     "bits",
-    "bots/chance",
     "bots/meter",
     "bots/network",
     "bots/piles/beliefs",
-    "bots/piles/ending",
+    "bots/piles/endgame",
     "bots/piles/features",
     "bots/piles/memory",
-    "bots/piles/outlook",
     "bots/piles/plan",
     "bots/piles/stakes",
+    "bots/piles/turn",
+    "bots/shuffle",
     "bots/tricks/beliefs",
     "bots/tricks/features",
     "bots/tricks/habits",
@@ -51,7 +51,7 @@ HOT_MODULES = [
     "shuffle",
     "state",
 ]
-MOST_SECONDS = 600
+MAX_SECONDS = 600
 
 COMPILE = """
 import sys
@@ -61,7 +61,7 @@ from setuptools import setup
 modules = mypycify(sys.argv[1:], opt_level="2", debug_level="0", group_name="deathdeck._native")
 setup(name="deathdeck", packages=[], ext_modules=modules, script_args=["build_ext", "--inplace"])
 """
-TRY_OUT = """
+SMOKE_TEST = """
 from random import Random
 from deathdeck import Match
 from deathdeck.bots import LEVELS, Budget
@@ -87,14 +87,14 @@ def compile_engine(engine: Path, folder: Path) -> list[Path]:
     package = folder / "deathdeck"
     shutil.copytree(engine / "deathdeck", package, ignore=shutil.ignore_patterns("__pycache__"))
     sources = [f"deathdeck/{module}.py" for module in HOT_MODULES]
-    for script in ([COMPILE, *sources], [TRY_OUT]):
+    for script in ([COMPILE, *sources], [SMOKE_TEST]):
         subprocess.run(
             [sys.executable, "-c", *script],
             cwd=folder,
             check=True,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            timeout=MOST_SECONDS,
+            timeout=MAX_SECONDS,
         )
     return sorted(package.rglob("*" + sysconfig.get_config_var("EXT_SUFFIX")))
 
@@ -117,8 +117,8 @@ class CompileHook(BuildHookInterface):
             extensions = compile_engine(Path(self.root, "engine"), folder)
         except (OSError, subprocess.SubprocessError) as error:
             output = getattr(error, "output", None)
-            said = output.decode(errors="replace")[-2000:] if output else error
-            self.app.display_warning(f"The engine stays pure Python: compiling failed.\n{said}")
+            details = output.decode(errors="replace")[-2000:] if output else error
+            self.app.display_warning(f"The engine stays pure Python: compiling failed.\n{details}")
             return
         for extension in extensions:
             build_data["force_include"][str(extension)] = extension.relative_to(folder).as_posix()

@@ -9,10 +9,10 @@ import pytest
 
 from deathdeck import IllegalMove, Match, State, referee, visible_events
 from deathdeck.bots import LEVELS, Budget
-from deathdeck.bots.piles.beliefs import believe
+from deathdeck.bots.piles.beliefs import infer_beliefs
 from deathdeck.bots.review import candidates
 from deathdeck.bots.tricks import beliefs as tricks_beliefs
-from deathdeck.bots.tricks.heuristics import THRIFTY
+from deathdeck.bots.tricks.heuristics import GREEDY
 from deathdeck.cards import CARDS, NAMES, names
 from tests.support.positions import piles, play
 from tests.support.random_play import states, usual_move
@@ -109,7 +109,7 @@ def fitting(table):
     return cards
 
 
-def note(facts, event, table, watcher):
+def note(facts, event, table, tracker):
     """Add what an event proves. `table` is the one before its move."""
     hand = facts[event["seat"] or 0]
     if event["type"] == "played":
@@ -125,9 +125,9 @@ def note(facts, event, table, watcher):
         hand.lacks.append(Lack(fitting(table)))
     elif event["type"] == "hands_passed":
         facts.insert(0, facts.pop())
-    if event["seat"] == watcher and event["type"] in ("dealt", "hand_received"):
+    if event["seat"] == tracker and event["type"] in ("dealt", "hand_received"):
         hand.held = Counter(event["cards"])
-    elif event["seat"] == watcher and event["type"] in ("drew", "took"):
+    elif event["seat"] == tracker and event["type"] in ("drew", "took"):
         hand.held.update(event["cards"])
 
 
@@ -152,7 +152,7 @@ def test_sampled_hands_agree_with_all_that_the_seat_has_seen(game, seats, option
             table = view["table"]
             if match.turn != 0:
                 continue
-            beliefs, truth = believe(view, seen), match.position()
+            beliefs, truth = infer_beliefs(view, seen), match.position()
             world = State.sample(view, seen, random).position()
             assert (world["table"], world["hands"][0]) == (table, view["you"]["hand"])
             assert list(map(len, world["hands"])) == list(map(len, truth["hands"]))
@@ -163,7 +163,7 @@ def test_sampled_hands_agree_with_all_that_the_seat_has_seen(game, seats, option
                 for lack in known.lacks:
                     assert sum(card in lack.cards for card in hand) <= lack.at_most
                     binding["lacks"] += lack.at_most == 0
-            for odds, hand in list(zip(beliefs.rivals(), truth["hands"], strict=True))[1:]:
+            for odds, hand in list(zip(beliefs.opponents(), truth["hands"], strict=True))[1:]:
                 assert all(odds.absent[CARDS[card]] < 1 for card in hand), "ruled out the truth"
     assert binding["lacks"] > 20
     assert bool(binding["held"]) == (game == "triple-death")
@@ -179,7 +179,7 @@ def test_cards_that_all_aces_returned_are_sampled_in_the_stock():
     hands = [" ".join(rest[seat:160:4] + run * (seat == 0)) for seat in range(4)]
     opening = piles(*hands, on=on, stock=" ".join(rest[160:]))
     match, events = replay("triple-death", opening, [(0, play(card, 0)) for card in run])
-    beliefs, random = believe(match.view(0), visible_events(events, 0)), Random(0)
+    beliefs, random = infer_beliefs(match.view(0), visible_events(events, 0)), Random(0)
     for _ in range(10):
         assert names(beliefs.sample(random).stock).count("JH") == 4
 
@@ -190,8 +190,8 @@ def test_sampled_hands_in_life_after_death_hold_only_unseen_cards():
         events += news
         if (seat := match.turn) is not None:
             truth = match.position()
-            beliefs = tricks_beliefs.believe(match.view(seat), visible_events(events, seat))
-            world = beliefs.sample(random, [THRIFTY] * 4).position({})
+            beliefs = tricks_beliefs.infer_beliefs(match.view(seat), visible_events(events, seat))
+            world = beliefs.sample(random, [GREEDY] * 4).position({})
             assert world["hands"][seat] == truth["hands"][seat]
             assert list(map(len, world["hands"])) == list(map(len, truth["hands"]))
             assert every_card(world) == every_card(truth)
@@ -205,7 +205,7 @@ def test_a_seat_that_has_just_drawn_is_sampled_with_a_card_that_fits():
     for match, news in states("death-joker", 3, {"hand_size": 4}, 1):
         events += news
         if news[-1]["type"] == "drew" and match.view()["stock_count"]:
-            watcher, draws = (match.turn + 1) % 3, draws + 1
-            state = State.sample(match.view(watcher), visible_events(events, watcher), random)
+            tracker, draws = (match.turn + 1) % 3, draws + 1
+            state = State.sample(match.view(tracker), visible_events(events, tracker), random)
             assert state.move(state.legal_actions()[0])["type"] == "play"
     assert draws >= 3

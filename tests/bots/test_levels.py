@@ -9,7 +9,7 @@ import pytest
 from deathdeck import Match, referee, visible_events
 from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.levels import think
-from deathdeck.bots.meter import DEFAULT_ITERATIONS, LEAST_ITERATIONS, Meter
+from deathdeck.bots.meter import DEFAULT_ITERATIONS, MIN_ITERATIONS, Meter
 from deathdeck.cards import NAMES
 from deathdeck.games import GAMES
 from deathdeck.moves import read_move
@@ -73,7 +73,7 @@ def test_hard_stops_when_either_limit_is_met(game):
         return meter.used
 
     looks = count()
-    assert LEAST_ITERATIONS <= used(Budget(out_of_time=lambda: True)) < LEAST_ITERATIONS + 40
+    assert MIN_ITERATIONS <= used(Budget(out_of_time=lambda: True)) < MIN_ITERATIONS + 40
     assert used(Budget(10_000, lambda: next(looks) >= 5)) < 100
     assert 100 <= used(Budget(100, lambda: False)) < 140
     assert used(Budget()) == used(Budget(DEFAULT_ITERATIONS)) > used(Budget(100))

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from deathdeck.bots.network import Network, shipped
+from deathdeck.bots.network import Network, load_network
 from deathdeck_service.arena.training.piles import play_piles
 from deathdeck_service.arena.training.self_play import play_deals
 from deathdeck_service.arena.training.tricks import play_tricks
@@ -20,33 +20,35 @@ PLAYS = {
 
 
 def judged_by(network, positions):
-    weighed = [network.weigh(list(position)) for position in positions]
-    return [[network.worth(one, 0.0), network.worth(one, 1.0), 0.5] for one in weighed]
+    sums = [network.accumulate(list(position)) for position in positions]
+    return [[network.evaluate(one, 0.0), network.evaluate(one, 1.0), 0.5] for one in sums]
 
 
 @pytest.mark.parametrize("name", PLAYS)
 def test_self_play_repeats_and_has_the_features_of_the_shipped_weights(name):
-    judge = partial(judged_by, shipped(name))
-    runs, again = (play_deals(PLAYS[name], 2, Random(1), judge, judge) for _ in range(2))
-    assert runs == again
-    assert {len(row) for run in runs for row in run.positions} == {len(shipped(name)._knots)}
+    judge = partial(judged_by, load_network(name))
+    trajectories, again = (play_deals(PLAYS[name], 2, Random(1), judge, judge) for _ in range(2))
+    assert trajectories == again
+    assert {len(row) for trajectory in trajectories for row in trajectory.positions} == {
+        len(load_network(name)._knots)
+    }
 
 
 @pytest.mark.slow
 def test_a_seed_fixes_the_weights_and_the_engine_reads_them_as_they_were_fitted(tmp_path):
     pytest.importorskip("torch")
     from deathdeck_service.arena.training.learner import Learner
-    from deathdeck_service.arena.training.model import answer
+    from deathdeck_service.arena.training.model import predict_rows
 
     for name in ("first", "second"):
         learner = Learner(play_tricks, Random(0))
         learner.learn(2, tmp_path / name)
     assert (tmp_path / "first").read_text() == (tmp_path / "second").read_text()
     network = Network(json.loads((tmp_path / "first").read_text()))
-    fitted = partial(answer, learner._inputs, learner._steady.module)
-    heir = Learner(play_tricks, Random(0), (tmp_path / "first").read_text())
+    fitted = partial(predict_rows, learner._inputs, learner._averaged.module)
+    successor = Learner(play_tricks, Random(0), (tmp_path / "first").read_text())
     positions = play_deals(play_tricks, 1, Random(1), fitted, fitted)[0].positions
     for ours, theirs in zip(judged_by(network, positions), fitted(positions), strict=True):
         assert ours[:2] == pytest.approx(theirs[:2], abs=0.005)
-    inherited = answer(heir._inputs, heir._layers, positions)
+    inherited = predict_rows(successor._inputs, successor._layers, positions)
     assert inherited[-1][:2] == pytest.approx(fitted(positions)[-1][:2], abs=0.005)

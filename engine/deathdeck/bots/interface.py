@@ -20,11 +20,11 @@ class Budget:
 
 
 class Appraisal(NamedTuple):
-    """Each legal move's chance to win the deal, as one of the networks has it."""
+    """Each legal move's chance to win the deal, as one of the networks estimates it."""
 
     network: str
     chances: dict[int, list[float]]
-    """One for each sampled deal, in the same order for all moves; or one in all, if none count."""
+    """One for each sampled deal, in the same order for all moves, or one, if nothing is sampled."""
 
 
 Bot = Callable[[SeatView, list[Event], Random, Budget], Move]

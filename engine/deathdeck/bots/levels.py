@@ -20,9 +20,9 @@ from deathdeck.types import Event, Move, SeatView
 
 
 class Strategy(NamedTuple):
-    """The first two are called only when there is more than one legal move."""
+    """A family's bots. `choose` and `search` are called only with more than one legal move."""
 
-    judge: Callable[[SeatView, Random], Move]
+    choose: Callable[[SeatView, Random], Move]
     search: Callable[[SeatView, list[Event], Random, Meter], int]
     appraise: Callable[[SeatView, list[Event], Random], Appraisal]
     sample: Callable[[SeatView, list[Event], Random], Deal]
@@ -30,10 +30,10 @@ class Strategy(NamedTuple):
 
 STRATEGIES = {
     "piles": Strategy(
-        piles_medium.judge, piles_hard.search, piles_appraise.appraise, piles_beliefs.sample
+        piles_medium.choose, piles_hard.search, piles_appraise.appraise, piles_beliefs.sample
     ),
     "tricks": Strategy(
-        tricks_medium.judge, tricks_hard.search, tricks_hard.appraise, tricks_beliefs.sample
+        tricks_medium.choose, tricks_hard.search, tricks_hard.appraise, tricks_beliefs.sample
     ),
 }
 """By the family's kind of table."""
@@ -45,7 +45,7 @@ def strategy_for(view: SeatView) -> Strategy:
 
 def medium(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:
     moves = view["you"]["legal_moves"]
-    return moves[0] if len(moves) == 1 else strategy_for(view).judge(view, random)
+    return moves[0] if len(moves) == 1 else strategy_for(view).choose(view, random)
 
 
 def hard(view: SeatView, events: list[Event], random: Random, budget: Budget) -> Move:

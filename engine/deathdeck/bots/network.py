@@ -1,4 +1,4 @@
-"""A small fitted network that turns a position's features into its prospects."""
+"""A small neural network that evaluates a position from its features."""
 
 import json
 import struct
@@ -12,7 +12,7 @@ SECOND_SCALE: Final = 1024
 """Weights are whole multiples of one over their scale, so every build computes the same sums."""
 
 
-def squash(odds: float) -> float:
+def sigmoid(odds: float) -> float:
     return 1.0 / (1.0 + exp(-max(-30.0, min(30.0, odds))))
 
 
@@ -20,8 +20,8 @@ def mix(win: float, safe: float, caution: float) -> float:
     return win + caution * (safe - win)
 
 
-class Lanes:
-    """A layer's units side by side in one long integer, so that one addition serves them all."""
+class VectorPacker:
+    """Packs a layer's units into one long integer, so that one addition adds them all."""
 
     def __init__(self, units: int, code: str) -> None:
         self._layout = struct.Struct(f"<{units}{code}")
@@ -48,8 +48,8 @@ class Network:
     def __init__(self, weights: dict[str, Any]) -> None:
         self._knots: list[list[int]] = weights["knots"]
         self._at_knots: list[list[list[int]]] = weights["first"]
-        self._first = Lanes(len(weights["first_biases"]), "h")
-        self._second = Lanes(len(weights["second_biases"]), "i")
+        self._first = VectorPacker(len(weights["first_biases"]), "h")
+        self._second = VectorPacker(len(weights["second_biases"]), "i")
         self._rows = [[0] * (knots[-1] + 1) for knots in self._knots]
         """By feature and value, each packed when it is first needed."""
         self._first_biases = self._first.pack(weights["first_biases"])
@@ -59,8 +59,8 @@ class Network:
         self._safe: list[int] = weights["outputs"][1]
         """Each has its bias last."""
 
-    def weigh(self, features: list[int], first: int = 0) -> int:
-        """What some features, numbered from `first`, add to the first layer. These sums add up."""
+    def accumulate(self, features: list[int], first: int = 0) -> int:
+        """Sum the first layer's rows for features numbered from `first`. Such sums can be added."""
         total, number = 0, first
         for value in features:
             if value:
@@ -82,10 +82,10 @@ class Network:
         self._rows[number][value] = self._first.pack(row)
         return self._rows[number][value]
 
-    def worth(self, weighed: int, caution: float) -> float:
-        """From 0 to 1: the two outputs, mixed from all winning (0) to all safety (1)."""
+    def evaluate(self, accumulator: int, caution: float) -> float:
+        """Return a value from 0 to 1: the win output at `caution` 0, and the safety one at 1."""
         total, rows = self._second_biases, self._second_rows
-        for unit, level in enumerate(self._first.unpack(self._first_biases + weighed)):
+        for unit, level in enumerate(self._first.unpack(self._first_biases + accumulator)):
             if level > 0:
                 total += level * rows[unit]
         to_win, to_safe, scale = self._win, self._safe, FIRST_SCALE * SECOND_SCALE
@@ -95,12 +95,12 @@ class Network:
                 win += level * to_win[unit]
                 safe += level * to_safe[unit]
         scale *= SECOND_SCALE
-        return mix(squash(win / scale), squash(safe / scale), caution)
+        return mix(sigmoid(win / scale), sigmoid(safe / scale), caution)
 
 
 @cache
-def shipped(name: str) -> Network:
-    """One of the networks in the package's `weights` folder."""
+def load_network(name: str) -> Network:
+    """Load one of the networks in the package's `weights` folder."""
     return Network(
         json.loads(files("deathdeck.bots").joinpath(f"weights/{name}.json").read_bytes())
     )

@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple, TypedDict
 
 from deathdeck.bots.levels import strategy_for
-from deathdeck.bots.network import squash
+from deathdeck.bots.network import sigmoid
 from deathdeck.moves import read_move, write_move
 from deathdeck.types import Event, Move, SeatView
 
@@ -20,12 +20,12 @@ class Calibration(NamedTuple):
     def __call__(self, chance: float) -> float:
         if chance <= 0 or chance >= 1:
             return chance
-        return squash(self.slope * log(chance / (1 - chance)) + self.shift)
+        return sigmoid(self.slope * log(chance / (1 - chance)) + self.shift)
 
 
 CALIBRATIONS = {"crowd": Calibration(1.34, -0.08), "tricks": Calibration(0.84, -0.36)}
 """From `python -m tests.bench.review --fit`. The other networks need none."""
-LEAST_LOSS = 0.02
+MIN_LOSS = 0.02
 """The networks' own noise: two searches of one position can differ by about this much."""
 
 
@@ -54,14 +54,14 @@ def _rounded(samples: list[float]) -> float:
 
 
 def candidates(view: SeatView, events: list[Event], random: Random) -> list[Candidate]:
-    """Best first."""
+    """List the legal moves with their chances, best first."""
     chances = _chances(view, events, random)
     ranked = sorted(chances, key=lambda move: -fmean(chances[move]))
     return [{"move": write_move(move), "chance": _rounded(chances[move])} for move in ranked]
 
 
 def judge(view: SeatView, events: list[Event], random: Random, move: Move) -> Judgement:
-    """A move is its own `best` unless another is better by more than the search's noise."""
+    """Compare a move with the best. It is its own `best` if the gap is within the noise."""
     chances, made = _chances(view, events, random), read_move(move).code()
     better = [other for other in chances if _clearly_better(chances[other], chances[made])]
     best = max(better, key=lambda other: fmean(chances[other]), default=made)
@@ -73,6 +73,6 @@ def judge(view: SeatView, events: list[Event], random: Random, move: Move) -> Ju
 def _clearly_better(one: list[float], other: list[float]) -> bool:
     size = max(len(one), len(other))
     gaps = [one[n % len(one)] - other[n % len(other)] for n in range(size)]
-    if fmean(gaps) <= LEAST_LOSS:
+    if fmean(gaps) <= MIN_LOSS:
         return False
     return size == 1 or fmean(gaps) > 2.5 * stdev(gaps) / sqrt(size)

@@ -25,7 +25,7 @@ from deathdeck_service.arena.programs import PREFIX, Program, ProgramFault, read
 
 MOVE_SECONDS = 10.0
 _PROGRAMS: dict[tuple[str, int], Program] = {}
-"""This process's own, by name and by place in the lineup."""
+"""The programs that this process started, by name and by place in the lineup."""
 
 
 class ArenaError(Exception):
@@ -113,7 +113,7 @@ def end_programs() -> None:
 
 
 def play_match(contest: Contest, number: int) -> Outcome:
-    """Matches come in rounds, one for each seat: the same cards, with the bots moved on a seat."""
+    """Play one match. A round has one for each seat: the same cards, with the bots rotated."""
     seats = len(contest.lineup)
     round_number, shift = divmod(number, seats)
     lineup = tuple(contest.lineup[(seat - shift) % seats] for seat in range(seats))
@@ -144,7 +144,9 @@ def play_match(contest: Contest, number: int) -> Outcome:
             try:
                 events += match.play(seat, move)
             except (IllegalMove, InvalidInput) as error:
-                raise ArenaError(f"{who} returned an illegal move, {move!r:.200}: {no}") from None
+                raise ArenaError(
+                    f"{who} returned an illegal move, {move!r:.200}: {error}"
+                ) from None
         assert match.last_result is not None
         outcome.points.append(match.last_result["points"])
         outcome.changes.append(match.last_result["changes"])

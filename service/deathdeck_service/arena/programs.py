@@ -12,8 +12,7 @@ from contextlib import suppress
 from deathdeck import Event, Move, SeatView
 
 PREFIX = "exec:"
-MOST_BYTES = 65_536
-"""Of an answer."""
+MAX_ANSWER_BYTES = 65_536
 
 
 class ProgramFault(Exception):
@@ -34,19 +33,19 @@ def read_command(name: str) -> list[str]:
 
 class Program:
     def __init__(self, name: str) -> None:
-        # The keeper ends its whole group once its input closes. So however this process ends,
+        # The watchdog kills its process group once its input closes. So however this process ends,
         # the program ends too, with whatever it has started.
-        keep = ["sh", "-c", "read _; kill -s KILL 0"]
-        self._keeper = subprocess.Popen(keep, stdin=subprocess.PIPE, process_group=0)
+        watch = ["sh", "-c", "read _; kill -s KILL 0"]
+        self._watchdog = subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0)
         try:
             self._process = subprocess.Popen(
                 read_command(name),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                process_group=self._keeper.pid,
+                process_group=self._watchdog.pid,
             )
         except OSError as error:
-            self._keeper.communicate()
+            self._watchdog.communicate()
             raise ProgramFault(f"cannot start: {error.strerror}.") from None
         assert self._process.stdin is not None
         assert self._process.stdout is not None
@@ -75,19 +74,19 @@ class Program:
                 )
             readable, writable, _ = select.select([self._output], writing, [], left)
             if readable:
-                answer += (more := os.read(self._output, MOST_BYTES))
+                answer += (more := os.read(self._output, MAX_ANSWER_BYTES))
                 if not more:
-                    raise self._gone()
-                if len(answer) > MOST_BYTES:
-                    raise ProgramFault(f"printed over {MOST_BYTES:,} bytes as one answer.")
+                    raise self._exit_fault()
+                if len(answer) > MAX_ANSWER_BYTES:
+                    raise ProgramFault(f"printed over {MAX_ANSWER_BYTES:,} bytes as one answer.")
             elif writable:
                 try:
                     unsent = unsent[os.write(self._input, unsent) :]
                 except BrokenPipeError:
-                    raise self._gone() from None
+                    raise self._exit_fault() from None
         return answer
 
-    def _gone(self) -> ProgramFault:
+    def _exit_fault(self) -> ProgramFault:
         try:
             code = self._process.wait(1)
         except subprocess.TimeoutExpired:
@@ -96,6 +95,6 @@ class Program:
         return ProgramFault(f"{how} without answering.")
 
     def close(self) -> None:
-        self._keeper.communicate()
+        self._watchdog.communicate()
         with self._process:
             self._process.kill()  # It may have left the group.

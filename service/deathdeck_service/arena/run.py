@@ -40,8 +40,8 @@ def run_contest(
     return outcomes
 
 
-def _end_with_the_arena() -> None:
-    """A pool's process would outlive an arena that is killed, and keep its programs running."""
+def _exit_with_parent() -> None:
+    """Make a pool's process exit when the arena is killed, so that its programs end too."""
 
     def wait() -> None:
         arena = multiprocessing.parent_process()
@@ -61,7 +61,7 @@ def _matches(contest: Contest, processes: int) -> Generator[Outcome, None, None]
             yield from (play_match(contest, number) for number in numbers)
         finally:
             end_programs()
-    pool = ProcessPoolExecutor(processes, initializer=_end_with_the_arena)
+    pool = ProcessPoolExecutor(processes, initializer=_exit_with_parent)
     try:
         ahead = deque(pool.submit(play_match, contest, next(numbers)) for _ in range(2 * processes))
         while True:

@@ -1,4 +1,4 @@
-"""A position as the numbers that the network judges. Only what one seat knows goes in.
+"""A position as the numbers that the network evaluates. Only what one seat knows goes in.
 
 Each is a whole number from 0 to 255. The weights were fitted to these lists, so any change here
 needs them to be fitted again.
@@ -8,7 +8,7 @@ from math import exp
 from typing import Final
 
 from deathdeck.bits import BITS, has_bit, has_one_bit, highest_bit, mask_of
-from deathdeck.bots.piles.beliefs import Rival
+from deathdeck.bots.piles.beliefs import Opponent
 from deathdeck.cards import ACE, EIGHT, JACK, JOKER, KING, RANK_MASKS, SUIT_MASKS, SUIT_OF, TEN, TWO
 from deathdeck.games.piles.layout import KNOCKED
 from deathdeck.games.piles.lookups import PILES_IN
@@ -16,7 +16,7 @@ from deathdeck.games.piles.rules import EIGHTS, FOUR_OF_SPADES, MATCHES, THREE_O
 from deathdeck.games.piles.state import PilesDeal
 
 HAND_FEATURES: Final = 26
-_SURE: Final = 50.0
+_CHANCE_STEPS: Final = 50.0
 """A chance is counted in this many steps."""
 _COURTS: Final[int] = RANK_MASKS[JACK] | RANK_MASKS[KING]
 _TWOS: Final[int] = RANK_MASKS[TWO]
@@ -58,7 +58,7 @@ def _copies_among(counts: list[int], cards: int) -> int:
 
 
 def _chance(chance: float) -> int:
-    return int(_SURE * chance + 0.5)
+    return int(_CHANCE_STEPS * chance + 0.5)
 
 
 def unseen_features(deal: PilesDeal, unseen: list[int]) -> list[int]:
@@ -77,8 +77,8 @@ def unseen_features(deal: PilesDeal, unseen: list[int]) -> list[int]:
 
 def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]:
     jokers, plain = counts[JOKER], held & _NO_EIGHTS
-    size, cost, uncovered, lonely, chained = jokers, jokers * costs[JOKER], 0, 0, 0
-    suits, ranks, bridges, fillers_in, attacks_in, courts_in = [0] * 4, 0, 0, 0, 0, 0
+    size, cost, uncovered, unmatched, chained = jokers, jokers * costs[JOKER], 0, 0, 0
+    suits, ranks, shared_ranks, fillers_in, attacks_in, courts_in = [0] * 4, 0, 0, 0, 0, 0
     rest = held & ~BITS[JOKER]
     while rest:
         card = highest_bit(rest)
@@ -88,16 +88,16 @@ def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]
         cost += copies * costs[card]
         if bit & plain:
             suits[_SUIT_OF[card]] += copies
-            mates = plain & _MATCHES[card] ^ (bit if copies == 1 else 0)
-            if not mates:
-                lonely += 1
+            matching = plain & _MATCHES[card] ^ (bit if copies == 1 else 0)
+            if not matching:
+                unmatched += 1
             if bit & _COURTS:
-                uncovered += 0 if mates & ~_COURTS else copies
-                chained += 1 if mates & _COURTS else 0
+                uncovered += 0 if matching & ~_COURTS else copies
+                chained += 1 if matching & _COURTS else 0
     for suit in range(4):
         cards = plain & _SUITS[suit]
         in_suit = _ranks_in(cards, suit)
-        bridges |= ranks & in_suit
+        shared_ranks |= ranks & in_suit
         ranks |= in_suit
         fillers_in += 1 if cards & ~(_COURTS | _ACES | _ATTACKS) else 0
         attacks_in += 1 if cards & (_ACES | _ATTACKS) else 0
@@ -119,14 +119,14 @@ def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]
         counts[FOUR_OF_SPADES],
         counts[THREE_OF_DIAMONDS],
         uncovered,
-        lonely,
+        unmatched,
         chained,
         suits[0],
         suits[1],
         suits[2],
         suits[3],
         _ONES[ranks],
-        _ONES[bridges],
+        _ONES[shared_ranks],
         suits.count(0) * (13 - _ONES[ranks]),
         fillers_in,
         attacks_in,
@@ -136,12 +136,12 @@ def hand_features(counts: list[int], held: int, costs: list[float]) -> list[int]
 
 
 def table_features(
-    deal: PilesDeal, me: int, rivals: list[Rival], unseen: list[int], points: float
+    deal: PilesDeal, me: int, opponents: list[Opponent], unseen: list[int], points: float
 ) -> list[int]:
     seats, step, mine = deal.seats, deal.direction, deal.turn == me
     first = (me + deal.skip + step) % seats if mine else deal.turn
     wait = (me - first) * step % seats
-    victim = first if wait else (me + step) % seats
+    next_seat = first if wait else (me + step) % seats
     stock = len(deal.stock) + deal.spare_cards()
     features = [
         min(255, stock),
@@ -157,29 +157,29 @@ def table_features(
     features += _own_fit(deal, me, unseen)
     features += _own_suits(deal, me)
     features += _pace(deal, me)
-    features += _penalties(deal, me, rivals[victim], wait, stock)
-    features += _their_fit(deal, me, rivals[victim], unseen)
-    features += _their_hand(deal, victim, rivals[victim], unseen)
-    features += _the_race(deal, me, rivals, first, points)
+    features += _penalties(deal, me, opponents[next_seat], wait, stock)
+    features += _their_fit(deal, me, opponents[next_seat], unseen)
+    features += _their_hand(deal, next_seat, opponents[next_seat], unseen)
+    features += _race(deal, me, opponents, first, points)
     return features
 
 
 def _own_fit(deal: PilesDeal, me: int, unseen: list[int]) -> list[int]:
-    """How the hand suits the piles that it owes now, and the others as they stand."""
-    held, owed = deal.held[me], deal.open if deal.turn == me else 0
+    """How the hand fits the open piles, and the others as they stand."""
+    held, open_piles = deal.held[me], deal.open if deal.turn == me else 0
     to_serve = none_now = one_now = now = due = unanswered = 0
     waiting = none_later = one_later = choice_later = later = strong_later = 0
     for pile in PILES_IN[deal.live]:
         penalty = deal.penalties[pile]
         accepts = _MATCHES[deal.piles[pile][-1]] if penalty else deal.accepts[pile]
         cards = held & accepts & _NO_EIGHTS
-        if has_bit(owed, pile) and not penalty:
+        if has_bit(open_piles, pile) and not penalty:
             to_serve += 1
             now |= cards
             none_now += 0 if cards else 1
             one_now += 1 if has_one_bit(cards) else 0
             continue
-        if has_bit(owed, pile):
+        if has_bit(open_piles, pile):
             due += penalty
             unanswered += 0 if held & deal.accepts[pile] else penalty
         waiting += 1
@@ -225,7 +225,7 @@ def _suit_of(deal: PilesDeal, pile: int) -> int:
 
 
 def _own_suits(deal: PilesDeal, me: int) -> list[int]:
-    """A pile mostly keeps its suit until the turn comes round, though not its rank."""
+    """How the hand's suits fit the piles, which mostly keep their suit until the next turn."""
     piles, plain = [0] * 4, deal.held[me] & _NO_EIGHTS
     for pile in PILES_IN[deal.live]:
         piles[_suit_of(deal, pile)] += 1
@@ -247,7 +247,7 @@ def _own_suits(deal: PilesDeal, me: int) -> list[int]:
 
 
 def _pace(deal: PilesDeal, me: int) -> list[int]:
-    """A turn sheds a card a pile, so what counts is whole turns and what they leave over."""
+    """How many turns the hand needs to go out, at a card a pile, and what is left over."""
     sizes, counts = deal.sizes, deal.counts[me]
     piles, limit = len(PILES_IN[deal.live]), deal.rules.knock_limit
     left = sizes[me] - (len(PILES_IN[deal.open]) if deal.turn == me else 0)
@@ -265,43 +265,43 @@ def _pace(deal: PilesDeal, me: int) -> list[int]:
     ]
 
 
-def _penalties(deal: PilesDeal, me: int, rival: Rival, wait: int, stock: int) -> list[int]:
-    """Those that await the next seat."""
+def _penalties(deal: PilesDeal, me: int, opponent: Opponent, wait: int, stock: int) -> list[int]:
+    """The penalties that await the next seat."""
     penalty = attacked = fours = 0
     taken, returned, killed = 1.0, 0.0, 0.0
     for pile in PILES_IN[deal.live & ~deal.open if deal.turn == me else deal.live]:
         if deal.penalties[pile]:
-            lacking = rival.lacks(deal.accepts[pile])
+            lacking = opponent.lacks(deal.accepts[pile])
             attacked += 1
             penalty += min(deal.penalties[pile], stock, 40)
             taken *= lacking
             if deal.piles[pile][-1] == FOUR_OF_SPADES:
                 fours += 1
-                killed = 1.0 - rival.absent[JOKER] if deal.kills_left() else 0.0
+                killed = 1.0 - opponent.absent[JOKER] if deal.kills_left() else 0.0
                 if deal.penalties[pile] == 4:
-                    returned = 1.0 - rival.absent[FOUR_OF_SPADES]
+                    returned = 1.0 - opponent.absent[FOUR_OF_SPADES]
     if not attacked or not wait:
         return [penalty, 0, 0, 0, 0, 0, 0]
     return [0, attacked, penalty, fours, _chance(taken), _chance(returned), _chance(killed)]
 
 
-def _their_fit(deal: PilesDeal, me: int, rival: Rival, unseen: list[int]) -> list[int]:
+def _their_fit(deal: PilesDeal, me: int, opponent: Opponent, unseen: list[int]) -> list[int]:
     """What the next seat could do with the piles that this one has served."""
-    piles, accepted, leaning, stuck, worst, narrowest = [0] * 4, 0, 0, 0.0, 0.0, 0
+    piles, accepted, bias, stuck, worst, narrowest = [0] * 4, 0, 0, 0.0, 0.0, 0
     for pile in PILES_IN[deal.live & ~deal.open if deal.turn == me else deal.live]:
         if not deal.penalties[pile]:
             suit, accepts = _suit_of(deal, pile), deal.accepts[pile]
-            lacking = rival.lacks(accepts & _NO_EIGHTS)
+            lacking = opponent.lacks(accepts & _NO_EIGHTS)
             piles[suit] += 1
             accepted |= accepts
-            leaning += rival.hand.leanings[suit]
+            bias += opponent.hand.suit_bias[suit]
             stuck += lacking
             if lacking > worst:
                 worst, narrowest = lacking, accepts
     short = 0.0
     for suit in range(4):
         # As if the number of its cards in the suit followed Poisson's law.
-        mean = rival.suits[suit]
+        mean = opponent.suits[suit]
         chance = exp(-mean) if piles[suit] else 0.0
         for cards in range(piles[suit]):
             short += chance * (piles[suit] - cards)
@@ -311,19 +311,19 @@ def _their_fit(deal: PilesDeal, me: int, rival: Rival, unseen: list[int]) -> lis
         _chance(worst),
         int(20.0 * short),
         _copies_among(unseen, narrowest) if worst > 0.25 else 0,
-        max(0, min(24, 12 + leaning)),
-        _chance(1.0 - rival.lacks(accepted & _ACES)),
-        _chance(1.0 - rival.lacks(accepted & _TWOS)),
-        _chance(1.0 - rival.lacks(accepted & _FOUR)),
-        _chance(1.0 - rival.lacks(accepted & _COURTS)),
-        _chance(1.0 - rival.lacks(accepted & _TENS)) if deal.seats > 2 else 0,
-        _chance(1.0 - rival.lacks(accepted & _THREE)) if deal.rules.hands_pass else 0,
+        max(0, min(24, 12 + bias)),
+        _chance(1.0 - opponent.lacks(accepted & _ACES)),
+        _chance(1.0 - opponent.lacks(accepted & _TWOS)),
+        _chance(1.0 - opponent.lacks(accepted & _FOUR)),
+        _chance(1.0 - opponent.lacks(accepted & _COURTS)),
+        _chance(1.0 - opponent.lacks(accepted & _TENS)) if deal.seats > 2 else 0,
+        _chance(1.0 - opponent.lacks(accepted & _THREE)) if deal.rules.hands_pass else 0,
         _count(accepted & _ACES & deal.held[me]),
     ]
 
 
-def _their_hand(deal: PilesDeal, seat: int, rival: Rival, unseen: list[int]) -> list[int]:
-    size, piles, hand = deal.sizes[seat], len(PILES_IN[deal.live]), rival.hand
+def _their_hand(deal: PilesDeal, seat: int, opponent: Opponent, unseen: list[int]) -> list[int]:
+    size, piles, hand = deal.sizes[seat], len(PILES_IN[deal.live]), opponent.hand
     # Eights tend to be kept, so what counts is how many cards it has ever been given.
     given = hand.eight_chances
     return [
@@ -332,18 +332,18 @@ def _their_hand(deal: PilesDeal, seat: int, rival: Rival, unseen: list[int]) -> 
         min(-(-size // piles), 6),
         size % piles if size < 13 else 0,
         deal.knocks[seat],
-        _chance(1.0 - rival.absent[JOKER]),
-        _chance(1.0 - rival.absent[FOUR_OF_SPADES]),
-        _chance(1.0 - rival.lacks(_TWOS)),
-        _chance(1.0 - rival.lacks(_ACES)),
-        _chance(1.0 - rival.lacks(EIGHTS)),
+        _chance(1.0 - opponent.absent[JOKER]),
+        _chance(1.0 - opponent.absent[FOUR_OF_SPADES]),
+        _chance(1.0 - opponent.lacks(_TWOS)),
+        _chance(1.0 - opponent.lacks(_ACES)),
+        _chance(1.0 - opponent.lacks(EIGHTS)),
         5 * _copies(unseen, EIGHT) * given // (1 + given + len(deal.stock)),
         min(60, int(hand.two_chances)),
     ]
 
 
-def _the_race(
-    deal: PilesDeal, me: int, rivals: list[Rival], first: int, points: float
+def _race(
+    deal: PilesDeal, me: int, opponents: list[Opponent], first: int, points: float
 ) -> list[int]:
     """How near the others are to going out."""
     seats, sizes, step = deal.seats, deal.sizes, deal.direction
@@ -352,7 +352,7 @@ def _the_race(
         if seat != me:
             cards += sizes[seat]
             knocked += deal.knocks[seat] == KNOCKED
-            least_points = min(least_points, rivals[seat].points)
+            least_points = min(least_points, opponents[seat].points)
             runner_up = min(runner_up, max(fewest, sizes[seat]))
             if sizes[seat] < fewest:
                 leader, fewest = seat, sizes[seat]
@@ -360,7 +360,7 @@ def _the_race(
     race = [min(255, int(least_points) // 2), lead, max(0, min(40, 20 + fewest - sizes[me]))]
     if seats == 2:
         return race + [0] * 13
-    until_leader, ahead, stuck = (leader - first) * step % seats, rivals[leader], 0.0
+    until_leader, ahead, stuck = (leader - first) * step % seats, opponents[leader], 0.0
     for pile in PILES_IN[deal.live]:
         stuck += ahead.lacks(_SUITS[_suit_of(deal, pile)] | EIGHTS)
     second = (first + step) % seats
@@ -375,7 +375,7 @@ def _the_race(
         _chance(1.0 - ahead.absent[JOKER]),
         int(20.0 * stuck),
         0 if second == me else max(0, 16 - sizes[second]),
-        _chance(1.0 - rivals[second].lacks(_TWOS)),
+        _chance(1.0 - opponents[second].lacks(_TWOS)),
         max(0, 16 - sizes[(me - step) % seats]),
         max(0, 16 - sizes[(me + step) % seats]),
         max(0, 16 - sizes[me - 1]) if deal.rules.hands_pass else 0,

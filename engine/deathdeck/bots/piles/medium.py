@@ -1,4 +1,4 @@
-"""Rules of thumb that judge one move at a time, from the view alone."""
+"""Rules of thumb that score one move at a time, from the view alone."""
 
 from collections import Counter
 from random import Random
@@ -11,18 +11,18 @@ _TYPICAL_COST = 8
 _NEAR_THE_END = 7
 
 
-def judge(view: SeatView, random: Random) -> Move:
+def choose(view: SeatView, random: Random) -> Move:
     moves = view["you"]["legal_moves"]
     # The pile with the least choice comes first, before its cards are spent elsewhere.
     choices = Counter(move.get("pile") for move in moves if "suit" not in move)
     return max(
         moves,
-        key=lambda move: _merit(view, move) - 2 * choices[move.get("pile")] + random.random() / 100,
+        key=lambda move: _score(view, move) - 2 * choices[move.get("pile")] + random.random() / 100,
     )
 
 
-def _merit(view: SeatView, move: Move) -> float:
-    """Shed dear cards and long suits, and keep Eights for when nothing fits."""
+def _score(view: SeatView, move: Move) -> float:
+    """Score a move: shed costly cards and long suits, and keep Eights for when nothing fits."""
     if move["type"] == "lay_down":
         return 1000 if _clearly_ahead(view) else -1000
     if move["type"] != "play":
@@ -34,19 +34,19 @@ def _merit(view: SeatView, move: Move) -> float:
     same_suit = sum(other[1] == suit for other in rest)
     if rank == "8":
         return same_suit - 50
-    merit = rules.costs[CARDS[card]] / 2 + same_suit
+    score = rules.costs[CARDS[card]] / 2 + same_suit
     if rank in "JK":
         covered = any(other[0] in (rank, "8") or other[1] == suit for other in rest)
-        merit += 20 if covered else -70
+        score += 20 if covered else -70
     elif rank in "A2" or card == "4S":
-        merit += _attack_merit(view, rank)
+        score += _attack_score(view, rank)
     elif card == "3D" and rules.hands_pass:
         coming = view["seats"][view["you"]["seat"] - 1]["hand_count"]
-        merit += 40 if coming < len(rest) else -60
-    return merit
+        score += 40 if coming < len(rest) else -60
+    return score
 
 
-def _attack_merit(view: SeatView, rank: str) -> float:
+def _attack_score(view: SeatView, rank: str) -> float:
     """An Ace or a penalty costs the next seat its turn. A second one that turn adds little."""
     table = table_of(view)
     if table["skip"] or any(pile["penalty"] for pile in table["piles"]):

@@ -26,7 +26,7 @@ class Hand:
         """How many unseen cards it has been given in all, since Jokers among them tend to stay."""
         self.two_chances = float(size)
         self.eight_chances = size
-        self.leanings = [0] * 4
+        self.suit_bias = [0] * 4
         """By suit: how often it has lately turned a pile to that suit, less away from it."""
 
     def size(self) -> int:
@@ -43,10 +43,10 @@ class Hand:
         self.two_chances += count
         self.eight_chances += 0 if ruled_out & EIGHTS else count
         if count > 1:
-            self.leanings = [int(leaning / 2) for leaning in self.leanings]
+            self.suit_bias = [int(bias / 2) for bias in self.suit_bias]
 
     def lose(self, card: int) -> None:
-        """Using up the narrowest slot that fits leaves exactly the hands that are possible."""
+        """Remove a card, from the narrowest slot that fits, so no possible hand is ruled out."""
         if card in self.known:
             self.known.remove(card)
             return
@@ -57,7 +57,7 @@ class Hand:
 
 
 class Memory:
-    """One seat's reading of a deal. With events missing it knows less, but nothing false."""
+    """What one seat remembers of a deal. With events missing it knows less, but nothing false."""
 
     def __init__(self, me: int, seats: int, piles: int) -> None:
         self.me = me
@@ -74,11 +74,11 @@ class Memory:
         self._turn_is_whole = False
         """A practice position may start in mid-turn, so its first turn's open piles are unknown."""
 
-    def forget(self, sizes: list[int]) -> None:
+    def reset(self, sizes: list[int]) -> None:
         self.hands = [Hand(size) for size in sizes]
         self.returned = [0] * 53
 
-    def recall(self, events: list[Event], piles: list[Pile], sizes: list[int]) -> None:
+    def replay(self, events: list[Event], piles: list[Pile], sizes: list[int]) -> None:
         """Reads the deal so far, from events that may be only some of it."""
         kinds: set[str] = {event["type"] for event in events}
         if "dealt" in kinds:
@@ -86,10 +86,10 @@ class Memory:
                 self._rewind(piles, events)
             self.see(events)
         if [hand.size() for hand in self.hands] != sizes:
-            self.forget(sizes)
+            self.reset(sizes)
 
     def see(self, events: list[Event]) -> None:
-        """It looks at no cards but this seat's own."""
+        """Take in new events. It looks at no hidden cards but this seat's own."""
         for event in events:
             if event["type"] == "played":
                 self._played(event)
@@ -124,9 +124,9 @@ class Memory:
         self._served[pile] = True
         before, now = self._suits[pile], suit if suit >= 0 else SUIT_OF[card]
         if before >= 0 and now >= 0 and (now != before or suit >= 0):
-            leanings = self.hands[seat].leanings
-            leanings[before] -= 2 if suit >= 0 else 1
-            leanings[now] += 2 if suit >= 0 else 1
+            suit_bias = self.hands[seat].suit_bias
+            suit_bias[before] -= 2 if suit >= 0 else 1
+            suit_bias[now] += 2 if suit >= 0 else 1
         self._suits[pile] = now
         self._cover = pile if RANK_OF[card] in (JACK, KING) else -1
 

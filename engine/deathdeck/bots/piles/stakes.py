@@ -10,7 +10,7 @@ from deathdeck.types import SeatView
 CAUTION: Final = 0.4
 """How much the chance of the match counts. That of the deal is known better, so it counts too."""
 _POINTS_A_DEAL: Final = 70.0
-_FURTHEST: Final = 4
+_MAX_DEALS_AHEAD: Final = 4
 """It looks no more deals ahead, so that points always matter."""
 
 
@@ -19,7 +19,7 @@ def _share(points: list[float], me: int) -> float:
 
 
 class Stakes:
-    """All of its points are on the scale of the usual ones."""
+    """The match's totals and target, on the scale of the usual card points."""
 
     def __init__(self, me: int, totals: list[float], target: float, deals_after: int) -> None:
         self._me = me
@@ -34,15 +34,15 @@ class Stakes:
             max(0, 2 - deals_after),
         ]
 
-    def prospects(self, points: list[float]) -> tuple[float, float]:
+    def outcome_values(self, points: list[float]) -> tuple[float, float]:
         """What the network's outputs stand for: a share of this deal, and of the match."""
         totals = [total + points[seat] for seat, total in enumerate(self._totals)]
         room, best = self._target - max(totals), min(totals)
         if room <= 0 or self._deals_after <= 0:
             return _share(points, self._me), _share(totals, self._me)
-        deals = min(1.0 + room / _POINTS_A_DEAL, float(min(self._deals_after, _FURTHEST)))
-        luck = (42.0 if len(totals) == 2 else 28.0) * sqrt(deals)
-        odds = [exp((best - total) / luck) for total in totals]
+        deals = min(1.0 + room / _POINTS_A_DEAL, float(min(self._deals_after, _MAX_DEALS_AHEAD)))
+        spread = (42.0 if len(totals) == 2 else 28.0) * sqrt(deals)
+        odds = [exp((best - total) / spread) for total in totals]
         return _share(points, self._me), odds[self._me] / sum(odds)
 
 

@@ -1,4 +1,4 @@
-"""What a view says that only this family has."""
+"""Reads this family's rules and table from a view."""
 
 from functools import lru_cache
 

@@ -4,20 +4,21 @@ from random import Random
 from typing import Final
 
 from deathdeck.bits import BITS, has_bit, mask_of
-from deathdeck.bots.chance import shuffle
+from deathdeck.bots.shuffle import shuffle
 from deathdeck.bots.tricks.habits import Habits, read_habits
-from deathdeck.bots.tricks.heuristics import CARELESS
+from deathdeck.bots.tricks.heuristics import RANDOM
 from deathdeck.games.tricks.score import PACK, SEATS, VALUES, trick_points
 from deathdeck.games.tricks.setup import load_tricks
 from deathdeck.games.tricks.state import TricksDeal
 from deathdeck.types import Event, SeatView
 
-_TRUST: Final = 0.85
+_FLOORS_HOLD: Final = 0.85
+"""The chance that a hand is as high as its `Habits.floors` suggest."""
 _TRIES: Final = 6
 _PACK: Final[list[int]] = PACK
 
 
-def believe(view: SeatView, events: list[Event]) -> "Beliefs":
+def infer_beliefs(view: SeatView, events: list[Event]) -> "Beliefs":
     me, table = view["you"]["seat"], view["table"]
     hands: list[list[str]] = [[] for _ in range(SEATS)]
     hands[me] = view["you"]["hand"]
@@ -28,15 +29,15 @@ def believe(view: SeatView, events: list[Event]) -> "Beliefs":
 
 
 def sample(view: SeatView, events: list[Event], random: Random) -> TricksDeal:
-    """With no guess at anybody's style, since the rules prove nothing about a hand."""
-    return believe(view, events).sample(random, [CARELESS] * SEATS)
+    """Sample a deal with no guess at styles, since the rules prove nothing about a hand."""
+    return infer_beliefs(view, events).sample(random, [RANDOM] * SEATS)
 
 
 class Beliefs:
     def __init__(self, table: TricksDeal, me: int, stock_size: int, habits: list[Habits]) -> None:
         self.me = me
         self.table = table
-        """Neither its stock nor its other hands are read."""
+        """The deal as this seat sees it. Its stock and its other hands are never read."""
         self.habits = habits
         self.stock_size = stock_size
         self.points = [0] * SEATS
@@ -49,11 +50,11 @@ class Beliefs:
         self.unseen = [card for card in _PACK if not has_bit(gone, card)]
 
     def sample(self, random: Random, styles: list[int]) -> TricksDeal:
-        """Any unseen card may be anywhere, but a careful seat has probably kept its higher ones."""
+        """Deal out the unseen cards. A seat that is not random has probably kept higher ones."""
         cards = self.unseen.copy()
         deal = self.table.copy()
         for seat, habits in enumerate(self.habits):
-            if seat != self.me and styles[seat] != CARELESS and random.random() < _TRUST:
+            if seat != self.me and styles[seat] != RANDOM and random.random() < _FLOORS_HOLD:
                 for floor in habits.floors:
                     if floor:
                         deal.hands[seat].append(_pick(cards, floor, random))

@@ -1,4 +1,4 @@
-"""A position as the numbers that the network judges. Only what one seat knows goes in.
+"""A position as the numbers that the network evaluates. Only what one seat knows goes in.
 
 Each is a whole number from 0 to 255. The weights were fitted to these lists, so any change here
 needs them to be fitted again.
@@ -30,16 +30,16 @@ class Unseen:
         for card in cards:
             self.of_value[_VALUES[card]] += 1
             self.of_suit[_SUIT_OF[card]] += 1
-        higher = total = twins = 0
+        higher = total = same_value = 0
         for value in _RANKED:
             count = self.of_value[value]
             self.above[value] = higher
             higher += count
             total += count * value
-            twins += count * (count - 1)
+            same_value += count * (count - 1)
         self.size = max(1, higher)
         self.features = [self.of_value[value] for value in _RANKED[:5]]
-        self.features += [10 * total // self.size, 200 * twins // (self.size * self.size)]
+        self.features += [10 * total // self.size, 200 * same_value // (self.size * self.size)]
 
     def none_in(self, wanted: int, cards: int) -> int:
         """The chance that so many cards hold none of the wanted ones, in fiftieths."""
@@ -49,27 +49,27 @@ class Unseen:
         return int(chance + 0.5)
 
 
-class Outlook:
-    """What one seat makes of the positions that its next card can lead to."""
+class FeatureEncoder:
+    """Encodes, for one seat, the positions that its next card can lead to."""
 
     def __init__(self, beliefs: Beliefs) -> None:
         self._beliefs = beliefs
         self._me = beliefs.me
         self._unseen = Unseen(beliefs.unseen)
         others = [beliefs.habits[(self._me + step) % SEATS] for step in range(1, SEATS)]
-        self.settled = shared_traits(others)
+        self.fixed_features = shared_traits(others)
         """The first features, which stay as they are within a trick."""
         for habits in others:
-            self.settled += habits.features()
-        self.settled += [min(255, beliefs.table.paid.pair)]
+            self.fixed_features += habits.features()
+        self.fixed_features += [min(255, beliefs.table.paid.pair)]
 
     def now(self) -> list[int]:
-        """Between tricks."""
+        """Encode the present position, between tricks."""
         table = self._beliefs.table
         return self._between(table.hands[self._me], table.turn, self._beliefs.points, self._unseen)
 
     def after(self, card: int) -> list[int]:
-        """With the card played, and none drawn yet."""
+        """Encode the position with the card played, and none drawn yet."""
         me, unseen, table = self._me, self._unseen, self._beliefs.table
         hand, points = table.hands[me].copy(), self._beliefs.points.copy()
         hand.remove(card)
@@ -90,7 +90,7 @@ class Outlook:
         return features + _leads(me, points, tricks)
 
     def later(self, deal: TricksDeal, points: list[int]) -> list[int]:
-        """Between tricks in a sampled deal."""
+        """Encode a later position of a sampled deal, between tricks."""
         hand = deal.hands[self._me]
         gone = mask_of(hand)
         for _, card in deal.discards:
@@ -155,7 +155,7 @@ def _trick(trick: list[int], highest: int, pot: int, paid: Payouts, unseen: Unse
     values.sort()
     kinds = set(values)
     suits = {_SUIT_OF[card] for card in trick if card != _ANGEL}
-    twins = sum([unseen.of_value[value] for value in kinds])
+    same_value = sum([unseen.of_value[value] for value in kinds])
     run = len(kinds) == len(values) > 1 and values[0] > 0 and values[-1] - values[0] < SEATS
     in_runs = 0
     if run:
@@ -170,7 +170,7 @@ def _trick(trick: list[int], highest: int, pot: int, paid: Payouts, unseen: Unse
         unseen.none_in(above, 4),
         unseen.none_in(above, 4 * to_come),
         unseen.none_in(above, 2 * to_come),
-        twins,
+        same_value,
         unseen.of_value[highest],
         unseen.of_value[values[0]] if values else 0,
         unseen.of_suit[min(suits)] if len(suits) == 1 and len(trick) > 1 else 0,

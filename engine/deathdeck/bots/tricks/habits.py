@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from deathdeck.bots.tricks.heuristics import LAVISH, TRAITS
+from deathdeck.bots.tricks.heuristics import PLAYS_HIGH, TRAITS
 from deathdeck.cards import CARDS
 from deathdeck.games.tricks.score import SEATS, VALUES
 from deathdeck.types import Event
@@ -27,7 +27,7 @@ class Habits:
     def __init__(self, size: int) -> None:
         self.floors = [0] * size
         """For each card in the hand, the least that it is likely to be worth. Highest first."""
-        self._careless_odds = 0.1
+        self._random_odds = 0.1
         self.shown = [0.5, 0.6, 0.8, 0.5]
         self.chances = [1.0] * TRAITS
         """How often it showed each trait, and could have. The first chance is a guess."""
@@ -42,10 +42,10 @@ class Habits:
         self.plays.append(kind_of_play(value, trick, not fitting))
         if fitting:
             self.floors.remove(fitting[0])
-            self._careless_odds *= 0.9
+            self._random_odds *= 0.9
         else:  # It had kept a lower card than it threw.
             self.floors = [0] * (len(self.floors) - 1)
-            self._careless_odds *= 4.0
+            self._random_odds *= 4.0
         # A seat that gives up on a trick mostly throws its lowest card.
         if value <= (highest if place else _LOW):
             self.floors = [max(floor, min(value, _HIGH)) for floor in self.floors]
@@ -56,7 +56,7 @@ class Habits:
             if value > highest or highest < _HIGH:
                 self._note(place, value > highest)
             if value > highest and highest <= _LOW:
-                self._note(LAVISH, value > _HIGH)
+                self._note(PLAYS_HIGH, value > _HIGH)
 
     def _note(self, trait: int, shown: bool) -> None:
         self.chances[trait] += 1.0
@@ -68,12 +68,12 @@ class Habits:
             sum(self.floors),
             max(self.floors) if self.floors else 0,
             self._thrown,
-            int(20.0 * self._careless_odds / (1.0 + self._careless_odds)),
+            int(20.0 * self._random_odds / (1.0 + self._random_odds)),
             int(10.0 * (self.shown[1] / self.chances[1] + self.shown[2] / self.chances[2])),
         ]
 
 
-class Watcher:
+class HabitTracker:
     """Follows the habits of all seats, from what everyone sees."""
 
     def __init__(self, sizes: list[int]) -> None:
@@ -93,7 +93,7 @@ class Watcher:
 
 
 def shared_traits(habits: list[Habits]) -> list[int]:
-    """Seats at one table often play alike, and one deal shows little of each."""
+    """Pool the seats' traits: they often play alike, and one deal shows little of each."""
     return [
         int(20.0 * sum([one.shown[n] for one in habits]) / sum([one.chances[n] for one in habits]))
         for n in range(TRAITS)
@@ -101,15 +101,15 @@ def shared_traits(habits: list[Habits]) -> list[int]:
 
 
 def read_habits(sizes: list[int], events: list[Event]) -> list[Habits]:
-    """`sizes` are those of the hands now."""
+    """Work out each seat's habits from the events. `sizes` are those of the hands now."""
     before = sizes.copy()
     for event in events:
         if event["type"] in ("played", "drew"):
             before[event["seat"]] += 1 if event["type"] == "played" else -1
-    watcher = Watcher(before)
-    watcher.see(events)
+    tracker = HabitTracker(before)
+    tracker.see(events)
     # They differ when events are missing.
     return [
         one if len(one.floors) == size else Habits(size)
-        for one, size in zip(watcher.habits, sizes, strict=True)
+        for one, size in zip(tracker.habits, sizes, strict=True)
     ]

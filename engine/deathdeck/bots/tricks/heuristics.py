@@ -1,44 +1,47 @@
-"""Ways to choose a card at a glance: `medium`'s own, and those that `hard` expects of others."""
+"""Rules of thumb for choosing a card: `medium`'s own, and those that `hard` expects of others."""
 
 from typing import Final
 
 from deathdeck.bits import has_bit
 from deathdeck.games.tricks.score import SEATS, VALUES, Payouts, trick_points
 
-THRIFTY: Final = -1
-CARELESS: Final = -2
+GREEDY: Final = -1
+RANDOM: Final = -2
 """Any other style is a mask of traits. Bits 0 to 2 are the places from which it goes for tricks."""
-LAVISH: Final = 3
+PLAYS_HIGH: Final = 3
 """The trait of doing so with the highest card, and not the lowest that is high enough."""
 TRAITS: Final = 4
 TRAIT_STYLES: Final[list[int]] = list(range(1 << TRAITS))
 
 _VALUES: Final[list[int]] = VALUES
-_HOLDS: Final[list[list[float]]] = [
+_STAYS_HIGHEST: Final[list[list[float]]] = [
     [min(1.0, value / 11) ** threats for value in range(16)] for threats in range(2 * SEATS)
 ]
 """Roughly, the chance that a value stays highest, by the number of cards that could beat it."""
 
 
-def thrifty(hand: list[int], played: list[int], paid: Payouts, fear: int, spending: float) -> int:
+def greedy_choice(
+    hand: list[int], played: list[int], paid: Payouts, threats_per_seat: int, spending: float
+) -> int:
     """Take rich tricks with the cheapest card that is likely to, and give little to the rest.
 
-    It expects `fear` tries, 1 or 2, from each seat yet to play. `spending` makes high cards cheap.
+    `threats_per_seat`, 1 or 2, is how many cards of each seat yet to play might beat it. A larger
+    `spending` makes high cards cheaper to play.
     """
     values = [_VALUES[card] for card in played]
     highest, to_come = max(values) if values else -1, SEATS - 1 - len(played)
     pot = sum(values) + 5 * to_come + paid.pair * (len(values) - len(set(values)))
-    best, best_merit = hand[0], -999.0
+    best, best_score = hand[0], -999.0
     for card in hand:
         value = _VALUES[card]
         if to_come:
             points = pot + value + (paid.pair if value in values else 0)
         else:
             points = trick_points([*played, card], paid)
-        chance = _HOLDS[fear * to_come][value] if value > highest else 0.0
-        merit = points * (chance - (1.0 - chance) / 3.0) - value * value / spending
-        if merit > best_merit:
-            best, best_merit = card, merit
+        chance = _STAYS_HIGHEST[threats_per_seat * to_come][value] if value > highest else 0.0
+        score = points * (chance - (1.0 - chance) / 3.0) - value * value / spending
+        if score > best_score:
+            best, best_score = card, score
     return best
 
 
@@ -50,7 +53,7 @@ def lowest(hand: list[int]) -> int:
     return best
 
 
-def habitual(traits: int, hand: list[int], played: list[int], paid: Payouts) -> int:
+def trait_choice(traits: int, hand: list[int], played: list[int], paid: Payouts) -> int:
     """Go for the trick or throw the lowest card. In last place, take it with what pays best."""
     place, highest = len(played), -1
     last = place == SEATS - 1
@@ -65,17 +68,17 @@ def habitual(traits: int, hand: list[int], played: list[int], paid: Payouts) -> 
             if last:
                 gain = trick_points([*played, card], paid) - 2 * value
             else:
-                gain = value if has_bit(traits, LAVISH) or not place else -value
+                gain = value if has_bit(traits, PLAYS_HIGH) or not place else -value
             if gain > most:
                 best, most = card, gain
     return best
 
 
-def in_style(style: int, hand: list[int], played: list[int], paid: Payouts) -> int:
-    if style == CARELESS or len(hand) == 1:
+def style_choice(style: int, hand: list[int], played: list[int], paid: Payouts) -> int:
+    if style == RANDOM or len(hand) == 1:
         return hand[0]  # A sampled hand is in random order.
     return (
-        thrifty(hand, played, paid, 2, 8.0)
-        if style == THRIFTY
-        else habitual(style, hand, played, paid)
+        greedy_choice(hand, played, paid, 2, 8.0)
+        if style == GREEDY
+        else trait_choice(style, hand, played, paid)
     )

@@ -2,17 +2,21 @@
 
 from random import Random
 
-from deathdeck.bots.tricks.heuristics import lowest, thrifty
+from deathdeck.bots.tricks.heuristics import greedy_choice, lowest
 from deathdeck.cards import CARDS
 from deathdeck.games.tricks.score import Payouts, payouts
 from deathdeck.types import Move, SeatView
 
 
-def at_a_glance(hand: list[int], played: list[int], paid: Payouts, discarding: bool) -> int:
-    return lowest(hand) if discarding else thrifty(hand, played, paid, fear=1, spending=5.0)
+def medium_choice(hand: list[int], played: list[int], paid: Payouts, discarding: bool) -> int:
+    return (
+        lowest(hand)
+        if discarding
+        else greedy_choice(hand, played, paid, threats_per_seat=1, spending=5.0)
+    )
 
 
-def judge(view: SeatView, random: Random) -> Move:
+def choose(view: SeatView, random: Random) -> Move:
     table, moves = view["table"], view["you"]["legal_moves"]
     assert table is not None
     assert table["kind"] == "tricks"
@@ -20,6 +24,6 @@ def judge(view: SeatView, random: Random) -> Move:
     played = [CARDS[play["card"]] for play in table["trick"]]
     return moves[
         hand.index(
-            at_a_glance(hand, played, payouts(view["options"]), moves[0]["type"] == "discard")
+            medium_choice(hand, played, payouts(view["options"]), moves[0]["type"] == "discard")
         )
     ]

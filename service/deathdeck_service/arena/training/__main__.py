@@ -14,43 +14,43 @@ import torch
 from deathdeck.bots.network import Network
 from deathdeck_service.arena.training.learner import Learner
 from deathdeck_service.arena.training.piles import play_piles
-from deathdeck_service.arena.training.runs import Play
 from deathdeck_service.arena.training.tells import DEALS, count_tells
+from deathdeck_service.arena.training.trajectories import Play
 from deathdeck_service.arena.training.tricks import play_tricks
 
 
-class Lesson(NamedTuple):
+class Job(NamedTuple):
     network: str
     play: Play
     generations: int
     start: str | None = None
-    """The network that it goes on from."""
+    """The network whose weights it starts from."""
 
 
 _DUEL = partial(play_piles, "death-joker", [2])
 _CROWD = partial(play_piles, "death-joker", [3, 3, *[4] * 12, 5, 6, 8])
 _TRIPLE = partial(play_piles, "triple-death", [4])
 STAGES = [
-    [[Lesson("duel", _DUEL, 500)], [Lesson("tricks", play_tricks, 1000)]],
+    [[Job("duel", _DUEL, 500)], [Job("tricks", play_tricks, 1000)]],
     [
-        [Lesson("duel", _DUEL, 320, "duel"), Lesson("tricks", play_tricks, 1000, "tricks")],
+        [Job("duel", _DUEL, 320, "duel"), Job("tricks", play_tricks, 1000, "tricks")],
         [
-            Lesson("crowd", _CROWD, 200, "duel"),
-            Lesson("triple", _TRIPLE, 120, "crowd"),
-            Lesson("triple", _TRIPLE, 150, "triple"),
+            Job("crowd", _CROWD, 200, "duel"),
+            Job("triple", _TRIPLE, 120, "crowd"),
+            Job("triple", _TRIPLE, 150, "triple"),
         ],
     ],
 ]
-"""The courses of a stage run side by side, and the lessons of a course in turn."""
+"""The lists of a stage run in parallel, and the jobs of a list in order."""
 
 
-def take_course(
-    folder: Path, seed: int, length: float, known: dict[str, str], course: list[Lesson]
+def run_jobs(
+    folder: Path, seed: int, length: float, known: dict[str, str], jobs: list[Job]
 ) -> dict[str, str]:
-    """`known` has the weights of the earlier stages. It returns them with its own."""
+    """Train each job's network. Return `known`, the earlier stages' weights, with the new ones."""
     torch.set_num_threads(1)  # More would change the order of sums, and so the weights.
     gc.disable()  # Self-play makes many objects and no cycles.
-    for network, play, generations, start in course:
+    for network, play, generations, start in jobs:
         learner = Learner(play, Random(f"{network} {seed}{start or ''}"), known.get(start or ""))
         path = folder / f"{network}.json"
         learner.learn(max(1, round(generations * length)), path)
@@ -66,9 +66,9 @@ def main(folder: Path, seed: int, length: float) -> None:
     """Fit the networks of the hard bot from nothing, and write their weights to FOLDER."""
     known: dict[str, str] = {}
     with ProcessPoolExecutor(2) as pool:
-        for courses in STAGES:
+        for sequences in STAGES:
             for learned in pool.map(
-                partial(take_course, folder, seed, length, known.copy()), courses
+                partial(run_jobs, folder, seed, length, known.copy()), sequences
             ):
                 known |= learned
     tricks = Network(json.loads(known["tricks"]))

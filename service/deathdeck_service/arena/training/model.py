@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from deathdeck.bots.network import FIRST_SCALE, SECOND_SCALE
-from deathdeck_service.arena.training.runs import Outputs
+from deathdeck_service.arena.training.trajectories import Outputs
 
 FIRST_UNITS, SECOND_UNITS = 128, 32
 _FEW_VALUES = 5
@@ -55,13 +55,13 @@ def new_layers(inputs: Inputs) -> Any:
     )
 
 
-def judge(inputs: Inputs, layers: Any, positions: Tensor) -> Tensor:
+def predict(inputs: Inputs, layers: Any, positions: Tensor) -> Tensor:
     with torch.no_grad():
         return torch.cat([layers(inputs(part)).sigmoid() for part in positions.split(384)])
 
 
-def answer(inputs: Inputs, layers: Any, positions: list[bytes]) -> list[Outputs]:
-    outputs: list[Outputs] = judge(inputs, layers, as_tensor(positions)).tolist()
+def predict_rows(inputs: Inputs, layers: Any, positions: list[bytes]) -> list[Outputs]:
+    outputs: list[Outputs] = predict(inputs, layers, as_tensor(positions)).tolist()
     return outputs
 
 
@@ -81,8 +81,8 @@ def export(inputs: Inputs, layers: Any) -> dict[str, object]:
     }
 
 
-def take_over(inputs: Inputs, layers: Any, weights: dict[str, Any]) -> None:
-    """Makes `layers` judge as another network does, whose knots may lie elsewhere."""
+def load_weights(inputs: Inputs, layers: Any, weights: dict[str, Any]) -> None:
+    """Makes `layers` evaluate as another network does, whose knots may lie elsewhere."""
     first, _, second, _, last = layers
     ramps = []
     for ours, theirs, rows in zip(inputs.knots, weights["knots"], weights["first"], strict=True):

@@ -1,34 +1,36 @@
-"""Plays many deals side by side, so that a network judges their positions in batches."""
+"""Plays many deals side by side, so that a network evaluates their positions in batches."""
 
 from collections.abc import Callable
 from random import Random
 
-from deathdeck_service.arena.training.runs import Outputs, Play, Playing, Question, Run
+from deathdeck_service.arena.training.trajectories import Episode, Outputs, Play, Query, Trajectory
 
-Judge = Callable[[list[bytes]], list[Outputs]]
-_AT_ONCE = 64
+Evaluator = Callable[[list[bytes]], list[Outputs]]
+_PARALLEL_DEALS = 64
 
 
-def play_deals(play: Play, deals: int, random: Random, present: Judge, past: Judge) -> list[Run]:
-    runs, started = list[Run](), 0
-    waiting: list[tuple[Playing, Question]] = []
+def play_deals(
+    play: Play, deals: int, random: Random, present: Evaluator, past: Evaluator
+) -> list[Trajectory]:
+    trajectories, started = list[Trajectory](), 0
+    waiting: list[tuple[Episode, Query]] = []
 
-    def go_on(playing: Playing, outputs: list[Outputs] | None) -> None:
+    def advance(episode: Episode, outputs: list[Outputs] | None) -> None:
         try:
-            waiting.append((playing, next(playing) if outputs is None else playing.send(outputs)))
+            waiting.append((episode, next(episode) if outputs is None else episode.send(outputs)))
         except StopIteration as ended:
-            runs.extend(run for run in ended.value if run.positions)
+            trajectories.extend(trajectory for trajectory in ended.value if trajectory.positions)
 
     while waiting or started < deals:
-        while len(waiting) < _AT_ONCE and started < deals:
+        while len(waiting) < _PARALLEL_DEALS and started < deals:
             started += 1
-            go_on(play(random), None)
+            advance(play(random), None)
         asked, waiting = waiting, []
-        for of_the_past, judge in ((False, present), (True, past)):
-            group = [entry for entry in asked if entry[1].of_the_past == of_the_past]
-            positions = [row for _, question in group for row in question.positions]
-            outputs, first = judge(positions) if positions else [], 0
-            for playing, question in group:
-                go_on(playing, outputs[first : first + len(question.positions)])
-                first += len(question.positions)
-    return runs
+        for for_past_network, evaluate in ((False, present), (True, past)):
+            group = [entry for entry in asked if entry[1].for_past_network == for_past_network]
+            positions = [row for _, query in group for row in query.positions]
+            outputs, first = evaluate(positions) if positions else [], 0
+            for episode, query in group:
+                advance(episode, outputs[first : first + len(query.positions)])
+                first += len(query.positions)
+    return trajectories

@@ -1,11 +1,11 @@
-"""Solves an ending of two seats with no stock, where nothing is hidden any more."""
+"""Solves an endgame of two seats with no stock, where nothing is hidden any more."""
 
 from typing import Final
 
 from deathdeck.bots.meter import Meter
 from deathdeck.games.piles.state import PilesDeal
 
-MOST_CARDS: Final = 20
+MAX_CARDS: Final = 20
 """With more in the two hands, a proof is out of reach."""
 
 
@@ -15,9 +15,9 @@ class Solver:
         self._meter = meter
         self._known: dict[tuple[int, ...], bool] = {}
 
-    def surest(self, deal: PilesDeal, planned: int) -> int:
+    def winning_move(self, deal: PilesDeal, planned: int) -> int:
         """A move that wins against any defence, the planned one first. Failing that, `planned`."""
-        if sum(deal.sizes) <= MOST_CARDS:
+        if sum(deal.sizes) <= MAX_CARDS:
             for move in [planned, *deal.legal_moves(self._me)]:
                 if self.wins(deal, move):
                     return move
@@ -39,10 +39,10 @@ class Solver:
             *(deal.counts[0] + deal.counts[1]),
         )
         if key not in self._known:
-            self._known[key] = self._holds(deal)
+            self._known[key] = self._is_won(deal)
         return self._known[key]
 
-    def _holds(self, deal: PilesDeal) -> bool:
+    def _is_won(self, deal: PilesDeal) -> bool:
         """One of this seat's moves must win, and all of the other's must lose."""
         mine = deal.turn == self._me
         for move in deal.legal_moves(deal.turn):

@@ -4,7 +4,7 @@ from random import Random
 
 
 def shuffle(cards: list[int], random: Random) -> None:
-    lot = random.random
+    uniform = random.random
     for place in range(len(cards) - 1, 0, -1):
-        other = int(lot() * (place + 1))
+        other = int(uniform() * (place + 1))
         cards[place], cards[other] = cards[other], cards[place]
