@@ -1,5 +1,6 @@
 """One deal for search and training: a thin wrapper of the state that the rules and `hard` use."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from random import Random
 from typing import SupportsIndex
@@ -83,7 +84,9 @@ class State:
     @staticmethod
     def sample(view: SeatView, events: list[Event], random: Random) -> "State":
         """A deal that agrees with a seat's view, and with the events that it saw in this deal."""
-        if not view.get("you") or view["status"] != "playing":
+        # Read as a `SeatView`, a spectator's `None` would be a TypeError in compiled code.
+        unchecked: Mapping[str, object] = view
+        if not unchecked.get("you") or view["status"] != "playing":
             raise InvalidInput("/view", "Must be a seat's view while a deal is being played.")
         setup = _setup(view["game"], len(view["seats"]), view["options"])
         return State(setup, strategy_for(view).sample(view, events, random))
