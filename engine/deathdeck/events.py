@@ -106,11 +106,6 @@ EVENT_TYPES = by_name(
 """The types that all games share. `games.register` adds each family's."""
 
 
-def event(kind: str, seat: int | None = None, **fields: object) -> Event:
-    """Build an event that the type checker cannot check. Write a dict literal instead."""
-    return cast(Event, {"type": kind, "seat": seat, **fields})
-
-
 def visible_events(events: Iterable[Event], seat: int | None) -> list[Event]:
     """The events as `seat` may know them; `None` is a spectator."""
     return redact(events, seat, EVENT_TYPES)

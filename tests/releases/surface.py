@@ -3,7 +3,7 @@
 import importlib
 import inspect
 from pathlib import Path
-from typing import is_typeddict
+from typing import get_args, is_typeddict
 
 import click
 from prometheus_client.parser import text_string_to_metric_families
@@ -43,8 +43,8 @@ def python_names():
             yield path
             if hasattr(value, "env"):
                 yield from parameters(f"{path}.env", value.env)
-            elif is_typeddict(value):
-                yield from (f"{path}[{key}]" for key in value.__annotations__)
+            elif shapes := list(filter(is_typeddict, get_args(value) or [value])):
+                yield from (f"{path}[{key}]" for shape in shapes for key in shape.__annotations__)
             elif inspect.isfunction(value) or (inspect.isclass(value) and value is not State):
                 yield from parameters(path, value)
     examples = (Match("death-joker", seed=""), State.new("death-joker", 2, ""))

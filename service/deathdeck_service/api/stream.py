@@ -7,10 +7,10 @@ from typing import NotRequired, TypedDict
 import orjson
 from flask import Response
 
-from deathdeck import Event
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.services import Services
 from deathdeck_service.clock import let_others_run, now_ms
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.feeds import Reading
 from deathdeck_service.matches.hosted import Role
 from deathdeck_service.matches.views import MatchView, show
@@ -24,7 +24,7 @@ _LARGE_BYTES = 8192
 
 
 class Message(TypedDict):
-    events: list[Event]
+    events: list[MatchEvent]
     view: NotRequired[MatchView]
 
 
@@ -86,7 +86,7 @@ def _burst(reading: Reading, role: Role, after: int | None, language: str) -> tu
     hosted = reading.hosted
     if after is None or after > hosted.version:
         # A cursor from the future means that a failover lost changes: start the reader afresh.
-        first, versions = hosted.version, [list[Event]()]
+        first, versions = hosted.version, [list[MatchEvent]()]
     else:
         first, versions = after + 1, reading.events_after(role, after, language)
     messages: list[Message] = [{"events": events} for events in versions]

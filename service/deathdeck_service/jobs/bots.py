@@ -8,6 +8,7 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.jobs.thinking import Thinker
 from deathdeck_service.matches import clocks, history
 from deathdeck_service.matches.dispatch import SEARCH_SECONDS, call_worker, queue_for
+from deathdeck_service.matches.events import game_events
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 from deathdeck_service.matches.play import make_late_move, make_move
@@ -68,7 +69,7 @@ class BotJobs:
                 if not self._writer.commit(hosted, change):
                     return  # whoever got in first has called a worker if one is needed
                 bot.tallies["moves:clock" if late else "moves:bot"] += 1
-                events = history.since_the_deal(events + change.events)
+                events = history.since_the_deal(events + game_events(change.events))
                 if time.monotonic() >= until or queue_for(hosted) != queue:
                     call_worker(self._store.queues, hosted)
                     return

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from deathdeck import Event
 from deathdeck.types import RecordedMove
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import HostedMatch
 
 
@@ -26,7 +26,7 @@ class Secrets(TypedDict, total=False):
 
 @dataclass
 class Change:
-    events: list[Event]
+    events: list[MatchEvent]
     """With none, nothing changed, and nothing is stored."""
     move: RecordedMove | None = None
     rematch: tuple[HostedMatch, "Change"] | None = None

@@ -1,6 +1,5 @@
 """Taking a player out of one match, and their name out of its past."""
 
-from deathdeck.events import event
 from deathdeck_service.matches import joining, lifetime, lobby, play
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.hosted import HostedMatch
@@ -20,7 +19,7 @@ def erase_player(hosted: HostedMatch, player_id: str) -> Change:
     if hosted.status == "waiting" and hosted.host_id == player_id:
         events += lifetime.abandon(hosted).events  # or its guests would wait for ever
     _unname(hosted, player_id)
-    change = Change([*events, event("player_erased")])
+    change = Change([*events, {"type": "player_erased", "seat": None}])
     unname_entry({"at": 0, "events": change.events}, player_id)
     return change
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from deathdeck import Event
 from deathdeck.games import GAMES
 from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.store.inboxes import ENDED
 from deathdeck_service.store.values.players import Fact, Listed, Placing
@@ -118,7 +118,7 @@ def fact_of_deleting(hosted: HostedMatch) -> Fact | None:
     }
 
 
-def _events_for(hosted: HostedMatch, player_id: str, events: list[Event]) -> Iterator[str]:
+def _events_for(hosted: HostedMatch, player_id: str, events: list[MatchEvent]) -> Iterator[str]:
     if hosted.seat_of(player_id) is None and player_id != hosted.host_id:
         return
     for event in events:

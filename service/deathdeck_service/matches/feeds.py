@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from deathdeck import Event
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches import history
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.stored import load
 from deathdeck_service.store import Store
@@ -39,7 +39,7 @@ class Reading:
             (render, role, after, language, tick), render, self, role, after, language
         )
 
-    def events_after(self, role: Role, after: int, language: str) -> list[list[Event]]:
+    def events_after(self, role: Role, after: int, language: str) -> list[list[MatchEvent]]:
         page = self._once(after, history.page_after, self._feed.store.matches, self.hosted, after)
         return history.show_page(self.hosted, role, after, page, language)
 

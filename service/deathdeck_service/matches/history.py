@@ -6,7 +6,11 @@ from typing import TypedDict
 from deathdeck import Event, Result, SeatView
 from deathdeck.events import redact
 from deathdeck_service.clock import let_others_run
-from deathdeck_service.matches.events import EVENT_TYPES
+from deathdeck_service.matches.events import (
+    EVENT_TYPES,
+    MatchEvent,
+    game_events,
+)
 from deathdeck_service.matches.hosted import HostedMatch, Role, no_such_match
 from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.views import show_events
@@ -34,15 +38,15 @@ def entries(store: MatchStore, match_id: str, first: int, last: int) -> Iterator
         yield from page
 
 
-def page_after(store: MatchStore, hosted: HostedMatch, after: int) -> list[list[Event]]:
+def page_after(store: MatchStore, hosted: HostedMatch, after: int) -> list[list[MatchEvent]]:
     """The events of each version after `after`, up to a page of them, with every card shown."""
     read = entries(store, hosted.id, after + 1, min(hosted.version, after + PAGE_VERSIONS))
     return [entry["events"] for entry in read]
 
 
 def show_page(
-    hosted: HostedMatch, role: Role, after: int, page: list[list[Event]], language: str
-) -> list[list[Event]]:
+    hosted: HostedMatch, role: Role, after: int, page: list[list[MatchEvent]], language: str
+) -> list[list[MatchEvent]]:
     return [
         show_events(hosted, role, version, events, language)
         for version, events in enumerate(page, after + 1)
@@ -52,7 +56,7 @@ def show_page(
 def deal_events(store: MatchStore, hosted: HostedMatch) -> list[Event]:
     """Everything that has happened in the current deal, with every card shown."""
     read = entries(store, hosted.id, hosted.dealt_at_version, hosted.version)
-    return since_the_deal([event for entry in read for event in entry["events"]])
+    return since_the_deal(game_events(event for entry in read for event in entry["events"]))
 
 
 def since_the_deal(events: list[Event]) -> list[Event]:
@@ -67,7 +71,7 @@ def seen_by(hosted: HostedMatch, events: list[Event], seat: int) -> tuple[SeatVi
 
 def rewind(
     store: MatchStore, match_id: str, checkpoint: int, version: int
-) -> tuple[HostedMatch, list[Event]]:
+) -> tuple[HostedMatch, list[MatchEvent]]:
     """The match as it was at `version`, and that version's events."""
     read = list(entries(store, match_id, checkpoint, version))
     hosted = restore(read[0]["state"])

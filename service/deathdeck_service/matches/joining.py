@@ -3,10 +3,10 @@
 import secrets
 from typing import NamedTuple
 
-from deathdeck.events import event
 from deathdeck_service.language import N_
 from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.values.players import Profile
@@ -107,7 +107,7 @@ def _come_back(hosted: HostedMatch, number: int, voucher: Voucher | None) -> Cha
     seat = hosted.seats[number]
     token = voucher.seat_token(hosted.id, seat.token_salt or "") if voucher else ""
     if voucher and tokens.digest(token) != seat.token_hash:
-        told = event("token_replaced", number)
+        told: MatchEvent = {"type": "token_replaced", "seat": number}
         return lobby.hand_over(hosted, number, told, _new_token(hosted, number, voucher))
     waits = seat.kind == "bot" and hosted.live and not hosted.has_resigned(number)
     events = lobby.restore_seat(hosted, number).events if waits else []

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import TypedDict
 
 from deathdeck import Match, Options, Position
-from deathdeck.events import event
 from deathdeck.shuffle import SECRET_BYTES
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import N_
 from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change, Secrets
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import LIVE, HostedMatch, MatchSettings, Seat
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.values.matches import SeatKind
@@ -97,7 +97,11 @@ def create(
         "join_code": lobby.issue_join_code(hosted) if lobby.open_seats(hosted) else None,
     }
     invited = [lobby.naming("invited", n, s) for n, s in enumerate(hosted.seats) if s.invited]
-    events = [event("match_created"), *invited, *lobby.start_if_full(hosted)]
+    events: list[MatchEvent] = [
+        {"type": "match_created", "seat": None},
+        *invited,
+        *lobby.start_if_full(hosted),
+    ]
     return hosted, Change(events, secrets=told_once)
 
 
@@ -144,13 +148,13 @@ def create_paired(pairing: Pairing, players: Mapping[str, Profile]) -> tuple[Hos
         app=pairing["app"],
         rated=terms["rated"],
     )
-    return hosted, Change([event("match_created"), *hosted.match.deal()])
+    return hosted, Change([{"type": "match_created", "seat": None}, *hosted.match.deal()])
 
 
 def abandon(hosted: HostedMatch) -> Change:
     hosted.need_status(*LIVE)
     hosted.abandoned = True
-    return Change([event("match_abandoned")])
+    return Change([{"type": "match_abandoned", "seat": None}])
 
 
 def rematch(hosted: HostedMatch) -> Change:
@@ -176,8 +180,10 @@ def rematch(hosted: HostedMatch) -> Change:
     seated = again.players()
     again.former_players = [player for player in hosted.players() if player not in seated] or None
     hosted.rematch_id = again.id
-    start = Change([event("match_created"), *again.match.deal()])
-    return Change([event("rematch_started", rematch_id=again.id)], rematch=(again, start))
+    start = Change([{"type": "match_created", "seat": None}, *again.match.deal()])
+    return Change(
+        [{"type": "rematch_started", "seat": None, "rematch_id": again.id}], rematch=(again, start)
+    )
 
 
 def _seat_again(hosted: HostedMatch, number: int) -> Seat:

@@ -1,10 +1,10 @@
 """The changes that decide who plays: leaving, and the host's powers over seats."""
 
-from deathdeck import Event, InvalidInput
-from deathdeck.events import event
+from deathdeck import InvalidInput
 from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.events import MatchEvent, PlayerEventType
 from deathdeck_service.matches.hosted import LIVE, HostedMatch, Role, Seat
 from deathdeck_service.matches.join_codes import new_join_code
 from deathdeck_service.problems import Problem
@@ -18,8 +18,8 @@ def open_seats(hosted: HostedMatch) -> list[int]:
     return [number for number, seat in enumerate(hosted.seats) if seat.kind == "open"]
 
 
-def start_if_full(hosted: HostedMatch) -> list[Event]:
-    return hosted.match.deal() if hosted.status == "waiting" and not open_seats(hosted) else []
+def start_if_full(hosted: HostedMatch) -> list[MatchEvent]:
+    return [*hosted.match.deal()] if hosted.status == "waiting" and not open_seats(hosted) else []
 
 
 def need_lobby(hosted: HostedMatch) -> None:
@@ -46,11 +46,11 @@ def _players_seat(hosted: HostedMatch, number: int) -> Seat:
     return seat
 
 
-def naming(kind: str, number: int, seat: Seat) -> Event:
+def naming(kind: PlayerEventType, number: int, seat: Seat) -> MatchEvent:
     """An event that has the seat's name. No reader sees its `player_id`, which is for erasing."""
     if seat.player_id is None:
-        return event(kind, number, name=seat.name)
-    return event(kind, number, name=seat.name, player_id=seat.player_id)
+        return {"type": kind, "seat": number, "name": seat.name}
+    return {"type": kind, "seat": number, "name": seat.name, "player_id": seat.player_id}
 
 
 # Codes and tokens
@@ -66,11 +66,15 @@ def replace_join_code(hosted: HostedMatch) -> Change:
     need_lobby(hosted)
     _count_seat_change(hosted)
     old, code = hosted.join_code_hash, issue_join_code(hosted)
-    return Change([event("join_code_replaced")], secrets={"join_code": code}, old_code_hash=old)
+    return Change(
+        [{"type": "join_code_replaced", "seat": None}],
+        secrets={"join_code": code},
+        old_code_hash=old,
+    )
 
 
 def hand_over(
-    hosted: HostedMatch, number: int, told: Event, token: str, *, to_host: bool = False
+    hosted: HostedMatch, number: int, told: MatchEvent, token: str, *, to_host: bool = False
 ) -> Change:
     _count_seat_change(hosted)
     seat = hosted.seats[number]
@@ -95,18 +99,18 @@ def replace_token(hosted: HostedMatch, number: int, role: Role) -> Change:
     if not _players_seat(hosted, number).host_has_token and not role.app:
         detail = "The host was not given that seat's token, so only the secret key can replace it."
         raise Problem("forbidden", detail)
-    replaced, token = event("token_replaced", number), tokens.new_token(tokens.SEAT)
-    return hand_over(hosted, number, replaced, token, to_host=not role.app)
+    replaced: MatchEvent = {"type": "token_replaced", "seat": number}
+    return hand_over(hosted, number, replaced, tokens.new_token(tokens.SEAT), to_host=not role.app)
 
 
 # Bots
 
 
-def seat_a_bot(hosted: HostedMatch, number: int, level: str) -> Event:
+def seat_a_bot(hosted: HostedMatch, number: int, level: str) -> MatchEvent:
     if hosted.seats[number].invited:
         vacate(hosted, number)
     hosted.seats[number].give_to_bot(level)
-    return event("bot_seated", number, level=level)
+    return {"type": "bot_seated", "seat": number, "level": level}
 
 
 def hand_to_bot(hosted: HostedMatch, number: int, level: str) -> Change:
@@ -127,7 +131,7 @@ def restore_seat(hosted: HostedMatch, number: int) -> Change:
         raise Problem("wrong_status", N_("That seat's player still holds it."))
     _count_seat_change(hosted)
     seat.give_to_player()
-    return Change([event("seat_restored", number)])
+    return Change([{"type": "seat_restored", "seat": number}])
 
 
 # Starting
@@ -150,7 +154,9 @@ def drop_open_seats(hosted: HostedMatch) -> Change:
         vacate(hosted, number)
     hosted.seats = [seat for seat in hosted.seats if seat.kind != "open"]
     # The highest first, so that each event's number is right when it is read.
-    events = [event("seat_dropped", number) for number in reversed(dropped)]
+    events: list[MatchEvent] = [
+        {"type": "seat_dropped", "seat": number} for number in reversed(dropped)
+    ]
     return Change(events + start_if_full(hosted))
 
 
@@ -174,7 +180,7 @@ def reopen_seat(hosted: HostedMatch, number: int) -> Change:
     _count_seat_change(hosted)
     left = [naming("seat_left", number, seat)] if seat.kind == "player" else []
     vacate(hosted, number)
-    return Change([*left, event("seat_opened", number)])
+    return Change([*left, {"type": "seat_opened", "seat": number}])
 
 
 def vacate(hosted: HostedMatch, number: int) -> None:

@@ -1,8 +1,8 @@
 """The changes that play makes: moves, deals, time-outs and resigning."""
 
-from deathdeck import Event, Move
-from deathdeck.events import event
+from deathdeck import Move
 from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import LIVE, HostedMatch
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL, leave, seat_a_bot
 
@@ -10,11 +10,11 @@ from deathdeck_service.matches.lobby import DEFAULT_LEVEL, leave, seat_a_bot
 def make_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     """`move` is in standard notation, since it is stored as it is."""
     hosted.need_status("playing")
-    events = hosted.match.play(seat, move)
+    events: list[MatchEvent] = [*hosted.match.play(seat, move)]
     if hosted.settings.auto_deal and hosted.match.status == "between_deals":
         events += hosted.match.deal()
     made = move.copy()
-    if made.get("reverse") is False:
+    if "reverse" in made and made["reverse"] is False:
         del made["reverse"]
     return Change(events, {"seat": seat, "move": made})
 
@@ -32,8 +32,10 @@ def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
         hosted.timed_out = True
         if hosted.settings.away_after is not None:
             hosted.seats[seat].time_outs += 1
-        gone = [event("seat_away", seat)] if hosted.is_away(seat) else []
-        change.events[:0] = [event("timed_out", seat), *gone]
+        gone: list[MatchEvent] = (
+            [{"type": "seat_away", "seat": seat}] if hosted.is_away(seat) else []
+        )
+        change.events[:0] = [{"type": "timed_out", "seat": seat}, *gone]
     return change
 
 
@@ -43,14 +45,14 @@ def come_back(hosted: HostedMatch, seat: int) -> Change:
     return Change(_show_up(hosted, seat))
 
 
-def _show_up(hosted: HostedMatch, seat: int) -> list[Event]:
+def _show_up(hosted: HostedMatch, seat: int) -> list[MatchEvent]:
     was_away, hosted.seats[seat].time_outs = hosted.is_away(seat), 0
-    return [event("seat_returned", seat)] if was_away else []
+    return [{"type": "seat_returned", "seat": seat}] if was_away else []
 
 
 def resign(hosted: HostedMatch, seat: int) -> Change:
     hosted.need_status("playing", "between_deals")
-    events = hosted.match.resign(seat)
+    events: list[MatchEvent] = [*hosted.match.resign(seat)]
     return Change([*events, seat_a_bot(hosted, seat, DEFAULT_LEVEL)] if hosted.live else events)
 
 
@@ -61,4 +63,4 @@ def walk_out(hosted: HostedMatch, seat: int) -> Change:
 
 def deal_next(hosted: HostedMatch) -> Change:
     hosted.need_status("between_deals")
-    return Change(hosted.match.deal())
+    return Change([*hosted.match.deal()])

@@ -50,7 +50,7 @@ def next_version(
     due_at = hosted.worker_needed_at()
     if due_at is not None and due_at <= hosted.changed_at:
         due_at = hosted.changed_at + GRACE_MS  # a worker is called at once; this is the net
-    ended = happened.get("deal_ended")
+    ended = next((event for event in change.events if event["type"] == "deal_ended"), None)
     players = hosted.players()
     return Write(
         index=hosted.index,

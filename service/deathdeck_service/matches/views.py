@@ -2,14 +2,17 @@
 
 from typing import NotRequired, TypedDict, cast
 
-from deathdeck import Event, Options, Result, Table
+from deathdeck import Options, Result, Table
 from deathdeck.events import redact
 from deathdeck.phrases import phrase
 from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.clocks import deadline_of
-from deathdeck_service.matches.events import EVENT_TYPES
+from deathdeck_service.matches.events import (
+    EVENT_TYPES,
+    MatchEvent,
+)
 from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role, Seat
 from deathdeck_service.store.values.matches import SeatKind
 
@@ -51,7 +54,7 @@ class MatchView(TypedDict):
     commitment: str
     rematch_id: str | None
     reference: NotRequired[str]
-    events: list[Event]
+    events: list[MatchEvent]
     events_through: int
 
 
@@ -84,9 +87,11 @@ class Summary(TypedDict):
 
 
 def show_events(
-    hosted: HostedMatch, role: Role, version: int, events: list[Event], language: str
-) -> list[Event]:
-    seen: list[Event] = [{"version": version, **e} for e in redact(events, role.seat, EVENT_TYPES)]
+    hosted: HostedMatch, role: Role, version: int, events: list[MatchEvent], language: str
+) -> list[MatchEvent]:
+    seen = redact(events, role.seat, EVENT_TYPES)
+    for event in seen:
+        event["version"] = version
     return narrate(
         seen, EVENT_TYPES, [_called(*each) for each in enumerate(hosted.seats)], language
     )
@@ -109,7 +114,7 @@ def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat
 
 
 def show(
-    hosted: HostedMatch, role: Role, now: int, events: list[Event], through: int | None = None
+    hosted: HostedMatch, role: Role, now: int, events: list[MatchEvent], through: int | None = None
 ) -> MatchView:
     cards, settings, deadline = (
         hosted.match.view(role.seat),
@@ -152,7 +157,9 @@ def show(
     return view
 
 
-def show_change(hosted: HostedMatch, role: Role, events: list[Event], language: str) -> MatchView:
+def show_change(
+    hosted: HostedMatch, role: Role, events: list[MatchEvent], language: str
+) -> MatchView:
     """The answer to the request that made this version. It depends on nothing later."""
     shown = show_events(hosted, role, hosted.version, events, language)
     return show(hosted, role, hosted.changed_at, shown)

@@ -6,9 +6,9 @@ from collections.abc import Collection
 from urllib3.exceptions import LocationParseError
 from urllib3.util import parse_url
 
-from deathdeck import Event
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.logs import warn
+from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.store.apps import Apps
 from deathdeck_service.store.errors import REDIS_ERRORS
@@ -50,7 +50,7 @@ class Webhooks:
         self._last_seen: dict[str, AppWebhook | None] = {}
         self._resting_until = 0.0
 
-    def caused_by(self, hosted: HostedMatch, events: list[Event]) -> list[PendingWebhook]:
+    def caused_by(self, hosted: HostedMatch, events: list[MatchEvent]) -> list[PendingWebhook]:
         if hosted.settings.webhook_url is None and not (hosted.app and self._allowed_hosts):
             return []
         notices = [notice for event in events if (notice := _notice(hosted, event))]
@@ -124,7 +124,7 @@ def _about(hosted: HostedMatch) -> WebhookData:
     }
 
 
-def _notice(hosted: HostedMatch, event: Event) -> tuple[str, WebhookFacts] | None:
+def _notice(hosted: HostedMatch, event: MatchEvent) -> tuple[str, WebhookFacts] | None:
     seat = event["seat"]
     match event["type"]:
         case "turn_started" | "seat_restored" if seat == hosted.turn and not hosted.bot_on_turn:
@@ -137,6 +137,6 @@ def _notice(hosted: HostedMatch, event: Event) -> tuple[str, WebhookFacts] | Non
         case "match_ended" | "match_abandoned":
             return "match_ended", {"winners": hosted.match.winners}
         case "seat_joined" | "seat_left" | "timed_out" | "invited" if seat is not None:
-            player_id = event.get("player_id") or hosted.seats[seat].player_id
+            player_id = event["player_id"] if "player_id" in event else hosted.seats[seat].player_id
             return event["type"], {"seat": seat, "player_id": player_id}
     return None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from flask import request
 
-from deathdeck import Event, Move, Options, Position, Score, Verdict, referee
+from deathdeck import Move, Options, Position, Score, Verdict, referee
 from deathdeck.bots import LEVELS
 from deathdeck.events import EVENT_TYPES
 from deathdeck.game import Game
@@ -159,7 +159,9 @@ def try_move(
     language = current_caller().language
     verdict = referee.validate(game, position, move, seat, _or_random(seed))
     if verdict["legal"]:
-        events: list[Event] = [{"version": 0, **event} for event in verdict["events"]]
+        events = verdict["events"]
+        for event in events:
+            event["version"] = 0
         verdict["events"] = narrate(events, EVENT_TYPES, [None] * len(position["hands"]), language)
     else:
         verdict["detail"] = catalogue(language).gettext(verdict["detail"])

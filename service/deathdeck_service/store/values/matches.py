@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-from deathdeck import Event, Move, Result, Snapshot
+from deathdeck import Move, Result, Snapshot
 from deathdeck.bots.review import Judgement
 from deathdeck_service.store.codec import Added, Codec
 
@@ -100,7 +100,7 @@ class LogEntry(TypedDict):
     """One version: a checkpoint with the whole `state`, or a move to play again."""
 
     at: int
-    events: list[Event]
+    events: list[Any]
     commit: NotRequired[str]
     state: NotRequired[StoredMatch]
     seat: NotRequired[int]
