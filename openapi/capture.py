@@ -83,7 +83,7 @@ def lobby(api):
     match.join("Vera")
     match.post("host", "/seats/2/open", {"version": 3})
     match.join("Boris")
-    match.post("host", "/seats/0/token", {"version": 5})
+    match.tokens[0] = ok(match.post("host", "/seats/0/token", {"version": 5}))["seat_token"]
     match.post("host", "/start", {"level": "easy"})
     api.post("/v1/joins", {"join_code": match.join_code, "name": "Vera"})
     match.post("host", "/seats/2/bot", {"level": "medium"})

@@ -67,7 +67,7 @@ def events_of_hosting(api):
     match.join("Ana")
     ok(match.post(1, "/leave"))
     match.join("Boris")
-    ok(match.post("host", "/seats/0/token"))
+    match.tokens[0] = ok(match.post("host", "/seats/0/token"))["seat_token"]
     for path in (
         "/seats/0/bot",
         "/seats/0/restore",

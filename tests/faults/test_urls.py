@@ -57,7 +57,7 @@ def test_a_wrong_url_gets_advice_that_does_not_quote_it(url, advice):
 def test_tls_and_a_user_with_only_the_documented_rights(site):
     tls = Tls(site.folder / "tls")
     server = start_server(site, tls=tls)
-    rights = ("~dd:*", "~rq:*", "&dd:*", "+@all", "-@dangerous", "+info")
+    rights = ("~dd:*", "~rq:*", "&dd:*", "+@all", "-@dangerous", "+info", "+bgrewriteaof")
     server.client.execute_command("ACL SETUSER", "deathdeck", "on", f">{PASSWORD}", *rights)
     url = url_of("", [server], tls).replace("://", "://deathdeck")
     api, client = start_deathdeck(site, url)
