@@ -32,7 +32,7 @@ class _JsonFormatter(logging.Formatter):
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": _SECRETS.sub("[hidden]", message).encode(errors="replace").decode(),
-            **getattr(record, "facts", {}),
+            **getattr(record, "fields", {}),
         }
         if match_id := _match_id.get():
             line.setdefault("match_id", match_id)
@@ -54,11 +54,11 @@ def configure(level: str) -> None:
     gunicorn.handlers, gunicorn.propagate = [], True
 
 
-def warn(message: str, error: BaseException | None = None, **facts: object) -> None:
+def warn(message: str, error: BaseException | None = None, **fields: object) -> None:
     """For faults that are expected now and then: the error is named, without a stack."""
     if error is not None:
-        facts["error"] = type(error).__name__
-    logger.warning(message, extra={"facts": facts})
+        fields["error"] = type(error).__name__
+    logger.warning(message, extra={"fields": fields})
 
 
 @contextmanager
@@ -82,8 +82,8 @@ def should_log(*subject: object) -> bool:
     return True
 
 
-def log_request(facts: dict[str, object]) -> None:
+def log_request(fields: dict[str, object]) -> None:
     """Written directly, since a `LogRecord` for every request costs as much as a move does."""
     if logger.isEnabledFor(logging.INFO):
-        line = {"time": rfc3339(now_ms()), "level": "info", "message": "request", **facts}
+        line = {"time": rfc3339(now_ms()), "level": "info", "message": "request", **fields}
         sys.stderr.write(orjson.dumps(line).decode() + "\n")

@@ -10,12 +10,15 @@ import random
 import time
 from statistics import median
 
+from msgspec.structs import replace
+
 from deathdeck_service.matches import tokens
+from deathdeck_service.models.players import PROFILE
+from deathdeck_service.models.seeks import SEEK
+from deathdeck_service.ratings.store import SKILL, Skill, key_of
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
 from deathdeck_service.store.seeks import Waiting, _pool_of
-from deathdeck_service.store.values.players import PROFILE, SKILL
-from deathdeck_service.store.values.seeks import SEEK
 from tests.bench import load
 from tests.bench.rig import ROUNDS, compare, cost, report, run_parts, start_api
 from tests.support.client import OPEN, PLAYER, ok
@@ -50,8 +53,10 @@ def in_batches(redis, count, write):
 
 
 def store_player(pipeline, like, player_id):
-    pipeline.hset(keyspace.player(player_id), "profile", PROFILE.encode(like | {"id": player_id}))
-    pipeline.zadd(keyspace.departures(player_id[0]), {f"{player_id} bench": 2**50})
+    pipeline.hset(
+        keyspace.player(player_id), "profile", PROFILE.encode(replace(like, id=player_id))
+    )
+    pipeline.zadd(keyspace.pending_erasures(player_id[0]), {f"{player_id} bench": 2**50})
 
 
 def getting(api, redis, player, path):
@@ -78,12 +83,10 @@ def leaderboards(site):
         like = PROFILE.decode(redis.client.hget(keyspace.player(ana.id), "profile"))
 
         def write(pipeline, player_id):
-            skill = {"kind": "person", "mu": random.gauss(1200, 100), "sigma": 50, "matches": 9}
+            skill = Skill("person", random.gauss(1200, 100), 50, 9, 4)
             store_player(pipeline, like, player_id)
-            pipeline.hset(
-                keyspace.skills("bench", GAME), player_id, SKILL.encode(skill | {"wins": 4})
-            )
-            pipeline.zadd(keyspace.leaderboard("bench", GAME, "person"), {player_id: skill["mu"]})
+            pipeline.hset(key_of("bench", GAME, "skills"), player_id, SKILL.encode(skill))
+            pipeline.zadd(key_of("bench", GAME, "board:person"), {player_id: skill.mu})
             ids.append(player_id)
 
         in_batches(redis, size, write)
@@ -109,10 +112,10 @@ def seeks(site):
 
         def write(pipeline, seek_id):
             rating = random.choice((-1, 1)) * random.randrange(10**6, 10**9)
-            seek = like | {"id": seek_id, "player_id": tokens.new_id(), "rating": rating}
+            seek = replace(like, id=seek_id, player_id=tokens.new_id(), rating=rating)
             pipeline.set(keyspace.seek("bench", seek_id), SEEK.encode(seek))
             pipeline.zadd(_pool_of(seek), {Waiting.of(seek).member: rating})
-            pipeline.zadd(keyspace.seeks_due("bench"), {seek_id: seek["expires_at"]})
+            pipeline.zadd(keyspace.seeks_due("bench"), {seek_id: seek.expires_at})
 
         in_batches(redis, size, write)
         body, kind = json.dumps({"game": GAME}), {"Content-Type": "application/json"}

@@ -19,7 +19,7 @@ from openskill.models import BradleyTerryFull, PlackettLuce
 from deathdeck.bots import LEVELS
 from deathdeck.games import GAMES
 from deathdeck_service.arena.play import Contest, play_match
-from deathdeck_service.players import ratings
+from deathdeck_service.ratings import skill as ratings
 
 TABLES = {
     ("death-joker", 2): 900,

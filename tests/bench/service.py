@@ -1,6 +1,7 @@
 """What the service costs. Name parts to run only those: `python -m tests.bench.service cpu`."""
 
 import json
+import subprocess
 import time
 from statistics import mean, median, quantiles
 
@@ -25,6 +26,9 @@ from tests.bench.rig import (
 )
 from tests.support.client import PLAYER, bot, some_move
 from tests.support.matches import maker
+from tests.support.servers import ROOT, clean_env, run_command
+
+RELEASE = "a6de6ed"
 
 
 def cpu(site):
@@ -44,14 +48,35 @@ def cpu(site):
     report("Redis CPU for a stored move", f"{median(stored) * 1e6:.0f} µs")
 
 
+def release(site):
+    """A stored move beside one of the last release, in turns. Each has a Redis of its own."""
+    archive = subprocess.check_output(["git", "archive", RELEASE, "engine", "service"], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=site.folder, check=True)
+    released = {"PYTHONPATH": f"{site.folder}/engine:{site.folder}/service"}
+    old_redis = site.start_redis(durable=True)
+    old = site.api(redis_url=old_redis.url, rate_limit=None, metrics_token=None, env=released)
+    making = ("keys", "create", "bench", "--redis-url", old_redis.url)
+    old.client = old.client.with_key(run_command(*making, env=clean_env(**released)).stdout.strip())
+    servers, bare = {"now": start_api(site)[0], "then": old}, bare_route(site)
+    plain, costs = [], {name: [] for name in servers}
+    for _ in range(21):
+        plain.append(bare())
+        for name, api in servers.items():
+            tables = [Table(api.client) for _ in range(CLIENTS)]
+            costs[name] += cost(api.port, [table.deals() for table in tables], api)
+    compare(f"API CPU for a stored move, over {RELEASE}'s", costs["now"], costs["then"], 1)
+    compare("  over a bare route's", costs["now"], plain, 2)
+    compare(f"  {RELEASE}'s over a bare route's", costs["then"], plain, "none")
+
+
 def fill(redis, matches):
     settings = Settings(redis_url=redis.url)
-    writer = Writer(Store(settings), settings)
+    writer = Writer(Store(settings), settings, [])
     redis.client.config_set("appendfsync", "no")
     redis.client.config_set("auto-aof-rewrite-percentage", 0)
     make = maker("death-joker", [PLAYER] * 4, "bench")
     for _ in range(matches):
-        writer.commit(*make(None))
+        writer.commit(*make(None), call_worker=False)
     redis.client.config_set("appendfsync", "always")
 
 
@@ -138,4 +163,4 @@ def latency(site):
 
 
 if __name__ == "__main__":
-    run_parts(cpu, growth, reply, memory, latency)
+    run_parts(cpu, release, growth, reply, memory, latency)

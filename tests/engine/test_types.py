@@ -10,7 +10,7 @@ import pytest
 
 from deathdeck import Event, Move, visible_events
 from deathdeck.moves import TYPES
-from deathdeck_service.matches.events import EVENT_TYPES, MatchEvent, game_events
+from deathdeck_service.models.events import EVENT_TYPES, MatchEvent, game_events
 from tests.support.random_play import SETUPS, states
 from tests.support.servers import ROOT
 

@@ -2,13 +2,16 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
+import redis
 
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.failover import ClusterFailover
-from deathdeck_service.store.receivers import Receivers
+from deathdeck_service.store.transaction import Transaction
+from deathdeck_service.webhooks.receivers import Receivers
 from tests.faults.audit import audit
 from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.crowd import Crowd
@@ -41,7 +44,7 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     match = client.create()
     primary = cluster.owner_of(cluster.slot_of(keyspace.match(match.id)))
     replica = cluster.add_replica(primary)
-    stream, channel = match.stream(timeout=60), keyspace.news(match.id)
+    stream, channel = match.stream(timeout=60), keyspace.channel(match.id)
     next(stream)
     eventually(lambda: primary.client.pubsub_shardchannels(channel))
     assert sum(len(node.client.pubsub_shardchannels(channel)) for node in cluster.nodes) == 1
@@ -106,8 +109,12 @@ def test_a_burst_waits_for_connections(cluster):
 
 
 def test_a_webhook_put_off_while_its_slot_moves_is_kept(cluster):
-    receivers = Receivers(RedisConnection(cluster.url))
-    receivers.add("app host", ["first try"])
-    with cluster.moving(cluster.slot_of(keyspace.RECEIVERS)):
-        receivers.retry("app host", "first try", 2, "second try")
-    assert receivers.claim("app host", 9, 1000) == ["second try"]
+    queue = Receivers(RedisConnection(cluster.url)).queue
+    queue.back_off_seconds = [0.001]
+    transaction = Transaction(queue.connection)
+    queue.add(transaction, "app host", "a webhook", 1)
+    transaction.commit()
+    (lease,) = queue.claim("app host", 9)
+    with cluster.moving(cluster.slot_of(queue.directory)), suppress(redis.RedisError):
+        queue.fail("app host", lease.entry, "503")
+    assert eventually(lambda: queue.claim("app host", 9))[0].entry == "a webhook"

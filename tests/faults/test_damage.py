@@ -51,7 +51,7 @@ def test_a_commit_that_meets_a_key_of_the_wrong_type_changes_nothing(site, caplo
     refused(match.move(0, GO_OUT, may_fail=True), 500, "internal_error")
     assert match.view()["version"] == 1
     errors = [record for record in caplog.records if record.levelname == "ERROR"]
-    assert [record.facts["match_id"] for record in errors] == [match.id]
+    assert [record.fields["match_id"] for record in errors] == [match.id]
 
 
 def test_a_commit_is_given_its_numbers_as_text(site, monkeypatch):

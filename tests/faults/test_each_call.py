@@ -13,9 +13,6 @@ from types import SimpleNamespace
 import pytest
 
 from deathdeck import verify_record
-from deathdeck_service.jobs.players import PlayerJobs
-from deathdeck_service.settings import Settings
-from deathdeck_service.store.keyspace import BUCKETS
 from tests.faults.proxy import LOSE_CALL, LOSE_REPLY, Proxy, Trap, is_commit
 from tests.support.client import OPEN, PLAYER, bot, ok, refused, some_move
 from tests.support.players import new_player
@@ -33,9 +30,9 @@ def rig(tmp_path_factory):
     ):
         frail, sound = site.local(redis_url=proxy.url), site.local()
         key = site.make_key("app")
-        store = sound.store
+        core = sound.services
         frail, sound = (api.client.with_key(key) for api in (frail, sound))
-        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound, store=store)
+        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound, core=core)
 
 
 def name_of(call):
@@ -172,7 +169,13 @@ def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, writ
 
 def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
     """From a seek to an erasure. What the dead request left undone is for a worker."""
-    worker = PlayerJobs(rig.store, Settings())
+    core = rig.core
+
+    def work_off(queue, work):
+        for key in core.store.connection.client.keys(queue.key("*").replace("{*}", "*")):
+            if members := core.store.connection.client.zrange(key, 0, -1):
+                core.store.connection.client.zadd(key, dict.fromkeys(members, 1), xx=True)
+        queue.drain(work)
 
     def play(trouble):
         ana, boris = new_player(rig.sound, "Zenobia"), new_player(rig.sound)
@@ -182,14 +185,13 @@ def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
                 frail.send("DELETE", "/v1/me")
         if ana.get("/v1/me").ok:
             ok(ana.post("/v1/seeks", {"game": "death-joker"}, key="1"), 201)
-            make_due(rig.store.connection.client, "*seeks*:due")
-            worker.pair(BUCKETS)
+            work_off(core.store.seeks.queue, core.quick_play.work)
             assert ana.send("DELETE", "/v1/me").ok
-        rig.store.players.start_departure(ana.id, "app")
-        for pattern, work in (("*seeks*:due", worker.pair), ("*:facts", worker.tell)) * 2:
-            make_due(rig.store.connection.client, pattern)
-            work(BUCKETS)
-            worker.erase(BUCKETS)
+        for _ in range(2):
+            work_off(core.store.seeks.queue, core.quick_play.work)
+            work_off(core.store.players.pending_erasures, core.eraser.work)
+            for handler in core.handlers:
+                work_off(handler.queue, handler.work)
         (entry,) = boris.matches()
         assert (f"/v1/matches/{entry['id']}", entry["status"]) == (boris.found(seek), "finished")
         assert (boris.rating()["matches"], boris.rating()["wins"]) == (1, 1)
@@ -203,12 +205,6 @@ def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
     assert len(writes) > 10
     for call in writes:
         play(failing(rig.proxy, call, LOSE_REPLY, outage=True))
-
-
-def make_due(redis, pattern):
-    for key in redis.keys(pattern):
-        if members := redis.zrange(key, 0, -1):
-            redis.zadd(key, dict.fromkeys(members, 1), xx=True)
 
 
 @pytest.mark.parametrize("allow_keyless", [False, True])

@@ -2,7 +2,6 @@
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches.play import make_move
-from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
@@ -14,12 +13,12 @@ from tests.support.servers import eventually
 def test_nothing_is_built_on_a_version_that_was_lost(site):
     settings = Settings(redis_url=site.start_redis().url)
     store, redis = Store(settings), site.redis.client
-    writer = Writer(store, settings)
+    writer = Writer(store, settings, [])
     make = maker("life-after-death", [PLAYER] * 4)
     match_id = writer.create(make, None, "en").view["id"]
 
     def load():
-        return restore(store.matches.load(match_id))
+        return store.matches.find(match_id)
 
     def play(hosted, choice):
         move = hosted.match.legal_moves(hosted.turn)[choice]

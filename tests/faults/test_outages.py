@@ -83,7 +83,6 @@ def test_an_outage_uses_up_no_turn_clock(site, down):
 )
 def test_only_the_part_of_an_outage_within_the_turn_is_given_back(outages, due):
     """The turn runs from second 10 to second 70."""
-    hosted = SimpleNamespace(deadline=70_000, timed_out=False)
-    hosted.settings = SimpleNamespace(turn_seconds=60)
+    hosted = SimpleNamespace(deadline=70_000, timed_out=False, turn_seconds=60)
     hosted.outages = [(start * 1000, end * 1000) for start, end in outages]
     assert deadline_of(hosted) == due * 1000

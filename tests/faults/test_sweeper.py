@@ -7,7 +7,7 @@ from deathdeck_service.jobs.sweeper import sweep
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
-from deathdeck_service.store.queues import BACKGROUND
+from deathdeck_service.store.jobs import BACKGROUND
 from tests.support.client import bot
 from tests.support.matches import maker
 
@@ -19,7 +19,7 @@ def store(site):
 
 def overdue_matches(store, count):
     """In the order in which they will be claimed."""
-    writer = Writer(store, Settings())
+    writer = Writer(store, Settings(), [])
     make = maker("death-joker", [bot()] * 2)
     ids = [writer.create(make, None, "en").view["id"] for _ in range(count)]
     for match_id in ids:
@@ -42,5 +42,5 @@ def test_lost_jobs_are_made_again_whatever_else_is_due(store):
 def test_a_backlog_is_not_doubled_and_is_looked_at_less_often(store):
     ids, started = overdue_matches(store, 200), now_ms()
     sweep(store, keyspace.BUCKETS)
-    assert store.queues.depths()[BACKGROUND] == 200
+    assert store.jobs.depths()[BACKGROUND] == 200
     assert store.connection.client.zscore(keyspace.due(ids[0][0]), ids[0]) >= started + 3000

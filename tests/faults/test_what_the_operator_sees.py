@@ -78,7 +78,7 @@ def test_the_log_says_why_a_connection_failed_and_names_the_match(site, caplog):
     lenient = site.local(redis_url=f"{url}&ssl_exclude_verify_flags=VERIFY_X509_STRICT").client
     match = lenient.create()
     refused(match.through(strict).get(0), 503, "unavailable")
-    (facts,) = (record.facts for record in caplog.records if record.message == "Redis failed")
+    (facts,) = (record.fields for record in caplog.records if record.message == "Redis failed")
     assert "Missing Authority Key Identifier" in facts["reason"]
     assert facts["match_id"] == match.id
 

@@ -2,7 +2,7 @@ import pytest
 
 from deathdeck_service.language import LANGUAGES
 from deathdeck_service.language.sentences import narrate
-from deathdeck_service.matches.events import EVENT_TYPES
+from deathdeck_service.models.events import EVENT_TYPES
 
 NAMES = ["Ana", "Борис", None, " "]
 FACTS = {"seat": 0, "card": "TH", "pile": 0, "count": 3, "penalty": 4, "points": 21, "deal": 2}

@@ -87,7 +87,7 @@ def test_a_worker_finishes_an_erasure_and_finds_a_seat_that_was_taken_during_it(
         store.players.load(zenobia.id).profile,
     )
     store.players.remove(profile)  # and then its server died
-    store.players.start_departure(zenobia.id, "app")
+    store.players.erase_again(zenobia.id, "app")
     site.worker()
     eventually(lambda: not site.redis.client.keys("*:departures"))
     assert NAME not in everything_in(site.redis.client)

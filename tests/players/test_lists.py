@@ -94,9 +94,11 @@ def test_old_events_and_entries_go_and_a_cursor_before_them_says_so(app, keyed):
     ana, store = new_player(app), keyed.server.store
     ok(ana.post(f"{ana.create(ana.seat, PLAYER, **SHORT)}/moves", {"move": GO_OUT}))
     ((_, entry),) = store.inboxes.newest(ana.id, "ended", None, 1)
-    notice = {"player_id": ana.id, "facets": ["any:any", "ended"], "events": ["match_ended"]}
     for number in range(inboxes.ENDED_KEPT):
-        store.inboxes.tell(f"{9 * 10**12 + number}-{'2' * 20}", entry, notice)
+        listing, facets = f"{9 * 10**12 + number}-{'2' * 20}", ["any:any", "ended"]
+        store.inboxes.deliver(
+            inboxes.Delivery(ana.id, listing, entry, facets, ["match_ended"], str(number))
+        )
     assert ana.matches(status="finished") == []
     assert len(ok(ana.get("/v1/me/export"))["matches"]) == inboxes.ENDED_KEPT
     assert len(ana.events(3)) == inboxes.EVENTS_KEPT
@@ -110,20 +112,26 @@ def test_old_events_and_entries_go_and_a_cursor_before_them_says_so(app, keyed):
         }
 
 
-def test_a_worker_tells_what_a_dying_server_did_not_and_an_old_fact_changes_nothing(site):
-    server = site.local()
-    server.services.writer._tell = (untold := []).append
-    ana, boris = new_player(server.client), new_player(server.client)
+def test_a_worker_delivers_what_a_dying_server_did_not_and_a_repeat_changes_nothing(
+    site, monkeypatch
+):
+    monkeypatch.setattr("deathdeck_service.matches.writer._handle", lambda leases: None)
+    api, redis = site.local().client, site.redis.client
+    ana, boris = new_player(api), new_player(api)
     ok(ana.post(f"{paired(ana, boris)}/resign"))
-    assert (ana.matches(), metric(server.client, "queue_depth", queue="players")) == ([], 2)
-    facts = keyspace.facts(untold[0]["listing"].partition("-")[2][0])
-    stored = site.redis.client.zrange(facts, 0, -1)
+    assert ana.matches() == []
+    eventually(lambda: metric(api, "queue_depth", queue="players") == 4)
+    stored = {key: redis.zrange(key, 0, -1) for key in redis.keys("*:updates:*")}
     site.worker()
+    cursors = set()
     for _ in range(2):
-        eventually(lambda: not site.redis.client.exists(facts))
+        eventually(lambda: not redis.keys("*:updates:*"))
         assert [match["status"] for match in ana.matches()] == ["finished"]
         assert (boris.rating()["matches"], boris.rating()["wins"]) == (1, 1)
-        site.redis.client.zadd(facts, {fact: 9 - place for place, fact in enumerate(stored)})
+        cursors.add(ok(boris.get("/v1/me/events"))["cursor"])
+        for key, updates in stored.items():
+            redis.zadd(key, {update: 9 - place for place, update in enumerate(updates)})
+    assert len(cursors) == 1
 
 
 def test_programs_are_listed_while_they_listen(app, keyed):

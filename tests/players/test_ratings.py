@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from deathdeck.games import GAMES
-from deathdeck_service.players import ratings
+from deathdeck_service.ratings import skill as ratings
 from tests.support.client import at_once, ok, refused
 from tests.support.players import new_player, paired, play_out
 
@@ -57,8 +57,8 @@ def test_staying_away_is_last_place_whatever_the_bot_does(app):
 
 def count(store, match_id, winner, loser):
     places = [(winner, 1), (loser, 2)]
-    placings = [{"player_id": p.id, "level": None, "rank": n, "won": n == 1} for p, n in places]
-    app = store.players.load(winner.id).profile["app"]
+    placings = [ratings.Placing(p.id, None, n, n == 1) for p, n in places]
+    app = store.players.load(winner.id).profile.app
     ratings.count_match(store, app, "death-joker", match_id, placings)
 
 

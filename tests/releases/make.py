@@ -10,13 +10,13 @@ import uuid
 from pathlib import Path
 
 from deathdeck import Match
-from deathdeck_service.store.values.matches import MATCH
+from deathdeck_service.models.codec import FORMAT
 from tests.releases import players
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, some_move
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, eventually, free_port
 
-FOLDER = Path(__file__).with_name(f"format-{MATCH.newest}")
+FOLDER = Path(__file__).with_name(f"format-{FORMAT}")
 SHORT = {"max_deals": 1}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from deathdeck import Match, verify_record
-from deathdeck_service.store.values.matches import MATCH
+from deathdeck_service.models.codec import FORMAT
 from tests.releases import players
 from tests.releases.make import seen
 from tests.support.client import RemoteMatch, ok, refused
@@ -114,7 +114,7 @@ def test_records_and_snapshots_open(folder):
 def test_a_newer_format_is_left_alone(site):
     match, redis = site.local().client.create(), site.redis.client
     (key,) = redis.keys("*:match:*")
-    newer = json.dumps(json.loads(redis.hget(key, "state")) | {"format": MATCH.newest + 1}).encode()
+    newer = json.dumps(json.loads(redis.hget(key, "state")) | {"format": FORMAT + 1}).encode()
     redis.hset(key, "state", newer)
     refused(match.post("host", "/abandon"), 503, "unavailable")
     assert redis.hget(key, "state") == newer

@@ -8,13 +8,16 @@ import uuid
 import pytest
 
 from deathdeck_service.api import app as api_app
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint
+from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.schemas.service import Health
 from openapi.capture import EXAMPLES_PATH
 from tests.support.client import OPEN, PLAYER, ok, refused
 from tests.support.contract import operation_at
 from tests.support.players import new_player
+from tests.support.positions import LAST_CARD
 
 SEATS = {"seat", "player", "vouched player"}
 HOSTS = {"host", "secret key"}
@@ -159,15 +162,38 @@ def test_so_does_one_that_asks_for_a_token_of_no_match(shared, trial):
         shared.local()
 
 
-def test_a_route_that_forgets_to_try_the_token_answers_nobody(shared, trial):
-    @trial.get("/v1/matches/<match_id>/secret")
-    @requires(Access.TOKEN)
-    @trial.response(200, Health)
-    def tell_secret(match_id):
-        return {"status": "the secret"}
+def test_a_route_of_a_match_runs_only_for_the_role_that_it_asks_for(shared, trial):
+    ran = []
 
-    answer = shared.local().client.create().get("dds_guess", "/secret")
-    assert "the secret" not in str(refused(answer, 500, "internal_error"))
+    @trial.post("/v1/matches/<match_id>/shout")
+    @requires(Access.SEAT)
+    @trial.response(200, Health)
+    @idempotent
+    def shout(match):
+        ran.append(match.role.seat)
+        return {"status": "ok"}
+
+    match = shared.local().client.create(seats=[PLAYER] * 3)
+    ok(match.post(2, "/leave", key="used"))
+    refused(match.post("dds_guess", "/shout"), 401, "unauthorized")
+    for who in ("watch", "host", 2):
+        refused(match.post(who, "/shout"), 403, "forbidden")
+    refused(match.post(2, "/shout", key="used"), 409, "idempotency_conflict")
+    ok(match.post(1, "/shout"))
+    assert ran == [1]
+
+
+def test_the_role_is_checked_again_if_another_writer_gets_in_first(shared, monkeypatch):
+    server = shared.local()
+    match = server.client.create(position=LAST_CARD)
+
+    def overtaken(*arguments, commit=server.store.matches.commit):
+        monkeypatch.undo()
+        ok(match.post("host", "/seats/0/bot"))
+        return commit(*arguments)
+
+    monkeypatch.setattr(server.store.matches, "commit", overtaken)
+    refused(match.post(0, "/resign"), 403, "forbidden")
 
 
 def test_a_new_route_is_parsed_filtered_and_documented_by_its_decorators(shared, trial):

@@ -7,6 +7,7 @@ import pytest
 
 from deathdeck import verify_record
 from deathdeck_service.jobs.bots import BotJobs
+from deathdeck_service.models.jobs import MatchJob
 from tests.support.client import OPEN, PLAYER, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD, piles, play
 from tests.support.servers import eventually, lasting_keys
@@ -48,14 +49,14 @@ def test_a_move_that_races_its_deadline_is_applied_once(site, monkeypatch, first
     api, worker = site.local(), site.local()
     match = api.client.create(position=LAST_CARD, options={"max_deals": 1}, turn_seconds=1)
     eventually(lambda: match.view()["seconds_left"] == 0)
-    job = {"match_id": match.id, "version": 1, "app": None, "job": "late"}
+    job = MatchJob(match.id, 1, None, "late")
     answers, commits = [], []
 
     def move():
         answers.append(match.move(0, GO_OUT))
 
     def time_out():
-        BotJobs(worker.store, worker.settings).turn(job)
+        BotJobs(worker.services).turn(job)
 
     winner, loser, store = (
         (move, time_out, worker.store) if first == "player" else (time_out, move, api.store)

@@ -28,7 +28,7 @@ def test_a_change_is_read_once_and_rendered_once_for_each_role_and_language(site
 
         def counted(*arguments):
             found = real(*arguments)
-            calls[name] += name != "load" or found["version"] == 2
+            calls[name] += name != "load" or found.hosted.version == 2
             return found
 
         monkeypatch.setattr(owner, name, counted)
@@ -49,7 +49,7 @@ def test_a_process_listens_only_for_its_readers_and_a_heartbeat_asks_redis_nothi
     server = site.api(heartbeat_seconds=1)
     followed, _ = server.client.create(), server.client.create()
     streams, redis = [followed.stream() for _ in range(30)], site.redis.client
-    assert eventually(redis.pubsub_shardchannels) == [keyspace.news(followed.id).encode()]
+    assert eventually(redis.pubsub_shardchannels) == [keyspace.channel(followed.id).encode()]
     with site.redis.counting() as calls:
         followed.step()
     assert (calls["spublish"], calls["publish"]) == (1, 0)

@@ -6,7 +6,7 @@ import pytest
 
 from deathdeck import referee
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.queues import REVIEWS
+from deathdeck_service.store.jobs import REVIEWS
 from tests.fairness.records import REFILL_SEED, refill_record
 from tests.support.client import PLAYER, bot, bot_move, ok, refused, some_move
 from tests.support.players import new_player
@@ -159,7 +159,7 @@ def test_asking_again_starts_no_second_review_but_replaces_a_lost_one(site, monk
     ok(match.post(1, "/resign"))
     for _ in range(3):
         assert ok(match.post(0, "/deals/1/review")) == {"status": "thinking", "choices": []}
-    assert server.store.queues.depths()[REVIEWS] == 1
+    assert server.store.jobs.depths()[REVIEWS] == 1
     refused(match.post(1, "/deals/1/review"), 429, "rate_limited")
 
     redis.delete(f"rq:queue:{REVIEWS}", *redis.keys(keyspace.answer("*")))

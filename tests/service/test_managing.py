@@ -4,7 +4,6 @@ import uuid
 
 import pytest
 
-from deathdeck_service.matches import listing
 from deathdeck_service.store import keyspace
 from tests.support.client import OPEN, PLAYER, at_once, bot, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
@@ -116,18 +115,6 @@ def test_a_filter_reads_only_the_matches_that_it_finds(keyed, app, four):
     keyed.redis.client.config_resetstat()
     assert found(app, reference="room 2") == ids(four[1])
     assert keyed.redis.client.info("commandstats")["cmdstat_hmget"]["calls"] == 1
-
-
-@pytest.mark.parametrize("most_read", [1, 500])
-def test_matches_that_the_index_lacks_are_found_while_it_is_mended(
-    keyed, name, app, four, monkeypatch, most_read
-):
-    monkeypatch.setattr(listing, "MOST_READ", most_read)
-    redis = keyed.redis.client
-    for bucket in keyspace.BUCKETS:
-        redis.delete(keyspace.index(bucket, name), keyspace.facets(bucket, name))
-    assert_found(app, four)
-    assert sum(redis.hlen(keyspace.facets(bucket, name)) for bucket in keyspace.BUCKETS) == 4
 
 
 def test_an_expired_match_leaves_the_index(keyed, name, app, four):

@@ -7,7 +7,7 @@ from rq.serializers import JSONSerializer
 from deathdeck_service.jobs.sweeper import sweep
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
-from deathdeck_service.store.queues import (
+from deathdeck_service.store.jobs import (
     ADVICE,
     BACKGROUND,
     BOT_QUEUES,
@@ -30,7 +30,7 @@ def store(site):
 
 def put(store, queue, app, count=1):
     for number in range(count):
-        store.queues.put(queue, PLAY_TURN, f"{queue}_{app}_{number}", {}, app, 60)
+        store.jobs.put(queue, PLAY_TURN, f"{queue}_{app}_{number}", {}, app, 60)
 
 
 def take(store, count):
@@ -39,7 +39,7 @@ def take(store, count):
     taken = []
     for _ in range(count):
         job, _ = Queue.dequeue_any([Queue(name, **rq) for name in BOT_QUEUES], None, **rq)
-        store.queues.begin_job()
+        store.jobs.begin_job()
         taken.append(tuple(job.id.split("_")[:2]))
     return taken
 
@@ -76,12 +76,10 @@ def test_a_worker_serves_a_clock_and_a_modest_app_ahead_of_a_flood(site):
     flood = [greedy.create(seats=[bot(), bot()], **ONE_MOVE) for _ in range(20)]
     many = [greedy.create(seats=[bot(), PLAYER], **ONE_MOVE) for _ in range(20)]
     one = modest.create(seats=[bot(), PLAYER], **ONE_MOVE)
-    eventually(
-        lambda: sweep(server.store, keyspace.BUCKETS) or server.store.queues.depths()[CLOCKS]
-    )
+    eventually(lambda: sweep(server.store, keyspace.BUCKETS) or server.store.jobs.depths()[CLOCKS])
 
     ids, news = [m.id for m in (late, one, *many, *flood)], site.redis.client.pubsub()
-    news.ssubscribe(*map(keyspace.news, ids))
+    news.ssubscribe(*map(keyspace.channel, ids))
     site.worker()
     moved = (m["channel"].decode() for m in news.listen() if m["type"] == "smessage")
     order = [next(moved).rpartition(":")[2] for _ in ids]

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from deathdeck_service.jobs.webhooks import AT_ONCE_PER_RECEIVER
-from deathdeck_service.store import keyspace
+from deathdeck_service.webhooks.receivers import queue_key
+from deathdeck_service.webhooks.sender import AT_ONCE_PER_RECEIVER
 from tests.support.client import metric
 from tests.support.receiver import webhook_receiver
 from tests.support.servers import eventually, run
@@ -50,7 +50,7 @@ def test_a_receiver_that_hangs_delays_no_other_and_costs_redis_nothing(site, sta
 
     with site.redis.counting() as calls:
         time.sleep(1)
-    assert 0 < calls["zrangebyscore"] < 20, "it only looks now and then"
+    assert 0 < calls["zrange"] < 30, "it only looks now and then"
     assert (calls["zadd"], len(rig.other.calls)) == (0, AT_ONCE_PER_RECEIVER)
     assert metric(rig.app, "queue_age_seconds", queue="webhooks") > 1
 
@@ -93,7 +93,7 @@ def test_an_interim_answer_is_no_failure_and_retry_after_is_heeded(site, start):
         rig.app.create(webhook_url=rig.receiver.url)
     eventually(lambda: metric(rig.app, "webhooks_total", outcome="retried") == 2)
     eventually(lambda: metric(rig.app, "webhooks_total", outcome="delivered") == 1)
-    queue = keyspace.webhooks_for(f"app {rig.receiver.host}")
+    queue = queue_key(f"app {rig.receiver.host}")
     times = [at / 1000 for _, at in site.redis.client.zrange(queue, 0, -1, withscores=True)]
     assert times == pytest.approx([hour_on] * 2, abs=60)
 
@@ -104,7 +104,7 @@ def test_retry_after_is_heeded_for_up_to_twelve_hours(site, start, asked, heeded
     rig.receiver.statuses = [saying("HTTP/1.1 429 Slow Down", f"Retry-After: {asked * 3600}", "")]
     rig.app.create(webhook_url=rig.receiver.url)
     eventually(lambda: metric(rig.app, "webhooks_total", outcome="retried") == 1)
-    queue = keyspace.webhooks_for(f"app {rig.receiver.host}")
+    queue = queue_key(f"app {rig.receiver.host}")
     ((_, at),) = site.redis.client.zrange(queue, 0, -1, withscores=True)
     assert at / 1000 == pytest.approx(time.time() + heeded * 3600, abs=60)
 
@@ -112,10 +112,11 @@ def test_retry_after_is_heeded_for_up_to_twelve_hours(site, start, asked, heeded
 SEVERAL_ADDRESSES = """
 from gevent import monkey; monkey.patch_all()
 import socket, sys
-from deathdeck_service.jobs.delivery import Sender
+from deathdeck_service.webhooks.delivery import HttpClient
+from deathdeck_service.webhooks.receivers import Webhook
 addresses = [(2, socket.SOCK_STREAM, 0, "", ("127.0.0.1", int(port))) for port in sys.argv[1:]]
 sys.modules["gevent.socket"].getaddrinfo = lambda *_, **__: addresses
-print(Sender(1).send({"id": "1", "url": "http://localhost/", "body": {}}, ["whsec_AAAA"]).outcome)
+print(HttpClient(1).send(Webhook("1", "http://localhost/", None, {}), ["whsec_AAAA"]).outcome)
 """
 
 

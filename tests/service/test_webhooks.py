@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from deathdeck_service.matches.webhooks import may_call
+from deathdeck_service.webhooks.hosts import may_call
 from tests.support.client import OPEN, PLAYER, bot, metric, ok, refused
 from tests.support.contract import check_shape
 from tests.support.positions import GO_OUT, LAST_CARD
@@ -135,6 +135,7 @@ def test_an_app_s_own_webhook_hears_what_it_chose_of_all_its_matches(site, hooke
     narrowed = back_end.create(position=LAST_CARD, webhook_events=["deal_ended"])
     eventually(lambda: heard(receiver, both) == {("/hook", "your_turn", 0)})
     ok(narrowed.move(0, GO_OUT))
+    eventually(lambda: heard(receiver, narrowed))
     site.keys("webhook", "shop", "--off")
     ok(both.move(0, GO_OUT))
     eventually(lambda: metric(back_end, "pending_webhooks") == 0)
@@ -143,15 +144,17 @@ def test_an_app_s_own_webhook_hears_what_it_chose_of_all_its_matches(site, hooke
     assert heard(receiver, others) == set()
 
 
-def test_an_app_s_webhook_on_a_host_that_is_not_allowed_is_never_queued(site, receiver, caplog):
+def test_an_app_s_webhook_on_a_host_that_is_not_allowed_is_never_queued(site, receiver):
     app = site.local(webhook_hosts=receiver.host).client.with_key(site.make_key("shop"))
+    worker = site.worker(webhook_hosts=receiver.host)
     assert (
         "app.example in --webhook-hosts"
         in site.keys("webhook", "shop", "https://app.example").stderr
     )
     for _ in range(2):
         app.create()
-    assert (site.redis.client.keys("*:outbox"), caplog.text.count("--webhook-hosts")) == ([], 1)
+    eventually(lambda: metric(app, "pending_webhooks") == 0)
+    assert (site.redis.client.keys("*:for:*"), worker.output().count("--webhook-hosts")) == ([], 1)
 
 
 def test_by_default_no_host_is_allowed(api, receiver):

@@ -7,7 +7,7 @@ from deathdeck.bots import LEVELS
 from deathdeck_service.jobs.thinking import Thinker
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.queues import TURNS
+from deathdeck_service.store.jobs import TURNS
 from tests.support.client import GAMES, PLAYER, at_once, bot, bot_move, metric, ok, refused
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually

@@ -14,9 +14,9 @@ class _Receiver(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Reception)
-        self.host = f"127.0.0.1:{self.server_port}"
+    def __init__(self, address):
+        super().__init__(address, _Reception)
+        self.host = f"{address[0]}:{self.server_port}"
         self.url = f"http://{self.host}/hook"
         self.calls, self.statuses, self.open = [], [], threading.Event()
         self.open.set()
@@ -46,8 +46,8 @@ class _Reception(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def webhook_receiver():
-    with _Receiver() as receiver:
+def webhook_receiver(address=("127.0.0.1", 0)):
+    with _Receiver(address) as receiver:
         threading.Thread(target=receiver.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield receiver

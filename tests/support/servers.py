@@ -58,8 +58,12 @@ def eventually(look, seconds=30, what=None):
 
 
 def lasting_keys(redis, pattern="*"):
-    """All but the marks that transactions and erasures leave for a while."""
-    return {key for key in redis.keys(pattern) if not re.search(b":(done:|erased|rewritten)", key)}
+    """All but the marks that transactions, failures, erasures and the migration leave."""
+    return {
+        key
+        for key in redis.keys(pattern)
+        if not re.search(b":(done:|erased|rewritten|migrated|attempts)", key)
+    }
 
 
 def clean_env(**extra):
@@ -277,9 +281,12 @@ class Site:
         return server.ready() if wait else server
 
     def keys(self, *arguments):
-        """`deathdeck keys`, in this process."""
+        return self.command("keys", *arguments)
+
+    def command(self, *arguments):
+        """`deathdeck`, in this process."""
         where = [] if "--redis-url" in arguments else ["--redis-url", self._redis_url({})]
-        return CliRunner().invoke(main, ["keys", *arguments, *where], catch_exceptions=False)
+        return CliRunner().invoke(main, [*arguments, *where], catch_exceptions=False)
 
     def make_key(self, app, *flags):
         made = self.keys("create", app, *flags)

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from flask import Flask
 
 from deathdeck_service.api.blueprint import Blueprint, Route, problem_responses
-from deathdeck_service.matches.hosted import Role
+from deathdeck_service.models.match import Role
 from deathdeck_service.problems import Problem
 
 
@@ -61,17 +61,11 @@ _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
 }
 
 
-def requires(access: Access) -> Callable[[Route], Route]:
-    """Declares and documents it. `auth.authenticate` enforces it before the route runs."""
+def document(access: Access) -> Callable[[Route], Route]:
     codes = ["unauthorized"] if access in BY_KEY | TAKES_PLAYER | {Access.METRICS} else []
     if access in BY_ROLE or access is Access.SECRET_KEY:
         codes.append("forbidden")
-
-    def decorate(route: Route) -> Route:
-        vars(route)["access"] = access
-        return Blueprint.doc(security=_SECURITY[access], responses=problem_responses(codes))(route)
-
-    return decorate
+    return Blueprint.doc(security=_SECURITY[access], responses=problem_responses(codes))
 
 
 def access_to(route: Callable[..., object]) -> Access:

@@ -103,7 +103,6 @@ def create_app(settings: Settings, store: Store) -> Flask:
     app.after_request(middleware.finish)
     if settings.cors_origins:
         allow_origins(app, settings.cors_origins)
-    app.after_request(auth.withhold_unverified)
     for kind in (HTTPException, Exception):
         app.register_error_handler(kind, handle_error)
     return app

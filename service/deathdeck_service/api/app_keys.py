@@ -4,10 +4,10 @@ import time
 
 from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.matches.tokens import digest
+from deathdeck_service.models.apps import ApiKey
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.apps import ApiKey
 from deathdeck_service.store.errors import REDIS_ERRORS
 
 _REMEMBER_SECONDS = 5.0

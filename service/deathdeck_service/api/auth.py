@@ -1,8 +1,11 @@
 """Lets a request in, or refuses it, as its route's access says."""
 
 import hmac
+from collections.abc import Callable
+from functools import wraps
+from typing import cast
 
-from flask import Request, Response, current_app, g
+from flask import Request, current_app, g
 
 from deathdeck_service.api.access import (
     BY_KEY,
@@ -12,19 +15,52 @@ from deathdeck_service.api.access import (
     TAKES_TICKET,
     Access,
     access_to,
+    document,
 )
-from deathdeck_service.api.blueprint import refuse_undeclared_input
-from deathdeck_service.api.context import Caller, language
+from deathdeck_service.api.blueprint import Route, refuse_undeclared_input
+from deathdeck_service.api.context import Caller, current_caller, language
+from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.services import services
 from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.matches import tokens
-from deathdeck_service.matches.hosted import no_such_match
+from deathdeck_service.matches.damage import index_for_its_host
+from deathdeck_service.models.apps import ApiKey
+from deathdeck_service.models.codec import Damaged
+from deathdeck_service.models.match import no_such_match
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.apps import ApiKey
+from deathdeck_service.store.keyspace import ID
+
+
+def requires(access: Access, *, or_damaged: bool = False) -> Callable[[Route], Route]:
+    """Declares who may call a route, which does not run for anyone else.
+
+    A route of a match is given `match`, an `OpenMatch`, in place of `match_id`. With `or_damaged`,
+    the host of a match that cannot be read is let in too, and `match` is then a `MatchIndex`.
+    """
+
+    def decorate(route: Route) -> Route:
+        repeatable = getattr(route, "repeatable", False)
+
+        @wraps(route)
+        def with_match(match_id: str, **arguments: object) -> object:
+            caller, match = current_caller(), None
+            try:
+                match = OpenMatch(caller, match_id, repeatable=repeatable)
+            except Damaged:
+                if not or_damaged:
+                    raise
+            found = match or index_for_its_host(services().store, match_id, caller.credential)
+            return route(match=found, **arguments)
+
+        guarded = cast(Route, with_match) if access in BY_TOKEN else route
+        vars(guarded)["access"] = access
+        return document(access)(guarded)
+
+    return decorate
 
 
 def authenticate() -> None:
-    """Runs before every route. It checks a player; `context.py` tries a token on the match."""
+    """Runs before every route. It checks keys and players; `OpenMatch` checks a match's tokens."""
     request = this_request()
     rule, headers = request.url_rule, request.headers
     if rule is None or (request.method == "OPTIONS" and rule.provide_automatic_options):  # type: ignore[attr-defined]
@@ -96,7 +132,7 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
         caller.signer, g.player_id = caller.token_hash, tokens.player_in(caller.token)
         caller.player = parts.identity.check(g.player_id, caller.signer)
         caller.key = parts.keys.recognise(presented)
-        if caller.key and caller.key.app != caller.player["app"]:
+        if caller.key and caller.key.app != caller.player.app:
             raise Problem("unauthorized", "That player token is not of that key's app.")
     elif tokens.player_in(caller.ticket):
         subject = (request.view_args or {}).get("match_id", tokens.OWN_STREAM)
@@ -105,9 +141,9 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
         caller.key = parts.keys.verify(presented)
         if presented is None or caller.key is None or caller.key.publishable:
             raise Problem("unauthorized", "X-Player-Id needs the app's secret key in X-API-Key.")
-        g.player_id = player_id if tokens.ID.fullmatch(player_id) else None
+        g.player_id = player_id if ID.fullmatch(player_id) else None
         caller.player = parts.identity.vouched_for(caller.key.app, player_id)
-        caller.signer, caller.host_key = caller.player["salt"], presented
+        caller.signer, caller.host_key = caller.player.salt, presented
     return caller.player is not None
 
 
@@ -126,14 +162,6 @@ def _need_token(caller: Caller, request: Request) -> None:
             raise Problem("unauthorized", detail)
         caller.host_key = request.headers["X-API-Key"]
     match_id = (request.view_args or {})["match_id"]
-    if not tokens.ID.fullmatch(match_id):
+    if not ID.fullmatch(match_id):
         raise no_such_match()
     g.match_id = match_id
-
-
-def withhold_unverified(response: Response) -> Response:
-    """A route that asks for a token must not succeed without having tried it on the match."""
-    caller: Caller | None = g.get("caller")
-    if caller and caller.access in BY_TOKEN and not caller.verified and response.status_code < 400:
-        raise RuntimeError(f"The route {this_request().endpoint} never checked its token.")
-    return response

@@ -11,12 +11,12 @@ from deathdeck_service.api import context
 from deathdeck_service.api.services import services
 from deathdeck_service.language import translate
 from deathdeck_service.logs import logger
+from deathdeck_service.models.codec import Damaged
 from deathdeck_service.problems import IN_UTF_8, PROBLEM_JSON, Invalid, Problem, problem_document
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.errors import (
     REDIS_ERRORS,
     SETUP_ERRORS,
-    Damaged,
     Unconfirmed,
     diagnosis,
     is_full,
@@ -85,7 +85,7 @@ def _as_problem(error: Exception) -> Problem:
             "unavailable", f"{cause} Send the request again, with the same Idempotency-Key."
         )
     if isinstance(error, Damaged):
-        logger.error("stored data is damaged", exc_info=error, extra={"facts": facts})
+        logger.error("stored data is damaged", exc_info=error, extra={"fields": facts})
         return Problem("internal_error", "What is stored is damaged. A host can delete its match.")
-    logger.error("a request failed", exc_info=error, extra={"facts": facts})
+    logger.error("a request failed", exc_info=error, extra={"fields": facts})
     return Problem("internal_error", "The server failed. Its log has this X-Request-ID.")

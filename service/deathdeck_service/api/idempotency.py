@@ -7,7 +7,7 @@ from flask import g
 
 from deathdeck import InvalidInput
 from deathdeck_service.api.blueprint import Route, problems
-from deathdeck_service.api.context import current_caller
+from deathdeck_service.api.context import Caller, current_caller
 from deathdeck_service.api.unproxied import this_request
 from deathdeck_service.matches.receipts import RetryKey
 from deathdeck_service.matches.tokens import digest
@@ -23,26 +23,34 @@ def idempotent(route: Route) -> Route:
 
     @wraps(route)
     def with_key(*args: Any, **kwargs: Any) -> Any:
-        if key := this_request().headers.get("Idempotency-Key"):
-            caller = current_caller()
-            vouched = caller.player["id"] if caller.player and caller.host_key else ""
-            caller.retry_key = _retry_key(key, caller.token or caller.host_key + vouched)
+        caller = current_caller()
+        if key := caller.retry_key or read_key(caller):
+            noted = vars(g)
+            body = _without_defaults(noted["body"], noted["sent_body"])
+            key.bind((this_request().path.rstrip("/"), body))
+            if caller.receipt:
+                key.check(caller.receipt)
         return route(*args, **kwargs)
 
+    vars(with_key)["repeatable"] = True
     return problems("idempotency_conflict")(cast(Route, with_key))
 
 
-def _retry_key(key: str, token: str) -> RetryKey:
+def read_key(caller: Caller) -> RetryKey | None:
+    headers = this_request().headers
+    if not (key := headers.get("Idempotency-Key")):
+        return None
+    token = caller.token or caller.host_key + (
+        caller.player.id if caller.player and caller.host_key else ""
+    )
     least = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
     if not (least <= len(key) <= MAX_LENGTH and key.isascii() and key.isprintable()):
         detail = f"Must be {least} to {MAX_LENGTH} ASCII characters, such as a UUID."
         raise InvalidInput("/Idempotency-Key", detail)
-    request, noted = this_request(), vars(g)
     # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
-    api_key = None if token else request.headers.get("X-API-Key")
-    scope = token or (digest(api_key) if api_key else "")
-    asked = request.path.rstrip("/"), _without_defaults(noted["body"], noted["sent_body"])
-    return RetryKey(scope, key, asked)
+    api_key = None if token else headers.get("X-API-Key")
+    caller.retry_key = RetryKey(token or (digest(api_key) if api_key else ""), key)
+    return caller.retry_key
 
 
 def _without_defaults(loaded: object, sent: object) -> object:

@@ -4,9 +4,9 @@ import time
 from collections import Counter
 
 from deathdeck_service.language import N_
+from deathdeck_service.models.apps import ApiKey
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
-from deathdeck_service.store.apps import ApiKey
 from deathdeck_service.store.errors import REDIS_ERRORS, is_full
 
 ADDRESS_TIMES = 2

@@ -1,6 +1,7 @@
 """Prometheus metrics: this server's own, summed over its processes, and those kept in Redis."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -16,8 +17,8 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from deathdeck.bots import LEVELS
-from deathdeck_service.clock import now_ms
-from deathdeck_service.store import Store, keyspace, readiness
+from deathdeck_service.core import Core
+from deathdeck_service.store import keyspace
 from deathdeck_service.store.counters import THINK_BUCKETS
 from deathdeck_service.store.errors import REDIS_ERRORS
 
@@ -25,7 +26,7 @@ _OVERDUE_SECONDS = 5
 
 
 class Metrics:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, core: Core) -> None:
         own = CollectorRegistry()
         self._requests = Counter(
             "deathdeck_requests", "Requests answered.", ["operation", "status"], registry=own
@@ -46,7 +47,7 @@ class Metrics:
         if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
             self._registry = CollectorRegistry()
             MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
-        self._registry.register(_Shared(store))
+        self._registry.register(_Shared(core))
 
     def _find_series(self, operation: str, status: int) -> tuple[Counter, Histogram]:
         return self._requests.labels(operation, status), self._seconds.labels(operation)
@@ -64,8 +65,8 @@ class Metrics:
 class _Shared(Collector):
     """The whole installation's figures. Every API server reports the same ones."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, core: Core) -> None:
+        self._store, self._queues = core.store, core.queues
 
     def collect(self) -> Iterator[Metric]:
         depth = GaugeMetricFamily("deathdeck_queue_depth", "Work that is due.", labels=["queue"])
@@ -81,8 +82,8 @@ class _Shared(Collector):
             except REDIS_ERRORS:
                 up = False
         with suppress(*REDIS_ERRORS):
-            for connection in self._store.connections if up else ():
-                readiness.check_room(connection)
+            if up:
+                self._store.check_room()
             writable = up
         yield GaugeMetricFamily("deathdeck_redis_up", "Whether all of Redis answered.", up)
         yield GaugeMetricFamily("deathdeck_redis_writable", "Whether it takes writes.", writable)
@@ -90,16 +91,15 @@ class _Shared(Collector):
 
     def _of_queues(self, depth: GaugeMetricFamily, age: GaugeMetricFamily) -> Iterator[Metric]:
         yield from self._workers()
-        for name, waiting in self._store.queues.depths().items():
+        for name, waiting in self._store.jobs.depths().items():
             depth.add_metric([name.removeprefix("deathdeck-")], waiting)
-            age.add_metric([name.removeprefix("deathdeck-")], self._store.queues.age_seconds(name))
+            age.add_metric([name.removeprefix("deathdeck-")], self._store.jobs.age_seconds(name))
 
     def _of_matches(self, depth: GaugeMetricFamily, age: GaugeMetricFamily) -> Iterator[Metric]:
-        schedule, now = self._store.schedule, now_ms()
         yield GaugeMetricFamily(
             "deathdeck_overdue_turns",
             f"Bot turns and deadlines that fell due over {_OVERDUE_SECONDS} seconds ago.",
-            schedule.overdue_matches(_OVERDUE_SECONDS * 1000),
+            self._store.turns.stats(_OVERDUE_SECONDS * 1000).due,
         )
         connection = self._store.connection
         keys = [keyspace.due(buckets[0]) for buckets in connection.servers().values()]
@@ -109,17 +109,19 @@ class _Shared(Collector):
             "Primaries that have had a replica, and now have none that answers.",
             sum(waits and connection.primary(key).status().replica_lost for key in keys),
         )
-        untold, next_at = schedule.untold_facts()
-        depth.add_metric(["players"], untold)
-        age.add_metric(["players"], (now - min(now, next_at or now)) / 1000)
-        (unsorted, first), pending = schedule.unsorted_webhooks(), self._store.receivers.pending()
-        depth.add_metric(["webhooks"], unsorted + pending.due)
-        age.add_metric(
-            ["webhooks"], (now - min(now, first or now, pending.first_due_at or now)) / 1000
-        )
+        failed = GaugeMetricFamily("deathdeck_queue_failed", "Work set aside.", labels=["queue"])
+        by_label = defaultdict(list)
+        for queue in self._queues:
+            by_label[queue.label or queue.name].append(queue.stats())
+        for label, stats in by_label.items():
+            depth.add_metric([label], sum(each.due for each in stats))
+            age.add_metric([label], max(each.age_ms for each in stats) / 1000)
+            failed.add_metric([label], sum(each.failed for each in stats))
+        pending = sum(each.total for each in by_label["webhooks"])
         yield GaugeMetricFamily(
-            "deathdeck_pending_webhooks", "Webhooks not yet delivered.", unsorted + pending.total
+            "deathdeck_pending_webhooks", "Webhooks not yet delivered.", pending
         )
+        yield failed
 
     def _workers(self) -> Iterator[Metric]:
         tallies = self._store.counters.tallies()

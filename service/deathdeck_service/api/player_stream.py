@@ -9,17 +9,18 @@ import orjson
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.services import Services
 from deathdeck_service.matches.waiters import Waiter
+from deathdeck_service.models.codec import Damaged
+from deathdeck_service.models.players import Profile
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
-from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
-from deathdeck_service.store.values.players import Profile
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 _PROGRAM_SECONDS = 20
 """How often a program's stream says that it is listening."""
 
 
 def note_listening(store: Store, player: Profile) -> None:
-    if player["kind"] == "program":
+    if player.kind == "program":
         with suppress(*REDIS_ERRORS):  # its own events can be read without it
             store.players.note_listening(player)
 
@@ -41,7 +42,7 @@ class PlayerStream:
         waiter, behind = self._waiter, True
         # An open stream keeps its player from expiring, and a program among those who listen.
         pause = self._parts.identity.seen_every_seconds
-        pause = min(pause, _PROGRAM_SECONDS) if self._player["kind"] == "program" else pause
+        pause = min(pause, _PROGRAM_SECONDS) if self._player.kind == "program" else pause
         waiter.take_heartbeats()
         yield b": connected\n\n"
         while not waiter.dismissed:
@@ -62,7 +63,7 @@ class PlayerStream:
                 yield b": heartbeat\n\n"
 
     def _next_message(self) -> bytes:
-        cursor, events = self._parts.store.inboxes.events_after(self._player["id"], self._sent)
+        cursor, events = self._parts.store.inboxes.events_after(self._player.id, self._sent)
         self._caller.check_again(self._parts)
         if events == [] and self._sent is not None:
             return b""

@@ -10,13 +10,14 @@ from flask import Response
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.services import Services
 from deathdeck_service.clock import let_others_run, now_ms
-from deathdeck_service.matches.events import MatchEvent
 from deathdeck_service.matches.feeds import Reading
-from deathdeck_service.matches.hosted import Role
 from deathdeck_service.matches.views import MatchView, show
 from deathdeck_service.matches.waiters import Waiter
+from deathdeck_service.models.codec import Damaged
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import Role
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
+from deathdeck_service.store.errors import REDIS_ERRORS
 
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 """Some clients split lines at these as well, and a name can hold them."""

@@ -13,6 +13,7 @@ _MODULES = {
     "api": "run",
     "worker": "run",
     "keys": "keys",
+    "queues": "queues",
     "verify": "verify",
     "arena": "arena",
 }

@@ -13,7 +13,7 @@ from babel.messages.pofile import read_po, write_po
 import deathdeck
 from deathdeck.games import GAMES, REFUSALS
 from deathdeck_service.language import LANGUAGES
-from deathdeck_service.matches.events import EVENT_TYPES
+from deathdeck_service.models.events import EVENT_TYPES
 
 FOLDER = Path(__file__).parents[1] / "language"
 TRANSLATED = [code for code in LANGUAGES if code != "en"]

@@ -1,39 +1,18 @@
 """`keys`: the keys and the webhooks of apps."""
 
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
 
-from deathdeck_service.cli.flags import default_data_dir, flags
-from deathdeck_service.clock import rfc3339
-from deathdeck_service.matches import tokens, webhooks
+from deathdeck_service.cli.stores import open_core, which_redis
+from deathdeck_service.clock import now_ms, rfc3339
+from deathdeck_service.matches import tokens
+from deathdeck_service.models.apps import ApiKey, AppWebhook
 from deathdeck_service.problems import CommandError
-from deathdeck_service.runtime.private_redis import private_redis, running_url
-from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.errors import REDIS_ERRORS, reason_for
-
-_which_redis = flags("redis_url", "data_dir", "allow_data_loss")
-
-
-@contextmanager
-def _store(
-    redis_url: str | None, data_dir: Path | None, allow_data_loss: bool | None
-) -> Iterator[Store]:
-    """Without a URL, uses the Redis of `deathdeck serve`, and starts it if it is not running."""
-    with ExitStack() as stack:
-        folder = data_dir or default_data_dir()
-        url = redis_url or running_url(folder) or stack.enter_context(private_redis(folder))[1]
-        try:
-            settings = Settings(redis_url=url, allow_data_loss=bool(allow_data_loss))
-            yield Store(settings, for_operator=True)
-        except REDIS_ERRORS as error:
-            why = reason_for(error) or type(error).__name__
-            raise CommandError(f"Redis did not answer ({why.rstrip('.')}).") from None
+from deathdeck_service.webhooks import handler as webhooks
+from deathdeck_service.webhooks.hosts import MAX_URL, hosts_of
 
 
 @click.group()
@@ -49,25 +28,26 @@ def keys() -> None:
     envvar="DEATHDECK_PUBLISHABLE",
     help="A key for phones and pages: it creates matches and uses the referee, and nothing else.",
 )
-@_which_redis
+@which_redis
 def create(app: str, publishable: bool, **where: Any) -> None:
     """Make a key for APP and print it. It cannot be shown again."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}", app):
         raise CommandError("An app's name is 1 to 40 letters, digits, dots, dashes or underscores.")
     secret = tokens.new_token(tokens.PUBLISHABLE_KEY if publishable else tokens.SECRET_KEY)
-    with _store(**where) as store:
-        store.apps.ensure_webhook_secret(app, tokens.new_webhook_secret())
-        key = store.apps.add_key(tokens.digest(secret), app, publishable=publishable)
+    with open_core(**where) as core:
+        core.store.apps.ensure_webhook_secret(app, tokens.new_webhook_secret())
+        key = ApiKey(tokens.digest(secret), app, publishable, now_ms())
+        core.store.apps.save_key(key)
     click.echo(f"Made key {key.id} for {app}. Keep it now; only its hash is stored.", err=True)
     click.echo(secret)
 
 
 @keys.command("list")
-@_which_redis
+@which_redis
 def list_keys(**where: Any) -> None:
     """Print each key's id, app, kind, time of creation and state, separated by tabs."""
-    with _store(**where) as store:
-        for key in store.apps.all_keys():
+    with open_core(**where) as core:
+        for key in core.store.apps.all_keys():
             kind = "publishable" if key.publishable else "secret"
             state = "revoked" if key.revoked else "active"
             click.echo("\t".join((key.id, key.app, kind, rfc3339(key.created_at), state)))
@@ -75,17 +55,19 @@ def list_keys(**where: Any) -> None:
 
 @keys.command()
 @click.argument("key_id")
-@_which_redis
+@which_redis
 def revoke(key_id: str, **where: Any) -> None:
     """Revoke a key, given its id or the key itself. Its app's matches play on."""
-    with _store(**where) as store:
+    with open_core(**where) as core:
         given = tokens.digest(key_id)
         key = next(
-            (key for key in store.apps.all_keys() if key.id == key_id or key.hash == given), None
+            (key for key in core.store.apps.all_keys() if key.id == key_id or key.hash == given),
+            None,
         )
         if key is None:
             raise CommandError("There is no such key; `deathdeck keys list` shows the ids.")
-        store.apps.revoke_key(key.hash)
+        key.revoked = True
+        core.store.apps.save_key(key)
     click.echo(f"Revoked key {key.id} of {key.app}.", err=True)
 
 
@@ -104,7 +86,7 @@ def _need_app(store: Store, app: str) -> None:
     help=f"Any of {', '.join(webhooks.EVENTS)}. By default, the first three.",
 )
 @click.option("--off", is_flag=True, envvar="DEATHDECK_OFF", help="Remove the webhook.")
-@_which_redis
+@which_redis
 def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **where: Any) -> None:
     """Send the webhooks of all of APP's matches to URL. With no URL, print what is set."""
     chosen = list(dict.fromkeys(" ".join(events).replace(",", " ").split()))
@@ -112,24 +94,20 @@ def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **whe
         raise CommandError(f"No event is called {min(unknown)}: {', '.join(webhooks.EVENTS)}.")
     if (off and url) or (chosen and not url):
         raise CommandError("Give a URL with or without --events, or else --off.")
-    if url and not (webhooks.hosts_of(url) and len(url) <= webhooks.MAX_URL):
-        raise CommandError(
-            f"Give an http(s) URL with no login, of at most {webhooks.MAX_URL} characters."
-        )
-    with _store(**where) as store:
-        _need_app(store, app)
+    if url and not (hosts_of(url) and len(url) <= MAX_URL):
+        raise CommandError(f"Give an http(s) URL with no login, of at most {MAX_URL} characters.")
+    with open_core(**where) as core:
+        _need_app(core.store, app)
         if url:
-            store.apps.set_webhook(
-                app, {"url": url, "events": chosen or list(webhooks.USUAL_EVENTS)}
-            )
-            store.receivers.resume(app, url)
-            host = min(webhooks.hosts_of(url))
+            core.store.apps.set_webhook(app, AppWebhook(url, chosen or list(webhooks.USUAL_EVENTS)))
+            core.receivers.resume(app, url)
+            host = min(hosts_of(url))
             click.echo(f"The API and the workers need {host} in --webhook-hosts.", err=True)
         elif off:
-            store.apps.set_webhook(app, None)
-        if hook := store.apps.webhook(app):
-            click.echo(f"{hook['url']}\t{','.join(hook['events'])}")
-            if store.receivers.is_stopped(app, hook["url"]):
+            core.store.apps.set_webhook(app, None)
+        if hook := core.store.apps.webhook(app):
+            click.echo(f"{hook.url}\t{','.join(hook.events)}")
+            if core.receivers.is_stopped(app, hook.url):
                 click.echo("It answered 410, and gets nothing until it is set again.", err=True)
 
 
@@ -141,11 +119,11 @@ def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **whe
     envvar="DEATHDECK_ROTATE",
     help="Replace it first. The old one signs too for a day.",
 )
-@_which_redis
+@which_redis
 def webhook_secret(app: str, rotate: bool, **where: Any) -> None:
     """Print the secret that signs APP's webhooks."""
-    with _store(**where) as store:
-        _need_app(store, app)
+    with open_core(**where) as core:
+        _need_app(core.store, app)
         if rotate:
-            store.apps.replace_webhook_secret(app, tokens.new_webhook_secret())
-        click.echo(store.apps.webhook_secrets(app)[0])
+            core.store.apps.replace_webhook_secret(app, tokens.new_webhook_secret())
+        click.echo(core.store.apps.webhook_secrets(app)[0])

@@ -3,40 +3,42 @@
 import time
 from random import Random
 
+from msgspec.structs import replace
+
 from deathdeck.bots.review import judge
+from deathdeck_service.matches.advice import SEARCH_SECONDS
 from deathdeck_service.matches.deals import ended_deal
-from deathdeck_service.matches.dispatch import SEARCH_SECONDS
-from deathdeck_service.matches.reviews import call_reviewer, id_of, job_for, share_of
-from deathdeck_service.matches.stored import restore
+from deathdeck_service.matches.reviews import call_reviewer, id_of, share_of
+from deathdeck_service.models.jobs import ReviewJob
+from deathdeck_service.models.log import Review
 from deathdeck_service.store import Store
-from deathdeck_service.store.queues import REVIEWS
-from deathdeck_service.store.values.jobs import ReviewJob
+from deathdeck_service.store.jobs import REVIEWS
 
 _SLICE_SECONDS = 0.2
 """About the longest that a live turn waits for a review."""
 
 
 def review_deal(store: Store, job: ReviewJob) -> None:
-    store.queues.begin_job()
-    store.queues.advise(id_of(job), {"move": None}, SEARCH_SECONDS)
-    match_id, deal, seat = job["match_id"], job["deal"], job["seat"]
+    store.jobs.begin_job()
+    store.advice.write(id_of(job), {"move": None}, SEARCH_SECONDS)
+    match_id, deal, seat = job.match_id, job.deal, job.seat
     with store.connection.failing_fast(match_id[0]):
-        state = store.matches.load(match_id)
-    judged = store.reviews.read(match_id, deal, seat)["choices"]
-    if state is None or len(judged) != job["judged"]:
+        hosted = store.matches.find(match_id)
+    judged = store.reviews.read(match_id, deal, seat).choices
+    if hosted is None or len(judged) != job.judged:
         return
-    hosted, until, ready = restore(state), time.monotonic() + _SLICE_SECONDS, True
+    until, ready = time.monotonic() + _SLICE_SECONDS, True
     first_place = judged[-1]["index"] + 1 if judged else 0
     for choice in ended_deal(store.matches, hosted, deal).choices_of(seat, first_place):
-        if len(judged) > job["judged"] and time.monotonic() >= until:
+        if len(judged) > job.judged and time.monotonic() >= until:
             ready = False
             break
         # Seeded by nothing secret, so that the review depends only on what the seat knew.
         verdict = judge(choice.view, choice.events, Random(choice.place), choice.move)
         judged.append({"index": choice.place, **verdict})
-    if not store.reviews.extend(job, {"ready": ready, "choices": judged}):
+    if not store.reviews.extend(job, Review(ready, judged)):
         return
     if ready:
-        store.queues.return_share(job["app"], share_of(job), REVIEWS)
+        store.advice.return_share(job.app, share_of(job), REVIEWS)
     else:
-        call_reviewer(store.queues, job_for(hosted, deal, seat, len(judged)))
+        call_reviewer(store, replace(job, judged=len(judged)))

@@ -10,11 +10,11 @@ from deathdeck.bots import LEVELS, Budget
 from deathdeck.bots.meter import DEFAULT_ITERATIONS
 from deathdeck.bots.review import candidates
 from deathdeck_service.logs import logger
+from deathdeck_service.models.jobs import Advice
 from deathdeck_service.settings import MAX_THINK_MS
 from deathdeck_service.store import Store
 from deathdeck_service.store.counters import THINK_BUCKETS
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.values.jobs import Advice
 
 _LEAST_SHARE = 0.1
 
@@ -43,7 +43,7 @@ class Thinker:
                 move = legal[legal.index(LEVELS[name](view, events, Random(seed), budget))]
                 break
             except Exception:
-                logger.exception("a bot failed", extra={"facts": {"level_of_bot": name}})
+                logger.exception("a bot failed", extra={"fields": {"level_of_bot": name}})
                 self.tallies["bot_failures"] += 1
         spent = time.monotonic() - started
         bucket = next(bound for bound in THINK_BUCKETS if spent <= float(bound))

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from deathdeck.types import RecordedMove
-from deathdeck_service.matches.events import MatchEvent
-from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import HostedMatch
 
 
 class SeatToken(TypedDict):

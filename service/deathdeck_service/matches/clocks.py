@@ -1,13 +1,13 @@
 """Turn clocks, which stand still while the service cannot take a move."""
 
-from deathdeck_service.matches.hosted import HostedMatch
+from deathdeck_service.models.match import HostedMatch
 
 _RETRY_MS = 2000
 """The least that is left after an outage, so that a client which keeps retrying gets through."""
 
 
-def wind(hosted: HostedMatch, new_turn: bool) -> None:
-    seconds = hosted.settings.turn_seconds
+def reset_deadline(hosted: HostedMatch, new_turn: bool) -> None:
+    seconds = hosted.turn_seconds
     if seconds is None or hosted.turn is None or hosted.bot_on_turn:
         hosted.deadline, hosted.timed_out = None, False
     elif new_turn or hosted.deadline is None:
@@ -22,7 +22,7 @@ def deadline_of(hosted: HostedMatch, now: int | None = None) -> int | None:
     deadline = hosted.deadline
     if deadline is None or hosted.timed_out:
         return deadline
-    began = deadline - (hosted.settings.turn_seconds or 0) * 1000
+    began = deadline - (hosted.turn_seconds or 0) * 1000
     for start, end in hosted.outages:
         if start < deadline and began < end <= (now or end):
             deadline = max(deadline + end - max(start, began), end + _RETRY_MS)

@@ -10,14 +10,13 @@ from deathdeck.types import RecordedMove
 from deathdeck.validation import read_int
 from deathdeck_service.clock import let_others_run
 from deathdeck_service.language import N_
-from deathdeck_service.matches.events import game_events
 from deathdeck_service.matches.history import PAGE_VERSIONS, entries, since_the_deal
-from deathdeck_service.matches.hosted import HostedMatch
-from deathdeck_service.matches.stored import restore
+from deathdeck_service.models.codec import Damaged
+from deathdeck_service.models.events import game_events
+from deathdeck_service.models.log import LogEntry
+from deathdeck_service.models.match import HostedMatch
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.errors import Damaged
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.values.matches import LogEntry
 
 
 class ShownMove(RecordedMove):
@@ -87,27 +86,27 @@ def ended_deal(store: MatchStore, hosted: HostedMatch, number: int) -> EndedDeal
     first = next((entry for entry in log if _deal_at(entry) == number), None)
     if first is None:
         raise Damaged
-    deal = EndedDeal(first["state"]["match"], since_the_deal(game_events(first["events"])))
+    deal = EndedDeal(first.checkpoint().match.snapshot(), since_the_deal(game_events(first.events)))
     bots, late = _bot_seats(first), False
     for entry in log:
-        types: set[str] = {event["type"] for event in entry["events"]}
+        types: set[str] = {event["type"] for event in entry.events}
         late = late or "timed_out" in types
-        if "move" in entry:
-            if (late or entry["seat"] in bots) and "seat_returned" not in types:
+        if entry.move:
+            if (late or entry.seat in bots) and "seat_returned" not in types:
                 deal.by_bots.add(len(deal.moves))
-            deal.moves.append({"seat": entry["seat"], "move": entry["move"]})
-        for event in game_events(entry["events"]):
+            deal.moves.append({"seat": entry.seat, "move": entry.move})
+        for event in game_events(entry.events):
             if event["type"] == "deal_ended":
                 deal.result = event["result"]
                 return deal
         late = late and "turn_started" not in types
-        bots = _bot_seats(entry) if "state" in entry else bots
+        bots = _bot_seats(entry) if entry.state else bots
     raise Damaged
 
 
 def _deal_at(entry: LogEntry) -> int | None:
     """Return the deal's number if the entry is a checkpoint. Every deal starts with one."""
-    return entry["state"]["match"]["deal"] if "state" in entry else None
+    return entry.checkpoint().match.deal_number if entry.state else None
 
 
 def _version_before_deal(store: MatchStore, hosted: HostedMatch, number: int) -> int:
@@ -121,6 +120,6 @@ def _version_before_deal(store: MatchStore, hosted: HostedMatch, number: int) ->
     return pages[max(0, bisect_left(pages, number, key=next_known) - 1)]
 
 
-def _bot_seats(checkpoint: LogEntry) -> set[int]:
-    then = restore(checkpoint["state"])
+def _bot_seats(entry: LogEntry) -> set[int]:
+    then = entry.checkpoint()
     return {n for n, seat in enumerate(then.seats) if seat.kind == "bot" or then.is_away(n)}

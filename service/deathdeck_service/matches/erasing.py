@@ -1,10 +1,14 @@
 """Taking a player out of one match, and their name out of its past."""
 
+from typing import cast
+
+from msgspec import Raw
+
 from deathdeck_service.matches import joining, lifetime, lobby, play
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.hosted import HostedMatch
-from deathdeck_service.matches.stored import dump, restore
-from deathdeck_service.store.values.matches import LogEntry
+from deathdeck_service.models.events import MatchEvent, PlayerEvent
+from deathdeck_service.models.log import LogEntry
+from deathdeck_service.models.match import MATCH, HostedMatch
 
 
 def erase_player(hosted: HostedMatch, player_id: str) -> Change:
@@ -18,24 +22,28 @@ def erase_player(hosted: HostedMatch, player_id: str) -> Change:
         events += play.resign(hosted, number).events
     if hosted.status == "waiting" and hosted.host_id == player_id:
         events += lifetime.abandon(hosted).events  # or its guests would wait for ever
-    _unname(hosted, player_id)
-    change = Change([*events, {"type": "player_erased", "seat": None}])
-    unname_entry({"at": 0, "events": change.events}, player_id)
-    return change
+    _remove_player(hosted, player_id)
+    _remove_name(events, player_id)
+    return Change([*events, {"type": "player_erased", "seat": None}])
 
 
-def unname_entry(entry: LogEntry, player_id: str) -> None:
-    for told in entry["events"]:
-        if told.get("player_id") == player_id:
-            del told["player_id"]
-            told["name"] = None
-    if "state" in entry:
-        then = restore(entry["state"])
-        _unname(then, player_id)
-        entry["state"] = dump(then)
+def erase_from_entry(entry: LogEntry, player_id: str) -> None:
+    _remove_name(entry.events, player_id)
+    if entry.state:
+        then = entry.checkpoint()
+        _remove_player(then, player_id)
+        entry.state = Raw(MATCH.encode(then))
 
 
-def _unname(hosted: HostedMatch, player_id: str) -> None:
+def _remove_name(events: list[MatchEvent], player_id: str) -> None:
+    for event in events:
+        if event.get("player_id") == player_id:
+            event = cast(PlayerEvent, event)
+            del event["player_id"]
+            event["name"] = None
+
+
+def _remove_player(hosted: HostedMatch, player_id: str) -> None:
     for seat in hosted.seats:
         if seat.player_id == player_id:
             seat.name = seat.reference = seat.player_id = None

@@ -6,9 +6,8 @@ from typing import Any, TypeVar
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches import history
-from deathdeck_service.matches.events import MatchEvent
-from deathdeck_service.matches.hosted import HostedMatch, Role
-from deathdeck_service.matches.stored import load
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import HostedMatch, Role
 from deathdeck_service.store import Store
 from deathdeck_service.store.breaker import CircuitBreaker
 
@@ -75,7 +74,8 @@ class Feed:
         with self.lock:
             reading = self._reading
             if reading is None or self._settled < doubts:
-                doubts, hosted = self.doubts, self.unless_failing(load, self.store, self.match_id)
+                doubts = self.doubts
+                hosted = self.unless_failing(self.store.matches.load, self.match_id).hosted
                 if reading is None or _stamp(hosted) != _stamp(reading.hosted):
                     reading = Reading(self, hosted)
                 self._reading, self._settled, self.changed_at = reading, doubts, hosted.changed_at

@@ -6,16 +6,11 @@ from typing import TypedDict
 from deathdeck import Event, Result, SeatView
 from deathdeck.events import redact
 from deathdeck_service.clock import let_others_run
-from deathdeck_service.matches.events import (
-    EVENT_TYPES,
-    MatchEvent,
-    game_events,
-)
-from deathdeck_service.matches.hosted import HostedMatch, Role, no_such_match
-from deathdeck_service.matches.stored import restore
 from deathdeck_service.matches.views import show_events
+from deathdeck_service.models.events import EVENT_TYPES, MatchEvent, game_events
+from deathdeck_service.models.log import LogEntry
+from deathdeck_service.models.match import HostedMatch, Role, no_such_match
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.values.matches import LogEntry
 
 PAGE_VERSIONS = 200
 
@@ -41,7 +36,7 @@ def entries(store: MatchStore, match_id: str, first: int, last: int) -> Iterator
 def page_after(store: MatchStore, hosted: HostedMatch, after: int) -> list[list[MatchEvent]]:
     """The events of each version after `after`, up to a page of them, with every card shown."""
     read = entries(store, hosted.id, after + 1, min(hosted.version, after + PAGE_VERSIONS))
-    return [entry["events"] for entry in read]
+    return [entry.events for entry in read]
 
 
 def show_page(
@@ -56,7 +51,7 @@ def show_page(
 def deal_events(store: MatchStore, hosted: HostedMatch) -> list[Event]:
     """Everything that has happened in the current deal, with every card shown."""
     read = entries(store, hosted.id, hosted.dealt_at_version, hosted.version)
-    return since_the_deal(game_events(event for entry in read for event in entry["events"]))
+    return since_the_deal(game_events(event for entry in read for event in entry.events))
 
 
 def since_the_deal(events: list[Event]) -> list[Event]:
@@ -74,12 +69,13 @@ def rewind(
 ) -> tuple[HostedMatch, list[MatchEvent]]:
     """The match as it was at `version`, and that version's events."""
     read = list(entries(store, match_id, checkpoint, version))
-    hosted = restore(read[0]["state"])
+    hosted = read[0].checkpoint()
     for entry in read[1:]:
-        hosted.match.play(entry["seat"], entry["move"])
-        hosted.changed_at, hosted.deadline = entry["at"], entry.get("deadline")
+        assert entry.move, "only moves lie between checkpoints"
+        hosted.match.play(entry.seat, entry.move)
+        hosted.changed_at, hosted.deadline = entry.at, entry.deadline
     hosted.version = version
-    return hosted, read[-1]["events"]
+    return hosted, read[-1].events
 
 
 def scores(store: MatchStore, hosted: HostedMatch) -> Scores:

@@ -5,12 +5,9 @@ from urllib.parse import unquote
 
 from deathdeck.spelling import visible_letters
 from deathdeck_service.language import N_
-from deathdeck_service.matches.hosted import HostedMatch
-from deathdeck_service.matches.stored import restore
-from deathdeck_service.matches.tokens import digest, random_letters
+from deathdeck_service.matches.tokens import random_letters
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.keyspace import BUCKETS
-from deathdeck_service.store.matches import MatchStore
 
 # Codes are shown in capitals, so these are the Cyrillic and Greek capitals that look like ours.
 _LOOK_ALIKES = str.maketrans("АВСЕНЈКМРЅТХУЗΑΒΕΖΗΚΜΝΡΤΥΧ".lower(), "abcehjkmpstxy3abezhkmnptyx")
@@ -21,13 +18,6 @@ class WrongCode(Problem):
 
     def __init__(self) -> None:
         super().__init__("not_found", N_("No match has that join code."))
-
-
-def find_by_code(store: MatchStore, code: str) -> HostedMatch | None:
-    match_id = store.find_join_code(code[0], digest(code))
-    state = store.load(match_id) if match_id else None
-    # The host may have replaced the code between the two reads.
-    return restore(state) if state and state["join_code_hash"] == digest(code) else None
 
 
 def new_join_code(match_id: str) -> str:

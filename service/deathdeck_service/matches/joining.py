@@ -6,10 +6,10 @@ from typing import NamedTuple
 from deathdeck_service.language import N_
 from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.events import MatchEvent
-from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import Credential, HostedMatch, Role
+from deathdeck_service.models.players import Profile
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values.players import Profile
 
 
 class Voucher(NamedTuple):
@@ -50,22 +50,22 @@ def join_as(hosted: HostedMatch, name: str | None, player: Profile) -> Joined:
     """A player who was invited takes the seat that is kept for them."""
     if hosted.abandoned:
         hosted.need_status("waiting")
-    number = hosted.seat_of(player["id"])
+    number = hosted.seat_of(player.id)
     if number is not None and hosted.seats[number].held:
         change = _come_back(hosted, number, None)
     else:
-        number = _choose_seat(hosted, player["reference"]) if number is None else number
+        number = _choose_seat(hosted, player.reference) if number is None else number
         change = lobby.seat_player(hosted, number, player, name)
         change.secrets = {"seat": number, "seat_token": ""}
-    return change, hosted.role_of(Credential(player_id=player["id"]))
+    return change, hosted.role_of(Credential(player_id=player.id))
 
 
 def accept(hosted: HostedMatch, player: Profile) -> Change:
     """Changes nothing for a player who is seated."""
-    number = hosted.seat_of(player["id"])
+    number = hosted.seat_of(player.id)
     if number is not None and hosted.seats[number].kind == "player":
         return Change([])
-    return lobby.seat_player(hosted, _invitation_of(hosted, player["id"]), player, None)
+    return lobby.seat_player(hosted, _invitation_of(hosted, player.id), player, None)
 
 
 def decline(hosted: HostedMatch, player_id: str) -> Change:

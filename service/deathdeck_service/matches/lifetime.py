@@ -1,9 +1,10 @@
 """The changes that begin and end a match: creating, abandoning and a rematch."""
 
-import dataclasses
 import secrets
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import Any, TypedDict
+
+from msgspec.structs import asdict, replace
 
 from deathdeck import Match, Options, Position
 from deathdeck.shuffle import SECRET_BYTES
@@ -11,12 +12,11 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.language import N_
 from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change, Secrets
-from deathdeck_service.matches.events import MatchEvent
-from deathdeck_service.matches.hosted import LIVE, HostedMatch, MatchSettings, Seat
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import LIVE, HostedMatch, MatchSettings, Seat
+from deathdeck_service.models.players import Profile, SeatKind
+from deathdeck_service.models.seeks import Pairing
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values.matches import SeatKind
-from deathdeck_service.store.values.players import Profile
-from deathdeck_service.store.values.seeks import Pairing
 
 
 class NewSeat(TypedDict):
@@ -67,16 +67,7 @@ def create(
         id=tokens.new_id(bucket),
         match=match,
         seats=[_new_seat(seat, players or {}) for seat in wanted["seats"]],
-        settings=MatchSettings(
-            reference=wanted["reference"],
-            webhook_url=wanted["webhook_url"],
-            auto_deal=wanted["auto_deal"],
-            hints=wanted["hints"],
-            turn_seconds=wanted["turn_seconds"],
-            bot_pause_seconds=wanted["bot_pause_seconds"],
-            away_after=wanted["away_after"],
-            webhook_events=wanted["webhook_events"],
-        ),
+        **_settings_in(wanted),
         host_hash=tokens.digest(host_token),
         watcher_hashes=[tokens.digest(watch_token)],
         created_at=now_ms(),
@@ -105,6 +96,10 @@ def create(
     return hosted, Change(events, secrets=told_once)
 
 
+def _settings_in(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: fields[name] for name in MatchSettings.__struct_fields__}
+
+
 def _new_seat(wanted: NewSeat, players: Mapping[str, Profile]) -> Seat:
     seat = Seat(wanted["kind"], wanted["name"], wanted["level"], wanted["reference"])
     if wanted["player_id"]:
@@ -120,33 +115,24 @@ def _issue_token(seat: Seat) -> str:
 
 def create_paired(pairing: Pairing, players: Mapping[str, Profile]) -> tuple[HostedMatch, Change]:
     """A match of quick play. `players` lacks one who has been erased since the pairing."""
-    terms, level = pairing["terms"], pairing["bot_level"]
-    seats = [
-        Seat("player", player_id=p) if p else Seat("bot", level=level) for p in pairing["seats"]
-    ]
+    terms, level = pairing.terms, pairing.bot_level
+    seats = [Seat("player", player_id=p) if p else Seat("bot", level=level) for p in pairing.seats]
     for seat in seats:
         if seat.player_id and seat.player_id in players:
             seat.take_for(players[seat.player_id])
     secret = secrets.token_bytes(SECRET_BYTES)
     hosted = HostedMatch(
-        id=pairing["match_id"],
-        match=Match(terms["game"], terms["seats"], terms["options"], secret=secret),
+        id=pairing.match_id,
+        match=Match(terms.game, terms.seats, terms.options, secret=secret),
         seats=seats,
-        settings=MatchSettings(
-            reference=None,
-            webhook_url=None,
-            auto_deal=True,
-            hints=False,
-            turn_seconds=terms["turn_seconds"],
-            bot_pause_seconds=0,
-            away_after=2,
-            webhook_events=None,
-        ),
+        hints=False,
+        turn_seconds=terms.turn_seconds,
+        away_after=2,
         host_hash=tokens.digest(tokens.new_token(tokens.HOST)),  # of a token that nobody has
         watcher_hashes=[],
         created_at=now_ms(),
-        app=pairing["app"],
-        rated=terms["rated"],
+        app=pairing.app,
+        rated=terms.rated,
     )
     return hosted, Change([{"type": "match_created", "seat": None}, *hosted.match.deal()])
 
@@ -169,7 +155,7 @@ def rematch(hosted: HostedMatch) -> Change:
         id=tokens.new_id(hosted.id[0]),
         match=Match(old.game, old.seats, old.options, secret=secrets.token_bytes(SECRET_BYTES)),
         seats=[_seat_again(hosted, number) for number in range(old.seats)],
-        settings=hosted.settings,
+        **_settings_in(asdict(hosted)),
         host_hash=hosted.host_hash,
         watcher_hashes=hosted.watcher_hashes,
         created_at=now_ms(),
@@ -187,7 +173,7 @@ def rematch(hosted: HostedMatch) -> Change:
 
 
 def _seat_again(hosted: HostedMatch, number: int) -> Seat:
-    seat = dataclasses.replace(hosted.seats[number], time_outs=0)
+    seat = replace(hosted.seats[number], time_outs=0)
     if hosted.has_resigned(number) and seat.held:
         seat.give_to_player()
     elif seat.kind == "player" and not seat.held:  # its player was erased after the end

@@ -4,11 +4,11 @@ from deathdeck import InvalidInput
 from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.events import MatchEvent, PlayerEventType
-from deathdeck_service.matches.hosted import LIVE, HostedMatch, Role, Seat
 from deathdeck_service.matches.join_codes import new_join_code
+from deathdeck_service.models.events import MatchEvent, PlayerEventType
+from deathdeck_service.models.match import LIVE, HostedMatch, Role, Seat
+from deathdeck_service.models.players import Profile
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values.players import Profile
 
 DEFAULT_LEVEL = "medium"
 MAX_SEAT_CHANGES = 200

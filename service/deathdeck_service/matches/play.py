@@ -2,16 +2,16 @@
 
 from deathdeck import Move
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.events import MatchEvent
-from deathdeck_service.matches.hosted import LIVE, HostedMatch
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL, leave, seat_a_bot
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import LIVE, HostedMatch
 
 
 def make_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     """`move` is in standard notation, since it is stored as it is."""
     hosted.need_status("playing")
     events: list[MatchEvent] = [*hosted.match.play(seat, move)]
-    if hosted.settings.auto_deal and hosted.match.status == "between_deals":
+    if hosted.auto_deal and hosted.match.status == "between_deals":
         events += hosted.match.deal()
     made = move.copy()
     if "reverse" in made and made["reverse"] is False:
@@ -30,7 +30,7 @@ def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     change = make_move(hosted, seat, move)
     if not hosted.timed_out:
         hosted.timed_out = True
-        if hosted.settings.away_after is not None:
+        if hosted.away_after is not None:
             hosted.seats[seat].time_outs += 1
         gone: list[MatchEvent] = (
             [{"type": "seat_away", "seat": seat}] if hosted.is_away(seat) else []

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 import orjson
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from msgspec.structs import replace
 
 from deathdeck_service.matches import history
 from deathdeck_service.matches.change import Secrets
-from deathdeck_service.matches.hosted import Credential, HostedMatch, Role
 from deathdeck_service.matches.views import MatchView, show_change
+from deathdeck_service.models.log import Receipt
+from deathdeck_service.models.match import Credential, HostedMatch, Role
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.keyspace import BUCKETS
 from deathdeck_service.store.matches import MatchStore
-from deathdeck_service.store.values.matches import Receipt
 
 _NONCE_BYTES = 12
 
@@ -30,9 +31,12 @@ class Outcome(NamedTuple):
 class RetryKey:
     """An `Idempotency-Key` within its scope: a token, an app's key or nothing."""
 
-    def __init__(self, scope: str, key: str, request: object) -> None:
-        self._secret = orjson.dumps([scope, key])
+    def __init__(self, scope: str, key: str) -> None:
+        self._secret, self._request = orjson.dumps([scope, key]), ""
         self.hash = self._derive(b"name").hex()[:32]
+
+    def bind(self, request: object) -> None:
+        """Says which request the key came with."""
         # Keyed, or a dump would let someone try join codes against it.
         asked = orjson.dumps(request, option=orjson.OPT_SORT_KEYS)
         self._request = self._derive(b"request" + asked).hex()[:16]
@@ -46,7 +50,7 @@ class RetryKey:
 
     def receipt(self, hosted: HostedMatch, language: str) -> Receipt:
         """Naming the version takes far less memory than the view would."""
-        return {"request": self._request, "answer": (hosted.checkpoint, hosted.version, language)}
+        return Receipt(self._request, (hosted.checkpoint, hosted.version, language))
 
     def sealed_receipt(
         self, hosted: HostedMatch, role: Role, outcome: Outcome, language: str
@@ -54,7 +58,7 @@ class RetryKey:
         """For an answer that has secrets, or is of another match than the request's."""
         if hosted.players():  # a sealed name could never be erased
             kept = {"id": hosted.id, "role": tuple(role), "secrets": outcome.secrets}
-            return self.receipt(hosted, language) | self.seal(kept)
+            return replace(self.receipt(hosted, language), sealed=self.seal(kept).sealed)
         view, secrets = outcome.view, outcome.secrets
         return self.seal({"match": view, **secrets} if secrets else view)
 
@@ -62,19 +66,19 @@ class RetryKey:
         """Only someone with the key can open it."""
         nonce, plain = os.urandom(_NONCE_BYTES), zlib.compress(orjson.dumps(answer))
         sealed = AESGCM(self._derive(b"seal")).encrypt(nonce, plain, None)
-        return {"request": self._request, "sealed": base64.b64encode(nonce + sealed).decode()}
+        return Receipt(self._request, sealed=base64.b64encode(nonce + sealed).decode())
 
     def open(self, receipt: Receipt) -> Any:
-        self._check(receipt)
-        sealed = base64.b64decode(receipt["sealed"])
+        self.check(receipt)
+        sealed = base64.b64decode(receipt.sealed)
         nonce, sealed = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
         plain = AESGCM(self._derive(b"seal")).decrypt(nonce, sealed, None)
         return orjson.loads(zlib.decompress(plain))
 
     def unseal(self, receipt: Receipt, store: MatchStore) -> Outcome:
         answer = self.open(receipt)
-        if "answer" in receipt:
-            checkpoint, version, language = receipt["answer"]
+        if receipt.answer:
+            checkpoint, version, language = receipt.answer
             then, events = history.rewind(store, answer["id"], checkpoint, version)
             view = show_change(then, Role(*answer["role"]), events, language)
             return Outcome(view, answer["secrets"], repeated=True)
@@ -85,16 +89,16 @@ class RetryKey:
     def repeat(
         self, receipt: Receipt, store: MatchStore, hosted: HostedMatch, credential: Credential
     ) -> Outcome:
-        if "sealed" in receipt:
+        if receipt.sealed or not receipt.answer:
             return self.unseal(receipt, store)
-        self._check(receipt)
-        checkpoint, version, language = receipt["answer"]
+        self.check(receipt)
+        checkpoint, version, language = receipt.answer
         then, events = history.rewind(store, hosted.id, checkpoint, version)
         then.outages = hosted.outages
         view = show_change(then, then.role_of(credential), events, language)
         return Outcome(view, {}, repeated=True)
 
-    def _check(self, receipt: Receipt) -> None:
-        if receipt["request"] != self._request:
+    def check(self, receipt: Receipt) -> None:
+        if receipt.request != self._request:
             detail = "That Idempotency-Key was used for a different request."
             raise Problem("idempotency_conflict", detail)

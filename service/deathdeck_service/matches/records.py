@@ -7,10 +7,9 @@ from deathdeck import Position, Record
 from deathdeck.record import format_of
 from deathdeck.types import RecordedDeal, RecordedMove, Resignation
 from deathdeck_service.language import N_
-from deathdeck_service.matches.events import game_events
 from deathdeck_service.matches.history import entries
-from deathdeck_service.matches.hosted import HostedMatch
-from deathdeck_service.matches.stored import restore
+from deathdeck_service.models.events import game_events
+from deathdeck_service.models.match import HostedMatch
 from deathdeck_service.store.matches import MatchStore
 
 
@@ -49,12 +48,12 @@ def _read_log(
     position: Position | None = None
     number = dealer = 0
     for entry in entries(store, hosted.id, 1, hosted.version):
-        if "move" in entry:
-            moves.append({"seat": entry["seat"], "move": entry["move"]})
-        for event in game_events(entry["events"]):
+        if entry.move:
+            moves.append({"seat": entry.seat, "move": entry.move})
+        for event in game_events(entry.events):
             if event["type"] == "deal_started":
                 number, dealer, moves = event["deal"], event["seat"], []
-                position = restore(entry["state"]).match.position()
+                position = entry.checkpoint().match.position()
             elif event["type"] == "resigned":
                 resignations.append(
                     {"seat": event["seat"], "deal": number, "after_moves": len(moves)}

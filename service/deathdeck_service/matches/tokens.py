@@ -6,7 +6,7 @@ import hmac
 import re
 import secrets
 
-from deathdeck_service.store.keyspace import BUCKETS
+from deathdeck_service.store.keyspace import BUCKETS, ID
 
 SEAT, HOST, WATCH, PLAYER, TICKET = "dds_", "ddh_", "ddw_", "ddu_", "ddt_"
 SECRET_KEY, PUBLISHABLE_KEY = "ddk_", "ddp_"
@@ -15,8 +15,6 @@ SECRET_KEY, PUBLISHABLE_KEY = "ddk_", "ddp_"
 TICKET_SECONDS = 60
 OWN_STREAM = "me"
 """The subject of a ticket for a player's events. Other tickets have a match's id."""
-ID = re.compile(f"[{BUCKETS}]{{20}}")
-"""Of a match, a player or a seek."""
 _TICKET = re.compile(
     rf"{TICKET}(?P<expires>[0-9]{{1,12}})\.[0-9a-f]{{40}}"
     rf"(?:\.(?P<player>{ID.pattern}))?(?:-(?P<key>[0-9a-f]{{64}}))?"

@@ -1,71 +1,80 @@
-"""What one change stores: the next version's state, log entry, clock, expiry and outboxes."""
+"""What one change stores: the next version's state, log entry, clock, expiry and indexes."""
+
+from msgspec import Raw
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches import clocks
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.dispatch import GRACE_MS
-from deathdeck_service.matches.facts import fact_of
-from deathdeck_service.matches.hosted import LIVE, HostedMatch
-from deathdeck_service.matches.listing import facets_of
-from deathdeck_service.matches.stored import dump
-from deathdeck_service.matches.webhooks import Webhooks
+from deathdeck_service.matches.turns import GRACE_MS
+from deathdeck_service.models.log import LogEntry
+from deathdeck_service.models.match import MATCH, HostedMatch, MatchIndex
 from deathdeck_service.settings import Settings
-from deathdeck_service.store.matches import Write
-from deathdeck_service.store.values.matches import LogEntry
+from deathdeck_service.store import Store, keyspace
+from deathdeck_service.store.listing import facets_of, reindex
+from deathdeck_service.store.matches import add_version, keep_join_code, remove_match
+from deathdeck_service.store.transaction import Transaction
 
 _BEYOND_A_MOVE = frozenset(("deal_started", "seat_away", "seat_returned"))
-"""What playing a logged move again would not bring about."""
+"""What replaying a logged move would not bring about."""
 
 
-def next_version(
-    hosted: HostedMatch, change: Change, settings: Settings, webhooks: Webhooks
-) -> Write:
+def add_next(
+    transaction: Transaction, store: Store, settings: Settings, hosted: HostedMatch, change: Change
+) -> None:
     """Also moves `hosted` on to that version."""
-    happened = {event["type"]: event for event in change.events}
-    hosted.version += 1
-    follows, hosted.changed_at = hosted.changed_at, now_ms()
-    clocks.wind(hosted, "turn_started" in happened)
+    happened = {event["type"] for event in change.events}
+    hosted.version, hosted.changed_at = hosted.version + 1, now_ms()
+    clocks.reset_deadline(hosted, "turn_started" in happened)
     if "deal_started" in happened:
         hosted.dealt_at_version = hosted.version
-    # Between checkpoints the log holds only moves, which `history.rewind` plays again.
+    # Between checkpoints the log holds only moves, which `history.rewind` replays.
     if change.move is None or not _BEYOND_A_MOVE.isdisjoint(happened):
         hosted.checkpoint = hosted.version
 
-    state = dump(hosted)
-    entry: LogEntry = {"at": hosted.changed_at, "events": change.events}
+    state, entry = MATCH.encode(hosted), LogEntry(hosted.changed_at, change.events)
     if change.move:
-        entry["seat"], entry["move"] = change.move["seat"], change.move["move"]
+        entry.seat, entry.move = change.move["seat"], change.move["move"]
     if hosted.checkpoint == hosted.version:
-        entry["state"] = state
-    elif hosted.deadline is not None:
-        entry["deadline"] = hosted.deadline
+        entry.state = Raw(state)
+    else:
+        entry.deadline = hosted.deadline
+    status, seconds = hosted.status, settings.idle_seconds
+    if not hosted.live:
+        seconds = settings.finished_seconds
+    elif hosted.deadline is not None:  # a match is not idle while its clock runs
+        seconds += hosted.turn_seconds or 0
+    add_version(transaction, hosted, state, entry, seconds * 1000)
+    _schedule_turn(transaction, store, hosted)
 
-    status = hosted.status
-    live = status in LIVE
-    # A move within a deal changes no facet. The first one files what an older release has started.
-    refile = hosted.app and (status != "playing" or hosted.version <= hosted.checkpoint + 1)
-    keep = settings.idle_seconds if live else settings.finished_seconds
-    if hosted.deadline is not None:  # a match is not idle while its clock runs
-        keep += hosted.settings.turn_seconds or 0
-    due_at = hosted.worker_needed_at()
-    if due_at is not None and due_at <= hosted.changed_at:
-        due_at = hosted.changed_at + GRACE_MS  # a worker is called at once; this is the net
-    ended = next((event for event in change.events if event["type"] == "deal_ended"), None)
-    players = hosted.players()
-    return Write(
-        index=hosted.index,
-        version=hosted.version,
-        follows=follows,
-        state=state,
-        entry=entry,
-        keep_ms=keep * 1000,
-        live=live,
-        joinable=status == "waiting",
-        due_at=due_at,
-        facets=facets_of(hosted) if refile else None,
-        old_code_hash=change.old_code_hash,
-        result=(ended["deal"], ended["result"]) if ended else None,
-        webhooks=webhooks.caused_by(hosted, change.events),
-        fact=fact_of(hosted, change, players) if players else None,
-        mentioned=players if change.move is None else (),
+    if hosted.join_code_hash and (status == "waiting" or not hosted.live):
+        keep_join_code(transaction, hosted, seconds * 1000, change.old_code_hash)
+    if hosted.app and (entry.state or status != "playing"):  # a plain move changes no facet
+        reindex(transaction, hosted.app, hosted.index.listing, facets_of(hosted))
+    if change.move is None:
+        store.matches_by_player.add(transaction, hosted)
+    if hosted.app and hosted.version == 1:
+        store.listings.tidy(hosted.app, hosted.id[0])
+
+
+def _schedule_turn(transaction: Transaction, store: Store, hosted: HostedMatch) -> None:
+    bucket, due_at = hosted.id[0], hosted.worker_needed_at()
+    if due_at is None:
+        store.turns.remove(transaction, bucket, hosted.id)
+        return
+    # A turn that is due now gets a job at once, so its entry is only for when that job is lost.
+    store.turns.add(
+        transaction, bucket, hosted.id, due_at + GRACE_MS * (due_at <= hosted.changed_at)
     )
+    if hosted.turn_seconds is not None:
+        store.uptime.start_recording(transaction, bucket)
+
+
+def remove_all(
+    transaction: Transaction, store: Store, index: MatchIndex, join_code_hash: str | None
+) -> None:
+    remove_match(transaction, index)
+    store.turns.remove(transaction, index.match_id[0], index.match_id)
+    if join_code_hash:
+        transaction.write("UNLINK", keyspace.join_code(index.match_id[0], join_code_hash))
+    if index.app:
+        reindex(transaction, index.app, index.listing, [])

@@ -9,12 +9,9 @@ from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.clocks import deadline_of
-from deathdeck_service.matches.events import (
-    EVENT_TYPES,
-    MatchEvent,
-)
-from deathdeck_service.matches.hosted import HostedMatch, MatchStatus, Role, Seat
-from deathdeck_service.store.values.matches import SeatKind
+from deathdeck_service.models.events import EVENT_TYPES, MatchEvent
+from deathdeck_service.models.match import HostedMatch, MatchStatus, Role, Seat
+from deathdeck_service.models.players import SeatKind
 
 
 class ShownSeat(Standing):
@@ -116,11 +113,7 @@ def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat
 def show(
     hosted: HostedMatch, role: Role, now: int, events: list[MatchEvent], through: int | None = None
 ) -> MatchView:
-    cards, settings, deadline = (
-        hosted.match.view(role.seat),
-        hosted.settings,
-        deadline_of(hosted, now),
-    )
+    cards, deadline = hosted.match.view(role.seat), deadline_of(hosted, now)
     if hosted.abandoned and cards["you"]:
         cards["you"]["legal_moves"] = []
     view: MatchView = {
@@ -141,10 +134,10 @@ def show(
         "practice": hosted.practice,
         "rated": hosted.rated,
         "host_id": hosted.host_id,
-        "auto_deal": settings.auto_deal,
-        "hints": settings.hints,
-        "turn_seconds": settings.turn_seconds,
-        "away_after": settings.away_after,
+        "auto_deal": hosted.auto_deal,
+        "hints": hosted.hints,
+        "turn_seconds": hosted.turn_seconds,
+        "away_after": hosted.away_after,
         "deadline": None if deadline is None else rfc3339(deadline),
         "seconds_left": None if deadline is None else max(0, deadline - now) / 1000,
         "commitment": hosted.match.commitment,
@@ -152,8 +145,8 @@ def show(
         "events": events,
         "events_through": hosted.version if through is None else through,
     }
-    if role.host and settings.reference is not None:
-        view["reference"] = settings.reference
+    if role.host and hosted.reference is not None:
+        view["reference"] = hosted.reference
     return view
 
 
@@ -171,7 +164,7 @@ def summary(hosted: HostedMatch) -> Summary:
         "game": hosted.match.game,
         "status": hosted.status,
         "version": hosted.version,
-        "reference": hosted.settings.reference,
+        "reference": hosted.reference,
         "created_at": rfc3339(hosted.created_at),
         "changed_at": rfc3339(hosted.changed_at),
         "seats": [

@@ -250,6 +250,6 @@ class Waiters:
 
     def _look_at(self, audiences: list[_Audience]) -> None:
         times = self._store.matches.times_of_change([each.subject for each in audiences])
-        for audience, changed_at in zip(audiences, times, strict=True):
-            if audience.feed and changed_at != b"%d" % audience.feed.changed_at:
+        for audience in audiences:
+            if audience.feed and times.get(audience.subject) != audience.feed.changed_at:
                 audience.tell()

@@ -1,175 +1,185 @@
 """The one write path, for players, hosts, bots and clocks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 
 from deathdeck_service.clock import now_ms
+from deathdeck_service.matches import tokens, turns, versions
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.dispatch import call_worker
-from deathdeck_service.matches.facts import fact_of_deleting
-from deathdeck_service.matches.hosted import SPECTATOR, Credential, HostedMatch, Role
-from deathdeck_service.matches.join_codes import find_by_code
+from deathdeck_service.matches.handler import Handler
 from deathdeck_service.matches.joining import Joined
 from deathdeck_service.matches.receipts import Outcome, RetryKey
-from deathdeck_service.matches.stored import restore_or_404
-from deathdeck_service.matches.versions import next_version
+from deathdeck_service.matches.updates import update_of, update_of_deleting
 from deathdeck_service.matches.views import show, show_change
-from deathdeck_service.matches.webhooks import Webhooks
+from deathdeck_service.models.match import SPECTATOR, Credential, HostedMatch, MatchIndex, Role
+from deathdeck_service.models.updates import UPDATE, MatchUpdate
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import NO_APP
-from deathdeck_service.store.matches import NewReceipt, Write
-from deathdeck_service.store.transaction import TRIES, contended
-from deathdeck_service.store.values.matches import Receipt
-from deathdeck_service.store.values.players import Fact
+from deathdeck_service.store.leased_queue import Lease
+from deathdeck_service.store.matches import Loaded
+from deathdeck_service.store.receipts import NewReceipt
+from deathdeck_service.store.transaction import TRIES, Transaction, contended
 
-_NO_CAP = nullcontext()
+_AT_ONCE_MS = 1000
+"""How long an update is left to the process that committed it, before a worker takes it."""
 
 Action = Callable[[HostedMatch, Role], Change]
 Maker = Callable[[str | None], tuple[HostedMatch, Change]]
 """Makes a new match in the given bucket, or in any."""
-Joiner = Callable[[HostedMatch], Joined]
 
 
 class Writer:
     """Each request loads, acts and commits. If another writer got in first, it starts again."""
 
-    def __init__(
-        self, store: Store, settings: Settings, tell: Callable[[Fact], None] = lambda fact: None
-    ) -> None:
-        """`tell` gets each fact as soon as it is stored. A worker delivers any that it does not."""
-        self._store = store
-        self._tell = tell
-        self._matches = store.matches
-        self._settings = settings
-        self._webhooks = Webhooks(store.apps, settings.webhook_hosts)
+    def __init__(self, store: Store, settings: Settings, handlers: Sequence[Handler]) -> None:
+        self._store, self._matches = store, store.matches
+        self._settings, self._handlers = settings, handlers
+
+    def commit(
+        self,
+        hosted: HostedMatch,
+        change: Change,
+        receipt: Callable[[], NewReceipt | None] = lambda: None,
+        *,
+        call_worker: bool = True,
+    ) -> bool:
+        """Stores the change as the next version. False if another writer got in first.
+
+        `receipt` is called once `hosted` is at that version. Nothing raises after it is stored.
+        """
+        transaction, at_once = self._matches.begin(hosted), []
+        changes = [(hosted, change), *filter(None, [change.rematch])]
+        for match, its_change in changes:
+            versions.add_next(transaction, self._store, self._settings, match, its_change)
+            at_once += self._publish(transaction, update_of(match, its_change))
+        if new_receipt := receipt():
+            new_receipt.add_to(transaction, hosted.id)
+        if not self._matches.commit(transaction, [match.id for match, _ in changes]):
+            return False
+        _handle(at_once)
+        if call_worker:
+            with suppress(*REDIS_ERRORS):  # or a sweeper does
+                turns.call_worker(self._store.jobs, changes[-1][0])
+        return True
+
+    def delete(self, hosted: HostedMatch) -> None:
+        for _ in TRIES:
+            transaction = self._matches.begin(hosted, frees=True)
+            versions.remove_all(transaction, self._store, hosted.index, hosted.join_code_hash)
+            at_once = self._publish(transaction, update_of_deleting(hosted))
+            if transaction.commit():
+                return _handle(at_once)
+            hosted = self._matches.load(hosted.id).hosted
+        raise contended()
+
+    def delete_damaged(self, index: MatchIndex) -> None:
+        transaction = Transaction(self._store.connection, frees=True)
+        versions.remove_all(transaction, self._store, index, None)
+        transaction.commit()
+
+    def _publish(
+        self, transaction: Transaction, update: MatchUpdate | None
+    ) -> list[tuple[Handler, Lease]]:
+        """Queues the update for the handlers that want it, and returns those to try at once."""
+        handlers = [handler for handler in self._handlers if update and handler.wants(update)]
+        if not update or not handlers:
+            return []
+        bucket, entry, now = update.index.match_id[0], UPDATE.encode(update), now_ms()
+        leases = [
+            (each, each.queue.add(transaction, bucket, entry, now + each.at_once * _AT_ONCE_MS))
+            for each in handlers
+        ]
+        return [(handler, lease) for handler, lease in leases if handler.at_once]
+
+    # Requests, which have a caller to answer and may be repeated
 
     def change(
         self,
-        match_id: str,
+        loaded: Loaded,
         credential: Credential,
         action: Action,
         key: RetryKey | None,
         language: str,
     ) -> Outcome:
         for _ in TRIES:
-            state, receipt = self._matches.load_with_receipt(match_id, key.hash if key else None)
-            hosted = restore_or_404(self._store, state)
+            hosted, receipt = loaded
             role = hosted.role_of(credential)
             if key and receipt:
                 return key.repeat(receipt, self._matches, hosted, credential)
             change = action(hosted, role)
             role = (change.rematch[0] if change.rematch else hosted).role_of(credential)
-            if outcome := self._answer(hosted, change, role, key, language):
+            if outcome := self._respond(hosted, change, role, key, language, standalone=False):
                 return outcome
+            loaded = self._matches.load(hosted.id, key.hash if key else None)
         raise contended()
 
     def create(self, make: Maker, key: RetryKey | None, language: str) -> Outcome:
         for _ in TRIES:
-            if key and (receipt := self._matches.receipt_apart(key.bucket, key.hash)):
+            if key and (receipt := self._store.receipts.find(key.hash, key.bucket)):
                 return key.unseal(receipt, self._matches)
             # The key picks the bucket, so that the match and its receipt are stored together.
             hosted, change = make(key.bucket if key else None)
-            if outcome := self._answer(hosted, change, SPECTATOR, key, language, apart=True):
+            if outcome := self._respond(hosted, change, SPECTATOR, key, language):
                 return outcome
         raise contended()
 
     def join(
         self,
         code: str,
-        joiner: Joiner,
+        joiner: Callable[[HostedMatch], Joined],
         key: RetryKey | None,
         language: str,
-        vet: Callable[[HostedMatch | None], HostedMatch],
+        check_code: Callable[[HostedMatch | None], HostedMatch],
     ) -> Outcome:
-        """`vet` is given what the code leads to, and refuses the request if that is nothing."""
+        """`check_code` is given what the code leads to, and raises if that is nothing."""
         for _ in TRIES:
-            found = find_by_code(self._matches, code)
+            found = self._matches.find_by_code(code[0], tokens.digest(code))
             # After the state, or a twin request could take the last seat between the two reads.
-            if key and (receipt := self._join_receipt(key, code)):
+            if key and (receipt := self._store.receipts.find(key.hash, code[0], key.bucket)):
                 return key.unseal(receipt, self._matches)
-            hosted = vet(found)
-            change, role = joiner(hosted)
-            if outcome := self._answer(hosted, change, role, key, language, apart=True):
+            hosted = check_code(found)
+            if outcome := self._respond(hosted, *joiner(hosted), key, language):
                 return outcome
         raise contended()
 
-    def commit(self, hosted: HostedMatch, change: Change) -> bool:
-        """For a worker, which has no caller to answer and calls the next worker itself."""
-        return self._store_and_tell(self._next(hosted, change), None)
-
-    def create_once(self, hosted: HostedMatch, change: Change) -> None:
-        """For a match whose id was chosen beforehand. Its receipt outlives even its deletion."""
-        write = self._next(hosted, change)
-        write.pulse = True
-        self._store.mentions.tidy(hosted.id[0], len(write.mentioned))
-        if hosted.app:
-            self._store.listings.tidy(hosted.app, hosted.id[0])
-        if self._store_and_tell(write, NewReceipt(hosted.id, {"request": ""}, apart=True)):
-            with suppress(*REDIS_ERRORS):
-                call_worker(self._store.queues, hosted)
-
-    def delete(self, hosted: HostedMatch) -> None:
-        fact = fact_of_deleting(hosted)
-        self._matches.delete(hosted.index, fact)
-        if fact:
-            self._tell(fact)
-
-    def _store_and_tell(
-        self, write: Write, receipt: NewReceipt | None, also: Write | None = None
-    ) -> bool:
-        if not self._matches.commit(write, receipt, also):
-            return False
-        if write.fact:
-            self._tell(write.fact)
-        if also and also.fact:
-            self._tell(also.fact)
-        return True
-
-    def _next(self, hosted: HostedMatch, change: Change) -> Write:
-        return next_version(hosted, change, self._settings, self._webhooks)
-
-    def _join_receipt(self, key: RetryKey, code: str) -> Receipt | None:
-        with_match = self._matches.receipt_apart(code[0], key.hash)
-        return with_match or self._matches.receipt_apart(key.bucket, key.hash)
-
-    def _answer(
+    def _respond(
         self,
         hosted: HostedMatch,
         change: Change,
         role: Role,
         key: RetryKey | None,
         language: str,
-        apart: bool = False,
+        *,
+        standalone: bool = True,
     ) -> Outcome | None:
-        """The answer, once it is safely stored. `None` if another writer got in first."""
+        """Commits, and returns the response. `None` if another writer got in first."""
         if not change.events:
             return Outcome(show(hosted, role, now_ms(), []), change.secrets)
-        write = self._next(hosted, change)
-        shown, told = change.rematch or (hosted, change)
-        also = self._next(shown, told) if change.rematch else None
-        write.pulse = shown.settings.turn_seconds is not None and shown.turn is not None
-        outcome = Outcome(show_change(shown, role, told.events, language), change.secrets)
+        shown, its_change = change.rematch or (hosted, change)
+        receipts: list[NewReceipt] = []
 
-        receipt = None
-        if key and (change.secrets or change.rematch):
-            value = key.sealed_receipt(shown, role, outcome, language)
-            receipt = NewReceipt(key.hash, value, apart)
-        elif key:
-            receipt = NewReceipt(key.hash, key.receipt(hosted, language), apart)
-        with self._admitted(shown) if shown.version == 1 else _NO_CAP:
-            if not self._store_and_tell(write, receipt, also):
+        def outcome() -> Outcome:
+            return Outcome(show_change(shown, role, its_change.events, language), change.secrets)
+
+        def receipt() -> NewReceipt | None:
+            if key is None:
                 return None
+            if change.secrets or change.rematch:
+                value = key.sealed_receipt(shown, role, outcome(), language)
+            else:
+                value = key.receipt(hosted, language)
+            receipts.append(NewReceipt(key.hash, value, standalone))
+            return receipts[0]
 
-        # The change is stored. Nothing after this may turn it into an error.
-        with suppress(*REDIS_ERRORS):
-            if key and receipt and apart and key.bucket != hosted.id[0]:
-                # Lets the same key be recognised when it comes with another join code.
-                self._matches.copy_receipt(key.bucket, receipt)
-            call_worker(self._store.queues, shown)
-        return outcome
+        with nullcontext() if shown.version else self.room_for(shown.app, shown.id):
+            if not self.commit(hosted, change, receipt):
+                return None
+        if key and standalone and key.bucket != hosted.id[0]:
+            self._store.receipts.copy(receipts[0], key.bucket)
+        return outcome()
 
     @contextmanager
     def room_for(self, app: str | None, match_id: str) -> Iterator[None]:
@@ -180,11 +190,7 @@ class Writer:
                 raise Problem("rate_limited", detail, retry_after=30)
             yield
 
-    @contextmanager
-    def _admitted(self, new: HostedMatch) -> Iterator[None]:
-        with self.room_for(new.app, new.id):
-            if new.app:
-                self._store.listings.tidy(new.app, new.id[0])
-            if players := new.players():
-                self._store.mentions.tidy(new.id[0], len(players))
-            yield
+
+def _handle(leases: list[tuple[Handler, Lease]]) -> None:
+    for handler, lease in leases:
+        handler.queue.run(handler.work, lease)

@@ -1,59 +1,70 @@
-"""Erasing a player, on request or when they expire. Every step can be done again."""
+"""Erases a player, on request or when they expire. Every step can be done again."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 
-from deathdeck.games import GAMES
+from deathdeck_service.clock import now_ms
 from deathdeck_service.logs import warn
-from deathdeck_service.matches.dispatch import call_worker
-from deathdeck_service.matches.erasing import erase_player, unname_entry
-from deathdeck_service.matches.stored import restore
+from deathdeck_service.matches.erasing import erase_from_entry, erase_player
+from deathdeck_service.matches.handler import Handler
 from deathdeck_service.matches.writer import Writer
+from deathdeck_service.models.codec import Damaged
+from deathdeck_service.models.players import Profile
 from deathdeck_service.players.seeks import QuickPlay
 from deathdeck_service.store import Store
-from deathdeck_service.store.errors import Damaged
-from deathdeck_service.store.keyspace import BUCKETS
+from deathdeck_service.store.keyspace import BUCKETS, NO_APP
+from deathdeck_service.store.leased_queue import Lease
 from deathdeck_service.store.transaction import TRIES, contended
 
 _SECONDS = 3
-"""For one go. What is left of a player with very many matches is taken up again."""
+"""For one attempt. The rest of a player with very many matches is queued again."""
 
 
 class Eraser:
-    def __init__(self, store: Store, writer: Writer, quick_play: QuickPlay) -> None:
-        self._store, self._writer, self._quick_play = store, writer, quick_play
+    def __init__(
+        self, store: Store, writer: Writer, quick_play: QuickPlay, handlers: Sequence[Handler]
+    ) -> None:
+        self._store, self._writer = store, writer
+        self._quick_play, self._handlers = quick_play, handlers
 
-    def remove_traces(self, player_id: str, app: str | None) -> None:
-        """Of a player whose profile has gone."""
+    def erase(self, player: Profile) -> None:
+        """Once the profile has gone nothing raises, since a worker finishes what is left."""
+        if lease := self._store.players.remove(player):
+            self._store.players.pending_erasures.run(self.work, lease)
+
+    def work(self, lease: Lease) -> int | None:
         store, until = self._store, time.monotonic() + _SECONDS
-        mark = store.players.departure_mark(player_id, app)
+        player_id, named_app = lease.entry.split()
+        app = None if named_app == NO_APP else named_app
+        if expires_at := store.players.expiry(player_id):
+            return max(expires_at, now_ms() + 1000)
         self._quick_play.cancel_all(app, player_id)
         for bucket in BUCKETS:
-            while match_ids := store.mentions.of(player_id, bucket):
+            while match_ids := store.matches_by_player.some(player_id, bucket):
                 for match_id in match_ids:
                     if time.monotonic() > until:
-                        return store.players.start_departure(player_id, app)
-                    self._leave(player_id, match_id)
-        for game in GAMES:
-            store.ratings.remove(app, game, player_id)
-        return store.players.end_departure(player_id, app, mark)
+                        return now_ms()
+                    self._erase_from_match(player_id, match_id)
+        for handler in self._handlers:
+            handler.erase(player_id, app)
+        store.players.finish_erasure(player_id, app)
+        return None
 
-    def _leave(self, player_id: str, match_id: str) -> None:
+    def _erase_from_match(self, player_id: str, match_id: str) -> None:
         try:
-            self._leave_state(player_id, match_id)
-            mend = partial(unname_entry, player_id=player_id)
-            self._store.mentions.rewrite_log(player_id, match_id, mend)
+            self._erase_from_state(player_id, match_id)
+            edit = partial(erase_from_entry, player_id=player_id)
+            self._store.matches_by_player.rewrite_log(player_id, match_id, edit)
         except Damaged:
             warn("a damaged match may hold an erased player's name; delete it", match_id=match_id)
-        self._store.mentions.forget(player_id, match_id)
+        self._store.matches_by_player.remove(player_id, match_id)
 
-    def _leave_state(self, player_id: str, match_id: str) -> None:
+    def _erase_from_state(self, player_id: str, match_id: str) -> None:
         for _ in TRIES:
-            state = self._store.matches.load(match_id)
-            hosted = restore(state) if state else None
+            hosted = self._store.matches.find(match_id)
             if hosted is None or player_id not in hosted.players():
                 return
             if self._writer.commit(hosted, erase_player(hosted, player_id)):
-                call_worker(self._store.queues, hosted)
                 return
         raise contended()

@@ -10,15 +10,16 @@ from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.join_codes import read_code
 from deathdeck_service.matches.receipts import RetryKey
+from deathdeck_service.models.log import Receipt
+from deathdeck_service.models.players import Device, PlayerKind, Profile
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.matches import NewReceipt
+from deathdeck_service.store.keyspace import ID
 from deathdeck_service.store.players import Loaded, bucket_of
+from deathdeck_service.store.receipts import NewReceipt
 from deathdeck_service.store.transaction import TRIES, contended
-from deathdeck_service.store.values.matches import Receipt
-from deathdeck_service.store.values.players import Device, PlayerKind, Profile
 
 MOST_DEVICES = 20
 _LINK_CODE_LENGTH = 10
@@ -40,16 +41,16 @@ class Grant(NamedTuple):
 
 
 def device_id(device: Device) -> str:
-    return device["hash"][:16]
+    return device.hash[:16]
 
 
 def _drop_surplus(devices: list[Device]) -> bool:
     """Tokens that were never used go first, and never push out a device. True if any went."""
     count = len(devices)
-    used = [device for device in devices if not device.get("unused")]
+    used = [device for device in devices if not device.unused]
     if len(used) > MOST_DEVICES:
-        devices.remove(min(used, key=lambda device: device["seen_at"]))
-    unused = [device for device in devices if device.get("unused")]
+        devices.remove(min(used, key=lambda device: device.seen_at))
+    unused = [device for device in devices if device.unused]
     while len(devices) > MOST_DEVICES and len(unused) > 1:
         devices.remove(unused.pop(0))
     return len(devices) < count
@@ -87,7 +88,7 @@ class Identity:
         return self._step_ms / 1000
 
     def _save(self, player: Loaded, receipt: NewReceipt | None = None, **how: bool) -> bool:
-        player.profile["seen_at"] = now = now_ms()
+        player.profile.seen_at = now = now_ms()
         return self._players.save(player, now + self._keep_ms + self._step_ms, receipt, **how)
 
     def _load(self, player_id: str | None) -> Loaded:
@@ -101,38 +102,39 @@ class Identity:
     def check(self, player_id: str | None, signer: str) -> Profile:
         """`signer` is the hash of a device's token, or the player's salt."""
         player = self._load(player_id)
-        device = next((d for d in player.profile["devices"] if d["hash"] == signer), None)
-        if device is None and signer != player.profile["salt"]:
+        device = next((d for d in player.profile.devices if d.hash == signer), None)
+        if device is None and signer != player.profile.salt:
             raise signed_out()
         return self._seen(player, device)
 
     def check_ticket(self, ticket: str, subject: str) -> tuple[Profile, str]:
         """The player, and who signed the ticket."""
         profile = self._load(tokens.player_in(ticket)).profile
-        signers = [profile["salt"], *(device["hash"] for device in profile["devices"])]
+        signers = [profile.salt, *(device.hash for device in profile.devices)]
         signer = tokens.ticket_holder(ticket, subject, signers, now_ms() // 1000)
         if signer is None:
             raise Problem("unauthorized", "That ticket is too old, or is for something else.")
         return profile, signer
 
     def vouched_for(self, app: str, player_id: str) -> Profile:
-        player = self._players.load(player_id) if tokens.ID.fullmatch(player_id) else None
-        if player is None or player.profile["app"] != app:
+        player = self._players.load(player_id) if ID.fullmatch(player_id) else None
+        if player is None or player.profile.app != app:
             raise Problem("unauthorized", "X-Player-Id names none of this app's players.")
         return self._seen(player, None)
 
     def _seen(self, player: Loaded, device: Device | None) -> Profile:
-        first_use = device is not None and device.pop("unused", False)
-        if first_use or now_ms() - (device or player.profile)["seen_at"] >= self._step_ms:
+        if (device and device.unused) or now_ms() - (
+            device or player.profile
+        ).seen_at >= self._step_ms:
             if device:
-                device["seen_at"] = now_ms()
+                device.seen_at, device.unused = now_ms(), False
             with suppress(*REDIS_ERRORS):  # a full Redis can still be read
-                self._save(player, signs_out=_drop_surplus(player.profile["devices"]))
+                self._save(player, signs_out=_drop_surplus(player.profile.devices))
         return player.profile
 
     def find(self, app: str | None, player_id: str) -> Profile:
-        player = self._players.load(player_id) if tokens.ID.fullmatch(player_id) else None
-        if player is None or player.profile["app"] != app:
+        player = self._players.load(player_id) if ID.fullmatch(player_id) else None
+        if player is None or player.profile.app != app:
             raise no_such_player()
         return player.profile
 
@@ -152,7 +154,11 @@ class Identity:
         bucket = bucket_of(app, reference) if app and reference else key.bucket if key else None
         for attempt in TRIES:
             known = self._players.by_reference(app, reference) if app and reference else None
-            if key and bucket and (receipt := self._receipt(key, bucket)):
+            if (
+                key
+                and bucket
+                and (receipt := self._store.receipts.find(key.hash, bucket, key.bucket))
+            ):
                 return self._repeat(key, receipt)
             if attempt == 0:
                 admit()
@@ -162,38 +168,31 @@ class Identity:
         raise contended()
 
     def link(
-        self, code: str, key: RetryKey | None, vet: Callable[[Loaded | None], Loaded]
+        self, code: str, key: RetryKey | None, check_code: Callable[[Loaded | None], Loaded]
     ) -> Grant:
-        """`vet` is given what the code leads to, and refuses the request if that is nothing."""
+        """`check_code` is given what the code leads to, and raises if that is nothing."""
         for _ in TRIES:
             found = self._players.by_link_code(code[0], tokens.digest(code))
-            if key and (receipt := self._receipt(key, code[0])):
+            if key and (receipt := self._store.receipts.find(key.hash, code[0], key.bucket)):
                 return self._repeat(key, receipt)
-            player = vet(found)
-            player.profile["link_code_hash"] = None
+            player = check_code(found)
+            player.profile.link_code_hash = None
             if grant := self._add_device(player, key):
                 return grant
         raise contended()
 
     def _add_device(self, player: Loaded, key: RetryKey | None) -> Grant | None:
         profile, now, created = player.profile, now_ms(), player.stored is None
-        token, devices = tokens.new_player_token(profile["id"]), profile["devices"]
-        devices.append(
-            {"hash": tokens.digest(token), "created_at": now, "seen_at": now, "unused": True}
-        )
+        token, devices = tokens.new_player_token(profile.id), profile.devices
+        devices.append(Device(tokens.digest(token), now, now, unused=True))
         _drop_surplus(devices)
         # The name is left out, since nobody could erase it from a sealed answer.
-        receipt = NewReceipt(key.hash, key.seal([token, created]), apart=True) if key else None
+        receipt = NewReceipt(key.hash, key.seal([token, created])) if key else None
         if not self._save(player, receipt):
             return None
-        if key and receipt and key.bucket != profile["id"][0]:
-            with suppress(*REDIS_ERRORS):  # lets the key be recognised with another request
-                self._store.matches.copy_receipt(key.bucket, receipt)
+        if key and receipt and key.bucket != profile.id[0]:
+            self._store.receipts.copy(receipt, key.bucket)
         return Grant(profile, token, created)
-
-    def _receipt(self, key: RetryKey, bucket: str) -> Receipt | None:
-        found = (self._store.matches.receipt_apart(b, key.hash) for b in {bucket, key.bucket})
-        return next(filter(None, found), None)
 
     def _repeat(self, key: RetryKey, receipt: Receipt) -> Grant:
         token, created = key.open(receipt)
@@ -207,7 +206,7 @@ class Identity:
     def rename(self, player_id: str, name: str) -> Profile:
         for _ in TRIES:
             player = self._load(player_id)
-            player.profile["name"] = name
+            player.profile.name = name
             if self._save(player):
                 return player.profile
         raise contended()
@@ -217,11 +216,11 @@ class Identity:
         for _ in TRIES:
             player = self._load(player_id)
             self.check(player_id, signer)  # a device that is signed out meanwhile must get none
-            if key and (kept := self._store.matches.receipt_apart(player_id[0], key.hash)):
+            if key and (kept := self._store.receipts.find(key.hash, player_id[0])):
                 return key.open(kept), True
             code = player_id[0] + tokens.random_letters(_LINK_CODE_LENGTH - 1)
-            player.profile["link_code_hash"] = tokens.digest(code)
-            receipt = NewReceipt(key.hash, key.seal(code.upper()), apart=True) if key else None
+            player.profile.link_code_hash = tokens.digest(code)
+            receipt = NewReceipt(key.hash, key.seal(code.upper())) if key else None
             if self._save(player, receipt, new_link_code=True):
                 return code.upper(), False
         raise contended()
@@ -229,28 +228,20 @@ class Identity:
     def sign_out(self, player_id: str, wanted: str) -> None:
         for _ in TRIES:
             player = self._load(player_id)
-            devices = player.profile["devices"]
+            devices = player.profile.devices
             kept = [device for device in devices if device_id(device) != wanted]
             if kept == devices:
                 raise Problem("not_found", "This player has no such device.")
             # Whoever has the lost device may have made a link code with it.
-            player.profile.update({"devices": kept, "link_code_hash": None})
+            player.profile.devices, player.profile.link_code_hash = kept, None
             if self._save(player, signs_out=True):
                 return
         raise contended()
 
 
 def _new_player(wanted: NewPlayer, app: str | None, bucket: str | None, *, public: bool) -> Loaded:
-    now = now_ms()
-    profile: Profile = {
-        "id": tokens.new_id(bucket),
-        "app": app,
-        **wanted,
-        "public": public,
-        "created_at": now,
-        "seen_at": now,
-        "devices": [],
-        "link_code_hash": None,
-        "salt": secrets.token_hex(16),
-    }
+    now, salt = now_ms(), secrets.token_hex(16)
+    profile = Profile(
+        tokens.new_id(bucket), app, **wanted, public=public, created_at=now, seen_at=now, salt=salt
+    )
     return Loaded(profile, None)

@@ -5,15 +5,13 @@ from contextlib import suppress
 from deathdeck.validation import require
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import N_
-from deathdeck_service.matches import tokens
-from deathdeck_service.matches.hosted import HostedMatch
 from deathdeck_service.matches.lifetime import NewSeat
-from deathdeck_service.matches.stored import restore
+from deathdeck_service.models.match import HostedMatch
+from deathdeck_service.models.players import Profile
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
-from deathdeck_service.store.errors import REDIS_ERRORS, Damaged
-from deathdeck_service.store.values.matches import StoredMatch
-from deathdeck_service.store.values.players import Profile
+from deathdeck_service.store.errors import REDIS_ERRORS
+from deathdeck_service.store.keyspace import ID
 
 MOST = {"sent": 20, "received": 50}
 """So that no one sender can take all of another player's places."""
@@ -32,23 +30,23 @@ def players_for(
     named = {number: p for number, seat in enumerate(seats) if (p := seat["player_id"])}
     if named and not maker and not by_app:
         raise Problem("forbidden", "A seat's `player_id` needs a player token, or the secret key.")
-    ids = [player_id for player_id in named.values() if tokens.ID.fullmatch(player_id)]
+    ids = [player_id for player_id in named.values() if ID.fullmatch(player_id)]
     found = store.players.profiles(ids) if ids else {}
     for number, player_id in named.items():
         at, kind = f"/seats/{number}/player_id", seats[number]["kind"]
-        known = player_id in found and found[player_id]["app"] == app
+        known = player_id in found and found[player_id].app == app
         require(known, at, N_("There is no such player."))
         first = next(n for n, other in named.items() if other == player_id)
         require(first == number, at, "A player can have only one seat.")
-        if maker and player_id == maker["id"]:
+        if maker and player_id == maker.id:
             require(kind == "player", at, 'To take a seat yourself, give it the kind "player".')
         elif maker and kind == "player":
             raise Problem("forbidden", 'To invite another player, give the seat the kind "open".')
     return found
 
 
-class Places:
-    """Those that one request has taken. If it fails, they are given back."""
+class InvitationQuota:
+    """The places that one request has taken. If it fails, they are given back."""
 
     def __init__(self, store: Store, keep_seconds: int) -> None:
         self._store, self._keep_seconds = store, keep_seconds
@@ -78,16 +76,14 @@ class Places:
     def _free_the_answered(self, player_id: str, way: str) -> None:
         """Only at the cap, so that answering an invitation need not write in another slot."""
         taken, free = self._store.invitations.taken(player_id, way), []
-        states = self._store.matches.load_many([each.partition(" ")[0] for each in taken])
-        for (invitation, at), state in zip(taken.items(), states, strict=True):
-            if state is None:
-                waits = now_ms() - at < _STORING_MS
+        matches = self._store.matches.find_many([each.partition(" ")[0] for each in taken])
+        for invitation, at in taken.items():
+            match_id, guest = invitation.split()
+            if hosted := matches.get(match_id):
+                waits = hosted.live and any(
+                    s.invited and s.player_id == guest for s in hosted.seats
+                )
             else:
-                waits = not isinstance(state, Damaged) and _waits_for(state, invitation.split()[1])
+                waits = now_ms() - at < _STORING_MS
             free += [] if waits else [invitation]
         self._store.invitations.release(player_id, way, *free)
-
-
-def _waits_for(state: StoredMatch, player_id: str) -> bool:
-    hosted = restore(state)
-    return hosted.live and any(s.invited and s.player_id == player_id for s in hosted.seats)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypedDict
 
+from msgspec.structs import replace
+
 from deathdeck import Options
 from deathdeck.games import GAMES
 from deathdeck.validation import require
@@ -13,16 +15,19 @@ from deathdeck_service.language import N_
 from deathdeck_service.matches import lifetime, tokens
 from deathdeck_service.matches.receipts import RetryKey
 from deathdeck_service.matches.writer import Writer
+from deathdeck_service.models.log import Receipt
+from deathdeck_service.models.players import Profile
+from deathdeck_service.models.seeks import Pairing, Seek, SeekStatus, Terms
 from deathdeck_service.players import pairing
-from deathdeck_service.players.ratings import rating_of
 from deathdeck_service.problems import Problem
+from deathdeck_service.ratings.skill import rating_of
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.matches import NewReceipt
+from deathdeck_service.store.keyspace import ID, NO_APP
+from deathdeck_service.store.leased_queue import Lease
+from deathdeck_service.store.receipts import NewReceipt
 from deathdeck_service.store.seeks import MOST_WAITING, Waiting
 from deathdeck_service.store.transaction import TRIES, contended
-from deathdeck_service.store.values.players import Profile
-from deathdeck_service.store.values.seeks import Pairing, Seek, SeekStatus, Terms
 
 _LATE_BOTS_MS = 2000
 """A seek whose bots are due as it expires still gets them, if it is looked at this soon."""
@@ -48,14 +53,7 @@ def _terms(wanted: NewSeek, player: Profile) -> Terms:
     for name, setting in options.items() if wanted["rated"] else ():
         detail = 'A rated seek allows no option but `max_deals`. Send "rated": false.'
         require(name == "max_deals" or setting == usual.get(name), f"/options/{name}", detail)
-    return {
-        "game": game.id,
-        "seats": seats,
-        "options": options,
-        "rated": wanted["rated"],
-        "turn_seconds": wanted["turn_seconds"],
-        "kind": player["kind"],
-    }
+    return Terms(game.id, seats, options, wanted["rated"], wanted["turn_seconds"], player.kind)
 
 
 def _no_such_seek() -> Problem:
@@ -72,9 +70,9 @@ class QuickPlay:
         self, wanted: NewSeek, player: Profile, key: RetryKey | None, admit: Callable[[], None]
     ) -> tuple[Seek, bool]:
         """Also says whether the request is a repeat, which gets its seek as that now stands."""
-        app, terms = player["app"], _terms(wanted, player)
+        app, terms = player.app, _terms(wanted, player)
         for attempt in TRIES:
-            waiting = self._seeks.waiting_of(app, player["id"])
+            waiting = self._seeks.waiting_of(app, player.id)
             if key and (kept := self._seeks.receipt(app, key.hash)):
                 return self.read(player, key.open(kept)), True
             seek = self._new_seek(wanted, terms, player)
@@ -82,9 +80,9 @@ class QuickPlay:
                 detail = f"A player can have {MOST_WAITING} seeks waiting. Cancel one."
                 raise Problem("rate_limited", detail, retry_after=5)
             if attempt == 0:
-                with self._writer.room_for(app, seek["id"]):
+                with self._writer.room_for(app, seek.id):
                     admit()
-            receipt = NewReceipt(key.hash, key.seal(seek["id"]), apart=True) if key else None
+            receipt = NewReceipt(key.hash, key.seal(seek.id)) if key else None
             if self._seeks.add(seek, len(waiting), receipt):
                 with suppress(*REDIS_ERRORS, Problem):  # it is stored, and a worker will take it up
                     seek = self._advance(seek)
@@ -93,38 +91,36 @@ class QuickPlay:
 
     def _new_seek(self, wanted: NewSeek, terms: Terms, player: Profile) -> Seek:
         now, bots_after = now_ms(), wanted["bots_after_seconds"]
-        return {
-            "id": tokens.new_id(),
-            "app": player["app"],
-            "player_id": player["id"],
-            "terms": terms,
-            "rating": rating_of(self._store, player["app"], player["id"], terms["game"]),
-            "created_at": now,
-            "expires_at": now + wanted["expires_in"] * 1000,
-            "bots_at": None if bots_after is None else now + round(bots_after * 1000),
-            "bot_level": wanted["bot_level"],
-            "status": "waiting",
-            "match_id": None,
-        }
+        return Seek(
+            tokens.new_id(),
+            player.app,
+            player.id,
+            terms,
+            rating=rating_of(self._store, player.app, player.id, terms.game),
+            created_at=now,
+            expires_at=now + wanted["expires_in"] * 1000,
+            bots_at=None if bots_after is None else now + round(bots_after * 1000),
+            bot_level=wanted["bot_level"],
+        )
 
     def _own(self, player: Profile, seek_id: str) -> Seek:
-        seek = self._seeks.load(player["app"], seek_id) if tokens.ID.fullmatch(seek_id) else None
-        if seek is None or seek["player_id"] != player["id"]:
+        seek = self._seeks.load(player.app, seek_id) if ID.fullmatch(seek_id) else None
+        if seek is None or seek.player_id != player.id:
             raise _no_such_seek()
         return seek
 
     def read(self, player: Profile, seek_id: str) -> Seek:
         """If it is matched, its match exists."""
         seek = self._own(player, seek_id)
-        if seek["status"] == "waiting" and now_ms() < due_at(seek):
+        if seek.status == "waiting" and now_ms() < due_at(seek):
             return seek
         return self._advance(seek)
 
     def cancel(self, player: Profile, seek_id: str) -> None:
         seek = self._own(player, seek_id)
-        if seek["status"] == "waiting" and self._end(seek, "cancelled"):
+        if seek.status == "waiting" and self._end(seek, "cancelled"):
             return
-        if self._own(player, seek_id)["status"] == "matched":
+        if self._own(player, seek_id).status == "matched":
             raise Problem("wrong_status", N_("It is too late to cancel: the match has begun."))
 
     def cancel_all(self, app: str | None, player_id: str) -> None:
@@ -132,21 +128,21 @@ class QuickPlay:
             if seek := self._seeks.load(app, seek_id):
                 self._end(seek, "cancelled")
 
-    def look_at(self, app: str | None, due_id: str) -> None:
-        """For a worker: the id is a seek's, or that of a match which has yet to be made."""
-        seek = self._seeks.load(app, due_id)
-        if seek and seek["status"] == "waiting":
-            self._advance(seek)
-        elif not self._make_match(app, due_id):
-            self._seeks.done_with(app, due_id)
+    def work(self, lease: Lease) -> int | None:
+        """The entry is the id of a seek, or of a match that has yet to be made."""
+        app = None if lease.partition == NO_APP else lease.partition
+        seek = self._seeks.load(app, lease.entry)
+        if seek is None:
+            self._make_match(app, lease.entry)
+        return lease.until if seek and self._advance(seek).status == "waiting" else None
 
     def _advance(self, seek: Seek) -> Seek:
         for _ in TRIES:
-            if seek["match_id"]:
-                self._make_match(seek["app"], seek["match_id"])
-            if seek["status"] != "waiting" or not self._try_to_settle(seek):
+            if seek.match_id:
+                self._make_match(seek.app, seek.match_id)
+            if seek.status != "waiting" or not self._try_to_settle(seek):
                 return seek
-            settled = self._seeks.load(seek["app"], seek["id"])
+            settled = self._seeks.load(seek.app, seek.id)
             if settled is None:
                 raise _no_such_seek()
             seek = settled
@@ -154,17 +150,18 @@ class QuickPlay:
 
     def _try_to_settle(self, seek: Seek) -> bool:
         """False if it has to go on waiting."""
-        now, bots_at = now_ms(), seek["bots_at"]
+        now, bots_at = now_ms(), seek.bots_at
         with_bots = bots_at is not None and bots_at <= now
-        if now >= seek["expires_at"] + with_bots * _LATE_BOTS_MS:
+        if now >= seek.expires_at + with_bots * _LATE_BOTS_MS:
             self._end(seek, "expired")
             return True
-        near, seats = self._seeks.neighbours(seek), seek["terms"]["seats"]
+        near, seats = self._seeks.neighbours(seek), seek.terms.seats
         table, next_at = pairing.choose(Waiting.of(seek), near, seats, now, with_bots=with_bots)
         if table is None:
-            self._seeks.look_again(seek, min(due_at(seek), next_at or due_at(seek)))
+            until = min(due_at(seek), next_at or due_at(seek))
+            self._seeks.queue.postpone(seek.app or NO_APP, seek.id, until)
             return False
-        others = [self._seeks.load(seek["app"], other.id) for other in table[1:]]
+        others = [self._seeks.load(seek.app, other.id) for other in table[1:]]
         if all(others):
             self._claim([seek, *filter(None, others)])
         return True
@@ -172,36 +169,30 @@ class QuickPlay:
     def _claim(self, seeks: list[Seek]) -> None:
         """The match's id is chosen now, so that making it can be tried again after a crash."""
         first, match_id = seeks[0], tokens.new_id()
-        seats: list[str | None] = [seek["player_id"] for seek in seeks]
-        seats += [None] * (first["terms"]["seats"] - len(seats))
+        seats: list[str | None] = [seek.player_id for seek in seeks]
+        seats += [None] * (first.terms.seats - len(seats))
         random.SystemRandom().shuffle(seats)
-        paired: Pairing = {
-            "match_id": match_id,
-            "app": first["app"],
-            "terms": first["terms"],
-            "seats": seats,
-            "bot_level": first["bot_level"],
-        }
+        matched = [replace(seek, status="matched", match_id=match_id) for seek in seeks]
         self._seeks.settle(
-            [{**s, "status": "matched", "match_id": match_id} for s in seeks], paired
+            matched, Pairing(match_id, first.app, first.terms, seats, first.bot_level)
         )
 
-    def _make_match(self, app: str | None, match_id: str) -> bool:
-        """False if no pairing was waiting for it."""
-        paired = self._seeks.pairing(app, match_id)
-        if paired:
-            players = self._store.players.profiles(paired["seats"])
-            self._writer.create_once(*lifetime.create_paired(paired, players))
-            self._seeks.done_with(app, match_id)
-        return paired is not None
+    def _make_match(self, app: str | None, match_id: str) -> None:
+        """Its receipt keeps it from being made again, even after it has been deleted."""
+        if paired := self._seeks.pairing(app, match_id):
+            hosted, change = lifetime.create_paired(
+                paired, self._store.players.profiles(paired.seats)
+            )
+            self._writer.commit(hosted, change, lambda: NewReceipt(match_id, Receipt("")))
+            self._seeks.remove_pairing(app, match_id)
 
     def _end(self, seek: Seek, status: SeekStatus) -> bool:
-        ended = self._seeks.settle([{**seek, "status": status}])
+        ended = self._seeks.settle([replace(seek, status=status)])
         with suppress(*REDIS_ERRORS):
-            self._store.inboxes.wake(seek["player_id"])
+            self._store.inboxes.wake(seek.player_id)
         return ended
 
 
 def due_at(seek: Seek) -> int:
     """When it stops waiting, unless other seeks come."""
-    return min(seek["expires_at"], seek["bots_at"] or seek["expires_at"])
+    return min(seek.expires_at, seek.bots_at or seek.expires_at)

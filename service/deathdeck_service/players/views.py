@@ -4,11 +4,12 @@ from typing import NotRequired, TypedDict
 
 from deathdeck.games import GAMES
 from deathdeck_service.clock import rfc3339
+from deathdeck_service.models.players import Profile
+from deathdeck_service.models.seeks import Seek
 from deathdeck_service.players.identity import device_id
-from deathdeck_service.players.ratings import Standing, standing
+from deathdeck_service.ratings.skill import Standing, standing
+from deathdeck_service.ratings.store import Ratings
 from deathdeck_service.store import Store
-from deathdeck_service.store.values.players import Profile
-from deathdeck_service.store.values.seeks import Seek
 
 
 class Rating(Standing):
@@ -50,28 +51,31 @@ class ShownSeek(TypedDict):
 
 def show_seek(seek: Seek) -> ShownSeek:
     return {
-        "id": seek["id"],
-        "status": seek["status"],
-        "match_id": seek["match_id"],
-        "game": seek["terms"]["game"],
-        "expires_at": rfc3339(seek["expires_at"]),
+        "id": seek.id,
+        "status": seek.status,
+        "match_id": seek.match_id,
+        "game": seek.terms.game,
+        "expires_at": rfc3339(seek.expires_at),
     }
 
 
 def show_players(store: Store, profiles: list[Profile], *, to_its_app: bool) -> list[ShownPlayer]:
     """They are all of one app."""
-    app = profiles[0]["app"] if profiles else None
-    skills, shown = store.ratings.of(app, [profile["id"] for profile in profiles], GAMES), []
+    app = profiles[0].app if profiles else None
+    skills, shown = (
+        Ratings(store.connection).of(app, [profile.id for profile in profiles], GAMES),
+        [],
+    )
     for profile in profiles:
         player: ShownPlayer = {
-            "id": profile["id"],
-            "name": profile["name"],
-            "kind": profile["kind"],
-            "created_at": rfc3339(profile["created_at"]),
-            "ratings": [{"game": game, **standing(s)} for game, s in skills[profile["id"]].items()],
+            "id": profile.id,
+            "name": profile.name,
+            "kind": profile.kind,
+            "created_at": rfc3339(profile.created_at),
+            "ratings": [{"game": game, **standing(s)} for game, s in skills[profile.id].items()],
         }
-        if to_its_app and profile["reference"] is not None:
-            player["reference"] = profile["reference"]
+        if to_its_app and profile.reference is not None:
+            player["reference"] = profile.reference
         shown.append(player)
     return shown
 
@@ -80,11 +84,11 @@ def show_devices(profile: Profile, signer: str) -> list[dict[str, object]]:
     return [
         {
             "id": device_id(device),
-            "created_at": rfc3339(device["created_at"]),
-            "seen_at": rfc3339(device["seen_at"]),
-            "current": device["hash"] == signer,
+            "created_at": rfc3339(device.created_at),
+            "seen_at": rfc3339(device.seen_at),
+            "current": device.hash == signer,
         }
-        for device in profile["devices"]
+        for device in profile.devices
     ]
 
 
@@ -103,10 +107,10 @@ def programs(
 def leaderboard(
     store: Store, app: str | None, game: str, kind: str, first: int, limit: int, around: str | None
 ) -> Leaderboard:
-    first, size, skills = store.ratings.page(app, game, kind, first, limit, around)
+    first, size, skills = Ratings(store.connection).page(app, game, kind, first, limit, around)
     profiles = store.players.profiles(skills)
     entries: list[Entry] = [
-        {"rank": rank, "player_id": found, "name": profiles[found]["name"], **standing(skill)}
+        {"rank": rank, "player_id": found, "name": profiles[found].name, **standing(skill)}
         for rank, (found, skill) in enumerate(skills.items(), first + 1)
         if found in profiles  # or it has just gone, and a worker is about to remove it
     ]

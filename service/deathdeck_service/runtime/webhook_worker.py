@@ -11,15 +11,19 @@ def run() -> None:
     get_hub().threadpool.maxsize = _NAME_LOOK_UPS
 
     from deathdeck_service import logs
-    from deathdeck_service.jobs.webhooks import Courier
+    from deathdeck_service.core import Core
     from deathdeck_service.runtime.supervisor import inherited_settings
     from deathdeck_service.store import Store
+    from deathdeck_service.webhooks.sender import TICK_SECONDS, WebhookSender
 
     settings = inherited_settings()
     logs.configure(settings.log_level)
-    store = Store(settings)
-    store.start_monitor()
-    Courier(store, settings).keep_sending()
+    core = Core(settings, Store(settings))
+    core.start()
+    for handler in core.handlers:
+        if handler.sends:
+            handler.queue.start(handler.work, TICK_SECONDS)
+    WebhookSender(core.store, settings).keep_sending()
 
 
 if __name__ == "__main__":

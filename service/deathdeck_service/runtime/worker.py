@@ -12,18 +12,17 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from deathdeck_service import logs
+from deathdeck_service.core import Core
 from deathdeck_service.jobs import sweeper
 from deathdeck_service.jobs.bots import BotJobs
-from deathdeck_service.jobs.failures import contained
-from deathdeck_service.jobs.players import PlayerJobs
 from deathdeck_service.jobs.reviews import review_deal
+from deathdeck_service.problems import Problem
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.append_only import rewrite_if_asked
-from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
-from deathdeck_service.store.loops import start_loop
-from deathdeck_service.store.queues import (
+from deathdeck_service.store.errors import REDIS_ERRORS, log_errors, warn_of
+from deathdeck_service.store.jobs import (
     BOT_QUEUES,
     CHOOSE_MOVE,
     GIVE_HINT,
@@ -31,6 +30,7 @@ from deathdeck_service.store.queues import (
     REVIEW_DEAL,
     Task,
 )
+from deathdeck_service.store.loops import start_loop
 
 Duties = dict[Task[Any], Callable[[Any], None]]
 _PAUSE_SECONDS = 0.25
@@ -58,22 +58,28 @@ def _job_class(duties: Duties) -> type[Job]:
 
         def perform(self) -> None:
             # The sweeper is the retry, so RQ need not keep the job, or its traceback.
-            with contained("a job could not be read", None):
+            with log_errors("a job could not be read"):
                 task = tasks[str(self.func_name)]
                 payload = task.codec.decode(self.args[0])
-                with contained("a job failed", payload.get("match_id"), redis_too=True):
+                match_id = getattr(payload, "match_id", None)
+                with logs.about_match(match_id), log_errors("a job failed", match_id=match_id):
                     duties[task](payload)
 
     return OwnJob
 
 
-def _work(store: Store, duties: Duties) -> None:
+def _work(core: Core, duties: Duties) -> None:
     """RQ quits when Redis is full, or fails outside the wait for a job."""
     # A connection of its own, since RQ lengthens the time-out for its blocking reads.
-    connection, job_class, worker = store.queue_connection.new_client(), _job_class(duties), None
+    connection, job_class, worker = (
+        core.store.queue_connection.new_client(),
+        _job_class(duties),
+        None,
+    )
     while True:
         try:
-            store.check()
+            core.store.check()
+            core.migration.wait()  # or a bot could write an unmigrated match back
             worker = _Worker(
                 BOT_QUEUES,
                 connection=connection,
@@ -85,7 +91,7 @@ def _work(store: Store, duties: Duties) -> None:
             worker.work(logging_level="WARNING")
         except StopRequested:
             return
-        except REDIS_ERRORS as error:
+        except (*REDIS_ERRORS, Problem) as error:
             if logs.should_log("waiting", type(error)):
                 warn_of("waiting for Redis", error)
         for number in (signal.SIGINT, signal.SIGTERM):  # RQ leaves its handlers behind
@@ -97,15 +103,21 @@ def _work(store: Store, duties: Duties) -> None:
 
 def run(settings: Settings) -> None:
     logs.configure(settings.log_level)
-    store = Store(settings)
-    store.start_monitor()
-    bots, sweep = BotJobs(store, settings), partial(sweeper.sweep, store)
-    start_loop(store.connection, sweep, sweeper.TICK_SECONDS, "could not sweep")
+    core = Core(settings, store := Store(settings))
+    core.start()
+    start_loop(
+        store.connection, partial(sweeper.sweep, store), sweeper.TICK_SECONDS, "could not sweep"
+    )
     rewrite = partial(rewrite_if_asked, store.connection)
     start_loop(store.connection, rewrite, 1, "could not rewrite the append-only file")
-    PlayerJobs(store, settings).start()
+    store.seeks.queue.start(core.quick_play.work, 0.2)
+    store.players.pending_erasures.start(core.eraser.work, 1)
+    for handler in core.handlers:
+        if not handler.sends:
+            handler.queue.start(handler.work, 0.5)
+    bots = BotJobs(core)
     duties: Duties = {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move}
-    _work(store, duties | {REVIEW_DEAL: partial(review_deal, store)})
+    _work(core, duties | {REVIEW_DEAL: partial(review_deal, store)})
 
 
 if __name__ == "__main__":

@@ -15,13 +15,7 @@ from deathdeck_service.store.scripts import Script
 
 _LONGEST_MS = 10_000
 """The place of a process that died is given up after this long."""
-_JOIN = Script("""#!lua
-redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[3])
-local ahead = redis.call('ZRANGE', KEYS[1], 0, -1)
-redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
-redis.call('PEXPIRE', KEYS[1], ARGV[4])
-return ahead
-""")
+_JOIN = Script("admission_join")
 
 
 class Admission:

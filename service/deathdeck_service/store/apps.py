@@ -1,92 +1,56 @@
 """Apps: their keys and their webhooks."""
 
-from typing import NamedTuple
-
 from deathdeck_service.clock import now_ms
-from deathdeck_service.store import keyspace
-from deathdeck_service.store.connection import RedisConnection
-from deathdeck_service.store.transaction import write_one
-from deathdeck_service.store.values.apps import (
+from deathdeck_service.models.apps import (
     API_KEY,
     APP_WEBHOOK,
     WEBHOOK_SECRET,
+    ApiKey,
     AppWebhook,
-    StoredKey,
+    WebhookSecret,
 )
+from deathdeck_service.store import keyspace
+from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.transaction import write_one
 
 _ROTATION_MS = 24 * 3600 * 1000
-
-
-class ApiKey(NamedTuple):
-    hash: str
-    app: str
-    publishable: bool
-    created_at: int
-    revoked: bool = False
-    """A revoked key is kept, so that revoking the last one does not open the server."""
-
-    @property
-    def id(self) -> str:
-        return self.hash[:12]
-
-
-def _api_key(stored: StoredKey) -> ApiKey:
-    return ApiKey(
-        stored["hash"],
-        stored["app"],
-        stored["publishable"],
-        stored["created_at"],
-        stored["revoked"],
-    )
 
 
 class Apps:
     def __init__(self, connection: RedisConnection) -> None:
         self._redis = connection
 
-    def add_key(self, key_hash: str, app: str, *, publishable: bool) -> ApiKey:
-        key: StoredKey = {
-            "hash": key_hash,
-            "app": app,
-            "publishable": publishable,
-            "created_at": now_ms(),
-            "revoked": False,
-        }
-        write_one(self._redis, "HSET", keyspace.API_KEYS, key_hash, API_KEY.encode(key))
-        return _api_key(key)
-
-    def revoke_key(self, key_hash: str) -> None:
-        key = API_KEY.decode(self._redis.client.hget(keyspace.API_KEYS, key_hash))
-        key["revoked"] = True
-        write_one(self._redis, "HSET", keyspace.API_KEYS, key_hash, API_KEY.encode(key), frees=True)
+    def save_key(self, key: ApiKey) -> None:
+        write_one(
+            self._redis, "HSET", keyspace.API_KEYS, key.hash, API_KEY.encode(key), frees=key.revoked
+        )
 
     def find_key(self, key_hash: str) -> ApiKey | None:
-        key = API_KEY.decode_if_any(self._redis.client.hget(keyspace.API_KEYS, key_hash))
-        return None if key is None else _api_key(key)
+        return API_KEY.decode_if_any(self._redis.client.hget(keyspace.API_KEYS, key_hash))
 
     def any_key(self) -> bool:
         return bool(self._redis.client.exists(keyspace.API_KEYS))
 
     def all_keys(self) -> list[ApiKey]:
         found = map(API_KEY.decode, self._redis.client.hvals(keyspace.API_KEYS))
-        return sorted(map(_api_key, found), key=lambda key: (key.app, key.created_at))
+        return sorted(found, key=lambda key: (key.app, key.created_at))
 
     def webhook_secrets(self, app: str) -> list[str]:
         """Those that sign now, the newest first."""
         kept = WEBHOOK_SECRET.decode_if_any(self._redis.client.hget(keyspace.WEBHOOK_SECRETS, app))
         if kept is None:
             return []
-        previous = kept["previous"] if now_ms() < kept["previous_until"] else None
-        return [kept["secret"], previous] if previous else [kept["secret"]]
+        previous = kept.previous if now_ms() < kept.previous_until else None
+        return [kept.secret, previous] if previous else [kept.secret]
 
     def ensure_webhook_secret(self, app: str, secret: str) -> None:
-        stored = WEBHOOK_SECRET.encode({"secret": secret, "previous": None, "previous_until": 0})
+        stored = WEBHOOK_SECRET.encode(WebhookSecret(secret))
         write_one(self._redis, "HSETNX", keyspace.WEBHOOK_SECRETS, app, stored)
 
     def replace_webhook_secret(self, app: str, secret: str) -> None:
         kept = WEBHOOK_SECRET.decode(self._redis.client.hget(keyspace.WEBHOOK_SECRETS, app))
-        kept["previous"], kept["previous_until"] = kept["secret"], now_ms() + _ROTATION_MS
-        kept["secret"] = secret
+        kept.previous, kept.previous_until = kept.secret, now_ms() + _ROTATION_MS
+        kept.secret = secret
         write_one(self._redis, "HSET", keyspace.WEBHOOK_SECRETS, app, WEBHOOK_SECRET.encode(kept))
 
     def webhook(self, app: str) -> AppWebhook | None:

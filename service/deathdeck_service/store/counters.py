@@ -9,11 +9,7 @@ from deathdeck_service.store.scripts import Script
 THINK_BUCKETS = ("0.001", "0.01", "0.05", "0.15", "0.5", "2.5", "+Inf")
 """Seconds: the bounds under which thinking times are tallied."""
 
-_ADD = Script("""#!lua
-local count = redis.call('INCRBY', KEYS[1], ARGV[1])
-redis.call('EXPIRE', KEYS[1], 120, 'NX')
-return count
-""")
+_ADD = Script("count")
 
 
 class Counters:

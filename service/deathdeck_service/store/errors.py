@@ -1,11 +1,15 @@
 """How Redis and its data can fail, and what may be said of it in a log."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import redis
 from redis import exceptions
 
-from deathdeck_service.logs import warn
+from deathdeck_service.logs import logger, should_log, warn
+from deathdeck_service.models.codec import Damaged
+from deathdeck_service.problems import Problem
 
 REDIS_ERRORS = (redis.RedisError, exceptions.RedisClusterException)
 """All that a Redis which is down, frozen, full, loading or failing over can raise."""
@@ -25,16 +29,18 @@ class Unconfirmed(redis.RedisError):
     """No replica has confirmed a write in time, so a failover could still lose it."""
 
 
-class Damaged(Exception):
-    """What is stored for one match cannot be read, by this release or by any."""
-
-
 def is_full(error: Exception) -> bool:
     return isinstance(error, exceptions.OutOfMemoryError) or "OOM command not allowed" in str(error)
 
 
 def is_wrong_type(error: Exception) -> bool:
     return isinstance(error, redis.ResponseError) and "WRONGTYPE" in str(error)
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether Redis is at fault, and not the command or the data that it was given."""
+    refused = type(error) is redis.ResponseError and diagnosis(error) is None
+    return isinstance(error, REDIS_ERRORS) and not refused
 
 
 def diagnosis(error: Exception) -> str | None:
@@ -71,5 +77,22 @@ def reason_for(error: Exception) -> str | None:
     return diagnosis(error) or (str(error)[:300] if isinstance(error, unreached) else None)
 
 
-def warn_of(message: str, error: Exception, **facts: object) -> None:
-    warn(message, error, reason=reason_for(error), **facts)
+def warn_of(message: str, error: Exception, **fields: object) -> None:
+    warn(message, error, reason=reason_for(error), **fields)
+
+
+@contextmanager
+def log_errors(complaint: str, **fields: object) -> Iterator[None]:
+    """Swallows any error. The work will be tried again, so each is logged only now and then."""
+    try:
+        yield
+    except Exception as error:
+        if not should_log(complaint, type(error), *fields.values()):
+            return
+        if isinstance(error, REDIS_ERRORS):
+            warn_of(complaint, error, **fields)
+        elif isinstance(error, Problem):
+            warn(complaint, None, reason=error.detail, **fields)
+        else:
+            complaint = "stored data is damaged" if isinstance(error, Damaged) else complaint
+            logger.exception(complaint, extra={"fields": fields})

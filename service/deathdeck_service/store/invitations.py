@@ -5,13 +5,7 @@ from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.scripts import Script
 
-_TAKE = Script("""#!lua
-if not redis.call('ZSCORE', KEYS[1], ARGV[1]) and redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[3])
-then return 0 end
-redis.call('ZADD', KEYS[1], ARGV[2], ARGV[1])
-redis.call('EXPIRE', KEYS[1], ARGV[4])
-return 1
-""")
+_TAKE = Script("take_place")
 
 
 class Invitations:
@@ -22,7 +16,7 @@ class Invitations:
 
     def take(self, player_id: str, way: str, invitation: str, most: int, seconds: int) -> bool:
         key = keyspace.invitations(player_id, way)
-        return bool(self._redis.run(_TAKE, [key], invitation, now_ms(), most, seconds))
+        return bool(self._redis.run(_TAKE, [key], invitation, now_ms(), most, seconds, 0))
 
     def taken(self, player_id: str, way: str) -> dict[str, float]:
         """Each with the time at which it was."""

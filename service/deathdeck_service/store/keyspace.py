@@ -3,6 +3,8 @@
 The first character of a match's id, a player's id or a code is its bucket, so none needs a look-up.
 """
 
+import re
+
 BUCKETS = "23456789abcdefghjkmnpqrstuvwxyz"
 """Also the alphabet of ids and join codes: it has no 0, 1, i, l or o."""
 
@@ -12,8 +14,14 @@ NO_APP = "-"
 API_KEYS = "dd:{apps}:keys"
 WEBHOOK_SECRETS = "dd:{apps}:webhook-secrets"
 APP_WEBHOOKS = "dd:{apps}:webhooks"
-RECEIVERS = "dd:{webhooks}:receivers"
-"""The names of receivers, scored by when their next webhook is due."""
+
+ID = re.compile(f"[{BUCKETS}]{{20}}")
+"""Of a match, a player or a seek."""
+
+
+def id_in(text: str) -> str | None:
+    found = ID.search(text)
+    return found[0] if found else None
 
 
 def match(match_id: str) -> str:
@@ -29,7 +37,7 @@ def log(match_id: str) -> str:
     return f"dd:{{{match_id[0]}}}:log:{match_id}"
 
 
-def news(subject: str) -> str:
+def channel(subject: str) -> str:
     """A sharded channel, which tells of each change to the match or the player with this id."""
     return f"dd:{{{subject[0]}}}:news:{subject}"
 
@@ -48,29 +56,14 @@ def due(bucket: str) -> str:
     return f"dd:{{{bucket}}}:due"
 
 
-def late(bucket: str) -> str:
-    """Those of them that a sweeper has put off, scored by when they first fell due."""
-    return f"dd:{{{bucket}}}:late"
-
-
 def uptime(bucket: str) -> str:
     """When moves could not be taken. It is kept while a turn clock may be running."""
     return f"dd:{{{bucket}}}:uptime"
 
 
-def outbox(bucket: str) -> str:
-    """Webhooks that commits have caused, until a worker has sorted them by receiver."""
-    return f"dd:{{{bucket}}}:outbox"
-
-
-def webhooks_for(receiver: str) -> str:
-    """One receiver's webhooks, scored by their next attempt."""
-    return f"dd:{{webhooks}}:for:{receiver}"
-
-
-def gone(url_hash: str) -> str:
-    """It exists while an endpoint is stopped for having answered 410."""
-    return f"dd:{{webhooks}}:gone:{url_hash}"
+def updates(handler: str, bucket: str) -> str:
+    """The updates that a handler has yet to finish."""
+    return f"dd:{{{bucket}}}:updates:{handler}"
 
 
 def admitting(app: str) -> str:
@@ -144,17 +137,12 @@ def link_code(bucket: str, code_hash: str) -> str:
     return f"dd:{{{bucket}}}:link:{code_hash}"
 
 
-def departures(bucket: str) -> str:
+def pending_erasures(bucket: str) -> str:
     """`<player id> <app>`, scored by when the player expires, or was erased."""
     return f"dd:{{{bucket}}}:departures"
 
 
-def facts(bucket: str) -> str:
-    """What commits have to tell players' lists, events and ratings, until they have been told."""
-    return f"dd:{{{bucket}}}:facts"
-
-
-def mentions(bucket: str) -> str:
+def matches_by_player(bucket: str) -> str:
     """`<player id> <match id>` for each match that may hold a player's name, in lexical order."""
     return f"dd:{{{bucket}}}:mentions"
 
@@ -178,10 +166,9 @@ def _tag_of(key: str) -> str:
     return key[: key.index("}") + 1]
 
 
-# Quick play and ratings. An app's seeks share a tag, and so do its ratings in one game.
+# Quick play. An app's seeks share a tag.
 
-SEEKING_APPS = "dd:seeking-apps"
-"""The apps whose seeks the workers must look after, scored by their latest seek."""
+SEEKING_APPS = "dd:{seeks}:apps"
 
 
 def seek(app: str, seek_id: str) -> str:
@@ -212,21 +199,6 @@ def seeks_due(app: str) -> str:
     return f"dd:{{seeks-{app}}}:due"
 
 
-def skills(app: str, game: str) -> str:
-    """A hash, by player."""
-    return f"dd:{{ratings-{app}-{game}}}:skills"
-
-
-def leaderboard(app: str, game: str, kind: str) -> str:
-    """People or programs, scored by rating."""
-    return f"dd:{{ratings-{app}-{game}}}:board:{kind}"
-
-
-def counted(app: str, game: str, match_id: str) -> str:
-    """It exists for a long while after a match has changed the ratings."""
-    return f"dd:{{ratings-{app}-{game}}}:counted:{match_id}"
-
-
 # In the queues' Redis, which is never a Cluster
 
 WORKER_TALLIES = "dd:tallies"
@@ -244,12 +216,9 @@ def rounds(queue: str) -> str:
     return f"dd:rounds:{queue}"
 
 
-def waiting_jobs(app: str) -> str:
-    return f"dd:waiting:{app}"
-
-
-def waiting_reviews(app: str) -> str:
-    return f"dd:reviewing:{app}"
+def share(queue: str, app: str) -> str:
+    """An app's requests that wait for a job of this queue."""
+    return f"dd:share:{queue}:{app}"
 
 
 def answer(job_id: str) -> str:

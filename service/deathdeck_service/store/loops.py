@@ -2,28 +2,10 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
-from deathdeck_service.logs import logger, should_log
 from deathdeck_service.store.connection import RedisConnection
-from deathdeck_service.store.errors import REDIS_ERRORS, warn_of
-
-_PAUSE_AFTER_FAILURE = 0.2
-
-
-@contextmanager
-def log_errors(complaint: str) -> Iterator[None]:
-    """For one round of a loop that must never end."""
-    try:
-        yield
-    except Exception as error:
-        if should_log(complaint, type(error)):
-            if isinstance(error, REDIS_ERRORS):
-                warn_of(complaint, error)
-            else:
-                logger.exception(complaint)
-        time.sleep(_PAUSE_AFTER_FAILURE)
+from deathdeck_service.store.errors import log_errors
 
 
 def start_loop(

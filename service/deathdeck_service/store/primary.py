@@ -22,7 +22,7 @@ from deathdeck_service.store.scripts import Script
 REFRESH_SECONDS = 0.5
 _RECORD_MS = 24 * 3600 * 1000
 """How long a primary is known to have had a replica."""
-_NOTE_REPLICAS = Script.load("note_replicas")
+_NOTE_REPLICAS = Script("note_replicas")
 _OPT_OUT = "For a throwaway server, pass --allow-data-loss."
 
 

@@ -5,6 +5,7 @@ until the subscription is back, and loses nothing.
 """
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -12,8 +13,7 @@ import redis
 
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
-from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.loops import log_errors
+from deathdeck_service.store.errors import REDIS_ERRORS, log_errors
 
 _QUIET_SECONDS = 2.0
 
@@ -84,14 +84,14 @@ class _Subscription:
 
     def add(self, subject: str) -> None:
         self.subjects.add(subject)
-        self._send("SSUBSCRIBE", keyspace.news(subject))
+        self._send("SSUBSCRIBE", keyspace.channel(subject))
         if not self._started:
             self._started = True
             threading.Thread(target=self._keep_listening, daemon=True).start()
 
     def remove(self, subject: str) -> None:
         self.subjects.discard(subject)
-        self._send("SUNSUBSCRIBE", keyspace.news(subject))
+        self._send("SUNSUBSCRIBE", keyspace.channel(subject))
 
     def _send(self, *command: str) -> None:
         with self._sending:
@@ -113,11 +113,12 @@ class _Subscription:
                         self._connection = None
                     connection.disconnect()
                     pool.release(connection)
+            time.sleep(0.1)
 
     def _relay(self, connection: Any) -> None:
         self._connection, pinged = connection, False
         for subject in list(self.subjects):
-            self._send("SSUBSCRIBE", keyspace.news(subject))
+            self._send("SSUBSCRIBE", keyspace.channel(subject))
         while self._connection and not self.closed and not getattr(connection, "outdated", False):
             if connection.can_read(_QUIET_SECONDS):
                 pinged = False

@@ -18,7 +18,7 @@ from deathdeck_service.store.errors import (
 from deathdeck_service.store.scripts import COMMANDS, Script
 
 _OLDEST = 7
-_CHECK_RIGHTS = Script.load("check_rights")
+_CHECK_RIGHTS = Script("check_rights")
 
 
 def check(connection: RedisConnection, *key_prefixes: str) -> None:

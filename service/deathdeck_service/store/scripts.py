@@ -6,7 +6,7 @@ from importlib.resources import files
 
 _KEY_AND_ARGUMENTS = {
     1: "DEL EXISTS GET HGETALL HKEYS HLEN HVALS LLEN LPOP PERSIST PEXPIRETIME PTTL SCARD SMEMBERS "
-    "SSUBSCRIBE SUNSUBSCRIBE TYPE UNLINK WATCH ZCARD ZPOPMIN ZRANDMEMBER MGET",
+    "SSUBSCRIBE SUNSUBSCRIBE TYPE UNLINK WATCH ZCARD ZPOPMIN ZRANDMEMBER MGET SCAN",
     2: "BLPOP EXPIRE HDEL HEXISTS HGET HMGET INCRBY LINDEX LPOS PEXPIRE PEXPIREAT RPUSH SADD SET "
     "SISMEMBER SPUBLISH SREM WAIT ZREM ZREVRANK ZSCAN ZSCORE",
     3: "HINCRBY HINCRBYFLOAT HSET HSETNX LRANGE LREM LSET LTRIM ZADD ZCOUNT ZLEXCOUNT ZRANGE "
@@ -18,22 +18,19 @@ COMMANDS = {name: count for count, names in _KEY_AND_ARGUMENTS.items() for name 
 """With the number of arguments that each takes, without which its right cannot be checked."""
 
 
-def _read(name: str) -> str:
-    text = files(__package__).joinpath(f"lua/{name}.lua").read_text("utf-8")
+def _read(name: str, folder: str = "store/lua") -> str:
+    text = files("deathdeck_service").joinpath(f"{folder}/{name}.lua").read_text("utf-8")
     return re.sub(r"(?m)^--include (\w+)$", lambda line: _read(line[1]), text)
 
 
 class Script:
     """Redis does not roll back a script that fails, so each first checks its rights."""
 
-    def __init__(self, source: str) -> None:
-        shebang, _, body = source.partition("\n")
+    def __init__(self, name: str, folder: str = "store/lua", *, allow_oom: bool = False) -> None:
+        """With `allow_oom`, a script that a full Redis would refuse runs there too."""
+        shebang, _, body = _read(name, folder).partition("\n")
         commands = sorted(set(re.findall(r"redis\.call\('(\w+)'", body)))
         checks = [f"need('{name}'{', KEYS[1]' * COMMANDS[name]})" for name in commands]
+        shebang += " flags=allow-oom" * allow_oom
         self.source = "\n".join([shebang, _read("need"), *checks, body])
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
-
-    @classmethod
-    def load(cls, name: str, *, allow_oom: bool = False) -> "Script":
-        """With `allow_oom`, a script that a full Redis would refuse runs there too."""
-        return cls(_read(name).replace("#!lua\n", "#!lua flags=allow-oom\n", allow_oom))

@@ -13,7 +13,7 @@ from deathdeck_service.store.scripts import Script
 
 TRIES = range(20)
 """For a loop that reads, decides and commits, and starts again if another got in first."""
-_SCRIPTS = {frees: Script.load("transaction", allow_oom=frees) for frees in (False, True)}
+_SCRIPTS = {frees: Script("transaction", allow_oom=frees) for frees in (False, True)}
 
 
 def contended() -> Problem:

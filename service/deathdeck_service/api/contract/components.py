@@ -15,8 +15,8 @@ from deathdeck.types import Knock
 from deathdeck_service.api.contract.operations import Node, header
 from deathdeck_service.api.schemas import matches, play, players, service
 from deathdeck_service.api.schemas.options import OPTION_CHOICES
-from deathdeck_service.matches import webhooks
-from deathdeck_service.matches.hosted import STATUSES
+from deathdeck_service.models.match import STATUSES
+from deathdeck_service.webhooks import handler as webhooks
 
 _SCHEMES = {
     "token": {

@@ -2,7 +2,8 @@
 
 from flask import Response
 
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.schemas.service import Health
 from deathdeck_service.api.services import services
@@ -35,6 +36,7 @@ def check_readiness() -> dict[str, str]:
     if services().waiters.closing:
         raise Problem("unavailable", "This server is stopping.")
     services().store.check()
+    services().migration.wait()
     return {"status": "ok"}
 
 

@@ -5,26 +5,27 @@ from functools import partial
 from flask import g, request, url_for
 
 from deathdeck.validation import require
-from deathdeck_service.api.access import Access, requires
-from deathdeck_service.api.auth import need_secret_key
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import need_secret_key, requires
 from deathdeck_service.api.blueprint import Blueprint, problems
-from deathdeck_service.api.context import change_match, current_caller, current_player, open_match
+from deathdeck_service.api.context import current_caller, current_player
 from deathdeck_service.api.contract.operations import answer_header
 from deathdeck_service.api.idempotency import idempotent
+from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.schemas import lobby as schemas
 from deathdeck_service.api.schemas.matches import View
 from deathdeck_service.api.services import services
-from deathdeck_service.matches import damage, joining, lifetime, listing, lobby, play
+from deathdeck_service.matches import joining, lifetime, listing, lobby, play
 from deathdeck_service.matches.change import Change, Secrets
-from deathdeck_service.matches.hosted import HostedMatch, Role
-from deathdeck_service.matches.join_codes import WrongCode, find_by_code, read_join_code
+from deathdeck_service.matches.join_codes import WrongCode, read_join_code
 from deathdeck_service.matches.joining import Voucher
 from deathdeck_service.matches.receipts import Outcome
+from deathdeck_service.matches.tokens import digest
 from deathdeck_service.matches.views import MatchView, Preview, preview
-from deathdeck_service.matches.webhooks import may_call
-from deathdeck_service.players.invitations import Places, players_for
+from deathdeck_service.models.match import HostedMatch, MatchIndex, Role
+from deathdeck_service.players.invitations import InvitationQuota, players_for
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.errors import Damaged
+from deathdeck_service.webhooks.hosts import may_call
 
 blp = Blueprint(
     "lobby", __name__, url_prefix="/v1", description="Setting matches up, and who sits where."
@@ -55,11 +56,11 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
     parts, caller = services(), current_caller()
     if caller.app is None:
         parts.keys.confirm_keyless()
-    places, maker = Places(parts.store, parts.settings.idle_seconds), caller.player
+    quota, maker = InvitationQuota(parts.store, parts.settings.idle_seconds), caller.player
 
     def make(bucket: str | None) -> tuple[HostedMatch, Change]:
         """Not called for a repeat, which gets its first answer whatever has changed since."""
-        places.give_back()
+        quota.give_back()
         if caller.is_public:
             parts.limits.count_public("matches", caller.address)
         by_app = caller.has_secret_key
@@ -68,19 +69,19 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
             with parts.store.connection.ignore_shard_errors():
-                parts.store.receivers.resume(caller.app, body["webhook_url"])
+                parts.receivers.resume(caller.app, body["webhook_url"])
         players = players_for(parts.store, body["seats"], caller.app, maker, by_app=by_app)
-        host_id = maker["id"] if maker else None
+        host_id = maker.id if maker else None
         made = lifetime.create(body, caller.app, bucket, players, host_id, public=caller.is_public)
-        places.take_for(made[0])
+        quota.take_for(made[0])
         return made
 
     try:
-        created = caller.told(parts.writer.create(make, caller.retry_key, caller.language))
+        created = parts.writer.create(make, caller.retry_key, caller.language)
     except Problem:
-        places.give_back()
+        quota.give_back()
         raise
-    g.match_id = created.view["id"]
+    g.match_id, caller.repeated = created.view["id"], created.repeated
     return _with_secrets(created), _location_of(created)
 
 
@@ -101,10 +102,12 @@ def list_matches(limit: int, cursor: str | None = None, **filters: str) -> listi
 
     This always needs the app's secret key. A match must fit every filter that is given.
     """
+    if filters:
+        services().migration.wait()
     return listing.find(services().store, str(current_caller().app), filters, cursor, limit)
 
 
-def _vet(found: HostedMatch | None) -> HostedMatch:
+def _check_code(found: HostedMatch | None) -> HostedMatch:
     """To a player, another app's code is a wrong one."""
     caller = current_caller()
     hosted = None if found and caller.player and found.app != caller.app else found
@@ -139,9 +142,9 @@ def join_match(join_code: str, name: str | None, reference: str | None) -> dict[
         voucher = _vouch_for(reference) if reference else None
         joiner = partial(joining.join, name=name, voucher=voucher)
     code, key = read_join_code(join_code), caller.retry_key
-    joined = services().writer.join(code, joiner, key, caller.language, _vet)
-    g.match_id = joined.view["id"]
-    return _with_secrets(caller.told(joined))
+    joined = services().writer.join(code, joiner, key, caller.language, _check_code)
+    g.match_id, caller.repeated = joined.view["id"], joined.repeated
+    return _with_secrets(joined)
 
 
 @blp.post("/joins/preview")
@@ -154,7 +157,8 @@ def preview_join(join_code: str) -> Preview:
 
     This takes no seat. A wrong code is throttled as it is in a join.
     """
-    hosted = _vet(find_by_code(services().store.matches, read_join_code(join_code)))
+    code = read_join_code(join_code)
+    hosted = _check_code(services().store.matches.find_by_code(code[0], digest(code)))
     g.match_id = hosted.id
     return preview(hosted)
 
@@ -164,12 +168,12 @@ def preview_join(join_code: str) -> Preview:
 @blp.response(200, View)
 @problems("forbidden", "wrong_status")
 @idempotent
-def accept_invitation(match_id: str) -> MatchView:
+def accept_invitation(match: OpenMatch) -> MatchView:
     """Accept an invitation
 
     For the invited player. If that player is seated already, nothing changes.
     """
-    return change_match(match_id, lambda hosted, _: joining.accept(hosted, current_player())).view
+    return match.change(lambda hosted, _: joining.accept(hosted, current_player())).view
 
 
 @blp.post("/matches/<match_id>/decline")
@@ -177,12 +181,12 @@ def accept_invitation(match_id: str) -> MatchView:
 @blp.response(204)
 @problems("forbidden", "wrong_status")
 @idempotent
-def decline_invitation(match_id: str) -> None:
+def decline_invitation(match: OpenMatch) -> None:
     """Decline an invitation
 
     For the invited player. The match's join code can then take the seat.
     """
-    change_match(match_id, lambda hosted, _: joining.decline(hosted, current_player()["id"]))
+    match.change(lambda hosted, _: joining.decline(hosted, current_player().id))
 
 
 @blp.post("/matches/<match_id>/join-code")
@@ -190,12 +194,12 @@ def decline_invitation(match_id: str) -> None:
 @blp.response(200, schemas.JoinCode)
 @problems("wrong_status")
 @idempotent
-def replace_join_code(match_id: str) -> Secrets:
+def replace_join_code(match: OpenMatch) -> Secrets:
     """Replace a lost or leaked join code
 
     For the host, while the match is waiting. The old code stops working.
     """
-    return change_match(match_id, lambda hosted, _: lobby.replace_join_code(hosted)).secrets
+    return match.change(lambda hosted, _: lobby.replace_join_code(hosted)).secrets
 
 
 @blp.post("/matches/<match_id>/start")
@@ -204,7 +208,7 @@ def replace_join_code(match_id: str) -> Secrets:
 @blp.response(200, View)
 @problems("stale_version", "wrong_status")
 @idempotent
-def start_match(match_id: str, level: str, fill: bool, version: int | None) -> MatchView:
+def start_match(match: OpenMatch, level: str, fill: bool, version: int | None) -> MatchView:
     """Start without waiting for the open seats
 
     For the host, while the match is waiting. Bots take the open seats, or the seats are dropped.
@@ -213,7 +217,7 @@ def start_match(match_id: str, level: str, fill: bool, version: int | None) -> M
     def start(hosted: HostedMatch, role: Role) -> Change:
         return lobby.fill_with_bots(hosted, level) if fill else lobby.drop_open_seats(hosted)
 
-    return change_match(match_id, start, version).view
+    return match.change(start, version).view
 
 
 @blp.post("/matches/<match_id>/seats/<int:seat>/bot")
@@ -222,14 +226,12 @@ def start_match(match_id: str, level: str, fill: bool, version: int | None) -> M
 @blp.response(200, View)
 @problems("stale_version", "wrong_status")
 @idempotent
-def seat_bot(match_id: str, seat: int, level: str, version: int | None) -> MatchView:
+def seat_bot(match: OpenMatch, seat: int, level: str, version: int | None) -> MatchView:
     """Hand a seat to a bot
 
     For the host. A player's token for that seat can then only watch.
     """
-    return change_match(
-        match_id, lambda hosted, _: lobby.hand_to_bot(hosted, seat, level), version
-    ).view
+    return match.change(lambda hosted, _: lobby.hand_to_bot(hosted, seat, level), version).view
 
 
 @blp.post("/matches/<match_id>/seats/<int:seat>/token")
@@ -238,7 +240,7 @@ def seat_bot(match_id: str, seat: int, level: str, version: int | None) -> Match
 @blp.response(200, schemas.SeatGrant)
 @problems("stale_version", "wrong_status")
 @idempotent
-def replace_seat_token(match_id: str, seat: int, version: int | None) -> dict[str, object]:
+def replace_seat_token(match: OpenMatch, seat: int, version: int | None) -> dict[str, object]:
     """Issue a new token for a seat
 
     For the secret key, or for a host who was given the seat's present token: a host never gets a
@@ -246,9 +248,7 @@ def replace_seat_token(match_id: str, seat: int, version: int | None) -> dict[st
     tells everyone. If a bot had taken over, the player gets the seat back. A seat with a
     `player_id` never gets a token.
     """
-    replaced = change_match(
-        match_id, lambda hosted, role: lobby.replace_token(hosted, seat, role), version
-    )
+    replaced = match.change(lambda hosted, role: lobby.replace_token(hosted, seat, role), version)
     return _with_secrets(replaced)
 
 
@@ -258,12 +258,12 @@ def replace_seat_token(match_id: str, seat: int, version: int | None) -> dict[st
 @blp.response(200, View)
 @problems("stale_version", "wrong_status")
 @idempotent
-def open_seat(match_id: str, seat: int, version: int | None) -> MatchView:
+def open_seat(match: OpenMatch, seat: int, version: int | None) -> MatchView:
     """Open a seat again
 
     For the host, while the match is waiting. A player's token for that seat can then only watch.
     """
-    return change_match(match_id, lambda hosted, _: lobby.reopen_seat(hosted, seat), version).view
+    return match.change(lambda hosted, _: lobby.reopen_seat(hosted, seat), version).view
 
 
 @blp.post("/matches/<match_id>/seats/<int:seat>/restore")
@@ -272,13 +272,13 @@ def open_seat(match_id: str, seat: int, version: int | None) -> MatchView:
 @blp.response(200, View)
 @problems("stale_version", "wrong_status")
 @idempotent
-def restore_seat(match_id: str, seat: int, version: int | None) -> MatchView:
+def restore_seat(match: OpenMatch, seat: int, version: int | None) -> MatchView:
     """Give a seat back from a bot to its player
 
     For the host. The token that held the seat plays it again. A seat that has resigned stays with
     its bot.
     """
-    return change_match(match_id, lambda hosted, _: lobby.restore_seat(hosted, seat), version).view
+    return match.change(lambda hosted, _: lobby.restore_seat(hosted, seat), version).view
 
 
 @blp.post("/matches/<match_id>/leave")
@@ -286,13 +286,13 @@ def restore_seat(match_id: str, seat: int, version: int | None) -> MatchView:
 @blp.response(200, View)
 @problems("wrong_status")
 @idempotent
-def leave_match(match_id: str) -> MatchView:
+def leave_match(match: OpenMatch) -> MatchView:
     """Leave your seat
 
     The `medium` bot plays on; before the start, the seat is open again. Your token can then only
     watch. To leave a rated match is to resign it.
     """
-    left = change_match(match_id, lambda hosted, role: play.walk_out(hosted, role.need_seat()))
+    left = match.change(lambda hosted, role: play.walk_out(hosted, role.need_seat()))
     return left.view
 
 
@@ -301,12 +301,12 @@ def leave_match(match_id: str) -> MatchView:
 @blp.response(200, View)
 @problems("wrong_status")
 @idempotent
-def abandon_match(match_id: str) -> MatchView:
+def abandon_match(match: OpenMatch) -> MatchView:
     """End the match with no winner
 
     For the host. The match can still be read until it expires.
     """
-    return change_match(match_id, lambda hosted, _: lifetime.abandon(hosted)).view
+    return match.change(lambda hosted, _: lifetime.abandon(hosted)).view
 
 
 @blp.post("/matches/<match_id>/rematch")
@@ -314,7 +314,7 @@ def abandon_match(match_id: str) -> MatchView:
 @blp.response(201, View, headers=_LOCATION)
 @problems("wrong_status")
 @idempotent
-def start_rematch(match_id: str) -> tuple[MatchView, dict[str, str]]:
+def start_rematch(match: OpenMatch) -> tuple[MatchView, dict[str, str]]:
     """Start a rematch
 
     For the host, once the match is over. The answer is the view of a new match with the same
@@ -329,23 +329,19 @@ def start_rematch(match_id: str) -> tuple[MatchView, dict[str, str]]:
             services().limits.count_public("matches", caller.address)
         return change
 
-    started = change_match(match_id, rematch)
+    started = match.change(rematch)
     return started.view, _location_of(started)
 
 
 @blp.delete("/matches/<match_id>")
-@requires(Access.HOST)
+@requires(Access.HOST, or_damaged=True)
 @blp.response(204)
-def delete_match(match_id: str) -> None:
+def delete_match(match: OpenMatch | MatchIndex) -> None:
     """Delete the match
 
     For the host. Its cards, log and record are gone for good, and its streams end.
     """
-    store, caller = services().store, current_caller()
-    try:
-        hosted, _ = open_match(match_id)
-    except Damaged:
-        store.matches.delete(damage.index_for_its_host(store, match_id, caller.credential))
-        caller.verified = True
+    if isinstance(match, OpenMatch):
+        services().writer.delete(match.hosted)
     else:
-        services().writer.delete(hosted)
+        services().writer.delete_damaged(match)

@@ -13,20 +13,22 @@ from flask import Response, g, jsonify
 
 from deathdeck import IllegalMove, Move
 from deathdeck.refusals import refusal
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint, problems
-from deathdeck_service.api.context import change_match, current_caller, open_match, wait_on
+from deathdeck_service.api.context import current_caller
 from deathdeck_service.api.idempotency import idempotent
+from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.schemas import matches as schemas
 from deathdeck_service.api.schemas.records import MatchRecord
 from deathdeck_service.api.services import services
 from deathdeck_service.clock import now_ms
 from deathdeck_service.language import catalogue
 from deathdeck_service.matches import history, play, records
-from deathdeck_service.matches.dispatch import ask_hint
+from deathdeck_service.matches.advice import ask_hint
 from deathdeck_service.matches.feeds import Feed, Reading
-from deathdeck_service.matches.hosted import HostedMatch, Role
 from deathdeck_service.matches.views import MatchView, show
+from deathdeck_service.models.match import HostedMatch, Role
 from deathdeck_service.problems import IN_UTF_8
 
 blp = Blueprint(
@@ -40,14 +42,14 @@ blp = Blueprint(
 @blp.response(200, schemas.View)
 @problems("forbidden")
 def get_match(
-    match_id: str, wait: float, after: int | None = None, until: str | None = None
+    match: OpenMatch, wait: float, after: int | None = None, until: str | None = None
 ) -> Response:
     """Read the match, or wait for it
 
     When a wait runs out, the answer is 200 with the view as it is. `events` holds at most 200
     versions.
     """
-    hosted, role = open_match(match_id)
+    hosted, role = match.hosted, match.role
     seen = hosted.version if after is None else after
 
     def worth_telling(hosted: HostedMatch, role: Role) -> bool:
@@ -57,9 +59,9 @@ def get_match(
 
     language = current_caller().language
     if worth_telling(hosted, role) or not wait:
-        view = _view(Reading(Feed(services().store, match_id), hosted), role, after, language)
+        view = _view(Reading(Feed(services().store, hosted.id), hosted), role, after, language)
     else:
-        reading, role = _hold(hosted, wait, worth_telling)
+        reading, role = _hold(match, wait, worth_telling)
         view = reading.rendered(_view, role, after, language)
     return Response(view, content_type="application/json" + IN_UTF_8)
 
@@ -74,11 +76,11 @@ def _view(reading: Reading, role: Role, after: int | None, language: str) -> byt
 
 
 def _hold(
-    hosted: HostedMatch, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
+    match: OpenMatch, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
 ) -> tuple[Reading, Role]:
     g.held = True
     until, caller, rung = time.monotonic() + seconds, current_caller(), False
-    with wait_on(hosted) as waiter:
+    with match.wait() as waiter:
         while True:
             reading = waiter.read(afresh=not rung)
             caller.check_again(services())
@@ -95,14 +97,14 @@ def _hold(
 @blp.response(200, schemas.View)
 @problems("illegal_move", "stale_version", "wrong_status")
 @idempotent
-def make_move(match_id: str, move: Move, version: int | None) -> Response:
+def make_move(match: OpenMatch, move: Move, version: int | None) -> Response:
     """Make a move
 
     For a seat. The answer is the view with this move's events, and is sent only once the move is
     stored.
     """
-    made = change_match(
-        match_id, lambda hosted, role: play.make_own_move(hosted, role.need_seat(), move), version
+    made = match.change(
+        lambda hosted, role: play.make_own_move(hosted, role.need_seat(), move), version
     )
     if not made.repeated:
         services().metrics.moves.inc()
@@ -113,12 +115,12 @@ def make_move(match_id: str, move: Move, version: int | None) -> Response:
 @requires(Access.SEAT)
 @blp.arguments(schemas.MoveCheck, as_kwargs=True)
 @blp.response(200, schemas.MoveVerdict)
-def validate_move(match_id: str, move: Move) -> dict[str, object]:
+def validate_move(match: OpenMatch, move: Move) -> dict[str, object]:
     """Ask whether a move would be accepted
 
     For a seat. It changes nothing and reveals no card.
     """
-    hosted, role = open_match(match_id)
+    hosted, role = match.hosted, match.role
     try:
         if hosted.abandoned:
             raise refusal("match_over")
@@ -134,12 +136,12 @@ def validate_move(match_id: str, move: Move) -> dict[str, object]:
 @blp.response(200, schemas.View)
 @problems("wrong_status")
 @idempotent
-def deal_next(match_id: str) -> MatchView:
+def deal_next(match: OpenMatch) -> MatchView:
     """Deal the next deal
 
     For a seat or the host, between the deals of a match whose `auto_deal` is false.
     """
-    return change_match(match_id, lambda hosted, _: play.deal_next(hosted)).view
+    return match.change(lambda hosted, _: play.deal_next(hosted)).view
 
 
 @blp.post("/<match_id>/resign")
@@ -147,13 +149,13 @@ def deal_next(match_id: str) -> MatchView:
 @blp.response(200, schemas.View)
 @problems("wrong_status")
 @idempotent
-def resign_match(match_id: str) -> MatchView:
+def resign_match(match: OpenMatch) -> MatchView:
     """Resign the match
 
     For a seat, which then cannot win (G4). The `medium` bot plays its cards on, and its token can
     only watch. When one seat is left, the match ends at once.
     """
-    return change_match(match_id, lambda hosted, role: play.resign(hosted, role.need_seat())).view
+    return match.change(lambda hosted, role: play.resign(hosted, role.need_seat())).view
 
 
 @blp.post("/<match_id>/return")
@@ -161,14 +163,12 @@ def resign_match(match_id: str) -> MatchView:
 @blp.response(200, schemas.View)
 @problems("wrong_status")
 @idempotent
-def return_to_match(match_id: str) -> MatchView:
+def return_to_match(match: OpenMatch) -> MatchView:
     """Come back after being away
 
     For a seat, whose turns then wait for it again. If the seat is not away, nothing changes.
     """
-    return change_match(
-        match_id, lambda hosted, role: play.come_back(hosted, role.need_seat())
-    ).view
+    return match.change(lambda hosted, role: play.come_back(hosted, role.need_seat())).view
 
 
 @blp.post("/<match_id>/hint")
@@ -176,15 +176,15 @@ def return_to_match(match_id: str) -> MatchView:
 @blp.arguments(schemas.HintRequest, as_kwargs=True)
 @blp.response(200, schemas.Hint)
 @problems("illegal_move", "wrong_status")
-def get_hint(match_id: str, candidates: bool) -> dict[str, object]:
+def get_hint(match: OpenMatch, candidates: bool) -> dict[str, object]:
     """Ask the hard bot for a hint
 
     For the seat on turn; the bot knows only what that seat has seen. The request waits briefly for
     a worker. Asking again starts no second search.
     """
-    hosted, role = open_match(match_id)
-    with wait_on(hosted, for_changes=False) as waiter:
-        advice = ask_hint(services().store.queues, waiter, hosted, role.need_seat(), candidates)
+    hosted, role = match.hosted, match.role
+    with match.wait(for_changes=False) as waiter:
+        advice = ask_hint(services().store, waiter, hosted, role.need_seat(), candidates)
     status = "ready" if advice["move"] else "thinking"
     return {"status": status, "version": hosted.version, **advice}
 
@@ -192,21 +192,21 @@ def get_hint(match_id: str, candidates: bool) -> dict[str, object]:
 @blp.get("/<match_id>/scores")
 @requires(Access.TOKEN)
 @blp.response(200, schemas.Scores)
-def get_scores(match_id: str) -> history.Scores:
+def get_scores(match: OpenMatch) -> history.Scores:
     """Read the score sheet
 
     The totals, and the itemised result of every deal that has ended.
     """
-    return history.scores(services().store.matches, open_match(match_id)[0])
+    return history.scores(services().store.matches, match.hosted)
 
 
 @blp.get("/<match_id>/record")
 @requires(Access.TOKEN)
 @blp.response(200, MatchRecord)
 @problems("wrong_status")
-def get_record(match_id: str) -> Response:
+def get_record(match: OpenMatch) -> Response:
     """Read the record of a finished match
 
     It reveals the secret behind the view's `commitment`, and holds every deal and move.
     """
-    return jsonify(records.record(services().store.matches, open_match(match_id)[0]))
+    return jsonify(records.record(services().store.matches, match.hosted))

@@ -1,11 +1,11 @@
 """A player's own profile, devices, matches and events."""
 
 import time
-from contextlib import suppress
 
 from flask import Response, g
 
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import current_caller, current_player, wait_on_player
 from deathdeck_service.api.contract.components import PLAYER_STREAM
@@ -20,7 +20,6 @@ from deathdeck_service.api.stream import as_event_stream
 from deathdeck_service.matches.tokens import OWN_STREAM
 from deathdeck_service.players import lists, views
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.inboxes import Unread
 from deathdeck_service.store.players import LINK_CODE_SECONDS
 
@@ -49,7 +48,7 @@ def rename_me(name: str) -> views.ShownPlayer:
 
     A seat keeps the name with which it was taken.
     """
-    return show_player(services().identity.rename(current_player()["id"], name))
+    return show_player(services().identity.rename(current_player().id, name))
 
 
 @blp.delete("")
@@ -61,10 +60,7 @@ def erase_me() -> None:
     This ends its tokens, resigns its live matches, and removes its name and reference from all
     that is kept. It cannot be undone.
     """
-    parts, player = services(), current_player()
-    parts.store.players.remove(player)
-    with suppress(*REDIS_ERRORS, Problem):  # it is stored, and a worker will finish it
-        parts.eraser.remove_traces(player["id"], player["app"])
+    services().eraser.erase(current_player())
 
 
 @blp.get("/export")
@@ -76,13 +72,14 @@ def export_me() -> dict[str, object]:
     The app's own `reference` for you is in it only when the secret key asks.
     """
     store, player = services().store, current_player()
-    waiting = store.seeks.waiting_of(player["app"], player["id"])
-    seeks = filter(None, (store.seeks.load(player["app"], seek_id) for seek_id in waiting))
+    waiting = store.seeks.waiting_of(player.app, player.id)
+    seeks = filter(None, (store.seeks.load(player.app, seek_id) for seek_id in waiting))
     return {
         "player": show_player(player),
         "devices": views.show_devices(player, current_caller().signer),
-        "matches": lists.everything(store, player["id"]),
-        "events": store.inboxes.all_events(player["id"]),
+        **{
+            name: data for each in services().handlers for name, data in each.export(player).items()
+        },
         "seeks": list(map(views.show_seek, seeks)),
     }
 
@@ -99,7 +96,7 @@ def create_link_code() -> dict[str, object]:
     """
     caller = current_caller()
     code, caller.repeated = services().identity.new_link_code(
-        current_player()["id"], caller.signer, caller.retry_key
+        current_player().id, caller.signer, caller.retry_key
     )
     return {"link_code": code, "expires_in": LINK_CODE_SECONDS}
 
@@ -123,7 +120,7 @@ def sign_out_device(device_id: str) -> None:
 
     Its token and its tickets stop working, and its streams end.
     """
-    services().identity.sign_out(current_player()["id"], device_id)
+    services().identity.sign_out(current_player().id, device_id)
 
 
 @blp.get("/matches")
@@ -138,7 +135,7 @@ def list_my_matches(
     They are those in which you have a seat or an invitation, and those that you made. An entry
     that has ended outlives its match.
     """
-    return lists.find(services().store, current_player()["id"], status, your_turn, cursor, limit)
+    return lists.find(services().store, current_player().id, status, your_turn, cursor, limit)
 
 
 @blp.get("/events")
@@ -153,7 +150,7 @@ def get_my_events(wait: float, after: str | None = None) -> dict[str, object]:
     """
     store, player = services().store, current_player()
     note_listening(store, player)
-    unread = store.inboxes.events_after(player["id"], int(after) if after else None)
+    unread = store.inboxes.events_after(player.id, int(after) if after else None)
     if after and wait and unread.events == []:
         unread = _hold(unread.cursor, wait)
     if unread.events is None:
@@ -167,7 +164,7 @@ def _hold(cursor: int, seconds: float) -> Unread:
     parts, until = services(), time.monotonic() + seconds
     with wait_on_player() as waiter:
         while True:
-            unread = parts.store.inboxes.events_after(current_player()["id"], cursor)
+            unread = parts.store.inboxes.events_after(current_player().id, cursor)
             current_caller().check_again(parts)
             left = until - time.monotonic()
             if unread.events != [] or left <= 0 or waiter.dismissed:

@@ -1,7 +1,7 @@
 """An app's players: making them, linking a device, finding them and ranking them."""
 
-from deathdeck_service.api.access import Access, requires
-from deathdeck_service.api.auth import need_secret_key
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import need_secret_key, requires
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import current_caller
 from deathdeck_service.api.idempotency import idempotent
@@ -9,11 +9,11 @@ from deathdeck_service.api.routes.referee import check_game
 from deathdeck_service.api.schemas import players as schemas
 from deathdeck_service.api.services import services
 from deathdeck_service.language import N_
+from deathdeck_service.models.players import Profile
 from deathdeck_service.players import views
 from deathdeck_service.players.identity import Grant, NewPlayer, read_link_code
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.players import Loaded
-from deathdeck_service.store.values.players import Profile
 
 blp = Blueprint(
     "players", __name__, url_prefix="/v1", description="The people and programs of an app."
@@ -114,14 +114,14 @@ def link_device(link_code: str) -> dict[str, object]:
     """
     parts, caller = services(), current_caller()
 
-    def vet(found: Loaded | None) -> Loaded:
-        player = None if found and caller.key and found.profile["app"] != caller.app else found
+    def check_code(found: Loaded | None) -> Loaded:
+        player = None if found and caller.key and found.profile.app != caller.app else found
         parts.limits.count_guess(caller.address, caller.key, player is None)
         if player is None:
             raise Problem("not_found", N_("That link code is wrong, used or too old."))
         return player
 
-    return _granted(parts.identity.link(read_link_code(link_code), caller.retry_key, vet))
+    return _granted(parts.identity.link(read_link_code(link_code), caller.retry_key, check_code))
 
 
 @blp.get("/leaderboards/<game>")
@@ -140,6 +140,6 @@ def get_leaderboard(
     It has the app's people, or its programs, who have finished a rated match of the game.
     """
     parts, app = services(), current_caller().app
-    usual = parts.identity.find(app, around)["kind"] if around else "person"
+    usual = parts.identity.find(app, around).kind if around else "person"
     first, middle = (int(cursor), None) if cursor else (0, around)
     return views.leaderboard(parts.store, app, game, kind or usual, first, limit, middle)

@@ -12,7 +12,8 @@ from deathdeck.game import Game
 from deathdeck.games import GAMES
 from deathdeck.options import Option
 from deathdeck.validation import require
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint
 from deathdeck_service.api.context import current_caller
 from deathdeck_service.api.schemas import play
@@ -20,9 +21,9 @@ from deathdeck_service.api.schemas import referee as schemas
 from deathdeck_service.api.services import services
 from deathdeck_service.language import catalogue, translate
 from deathdeck_service.language.sentences import narrate
-from deathdeck_service.matches.dispatch import ask_bot_move
+from deathdeck_service.matches.advice import ask_bot_move
+from deathdeck_service.models.jobs import Advice
 from deathdeck_service.problems import Problem
-from deathdeck_service.store.values.jobs import Advice
 
 blp = Blueprint(
     "referee",
@@ -201,4 +202,4 @@ def choose_bot_move(
     """
     view, parts, app = referee.view(game, position), services(), current_caller().app
     with parts.waiters.join(app, None) as waiter:
-        return ask_bot_move(parts.store.queues, waiter, view, level, seed, app, candidates)
+        return ask_bot_move(parts.store, waiter, view, level, seed, app, candidates)

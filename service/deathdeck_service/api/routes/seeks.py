@@ -4,7 +4,8 @@ import time
 
 from flask import g, url_for
 
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import current_caller, current_player, wait_on_player
 from deathdeck_service.api.contract.operations import answer_header
@@ -40,7 +41,7 @@ def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
             parts.limits.count_public("seeks", caller.address)
 
     seek, caller.repeated = parts.quick_play.seek(body, current_player(), caller.retry_key, admit)
-    return show_seek(seek), {"Location": url_for("seeks.get_seek", seek_id=seek["id"])}
+    return show_seek(seek), {"Location": url_for("seeks.get_seek", seek_id=seek.id)}
 
 
 @blp.get("/<seek_id>")
@@ -54,14 +55,14 @@ def get_seek(seek_id: str, wait: float) -> ShownSeek:
     """
     parts, player, until = services(), current_player(), time.monotonic() + wait
     seek = parts.quick_play.read(player, seek_id)
-    if seek["status"] != "waiting" or not wait:
+    if seek.status != "waiting" or not wait:
         return show_seek(seek)
     g.held = True
     with wait_on_player() as waiter:
         while True:
             current_caller().check_again(parts)
             seek, left = parts.quick_play.read(player, seek_id), until - time.monotonic()
-            if seek["status"] != "waiting" or left <= 0 or waiter.dismissed:
+            if seek.status != "waiting" or left <= 0 or waiter.dismissed:
                 return show_seek(seek)
             waiter.wait(min(left, max(0.01, (due_at(seek) - now_ms()) / 1000)))
 

@@ -2,10 +2,12 @@
 
 from flask import Response
 
-from deathdeck_service.api.access import Access, requires
+from deathdeck_service.api.access import Access
+from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint
-from deathdeck_service.api.context import current_caller, open_match, wait_on
+from deathdeck_service.api.context import current_caller
 from deathdeck_service.api.contract.components import EVENT_STREAM
+from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.schemas import matches as schemas
 from deathdeck_service.api.services import services
 from deathdeck_service.api.stream import Stream, as_event_stream
@@ -29,15 +31,15 @@ def ticket_for(subject: str, signer: str) -> dict[str, object]:
 @blp.post("/<match_id>/tickets")
 @requires(Access.TOKEN)
 @blp.response(200, schemas.Ticket)
-def create_ticket(match_id: str) -> dict[str, object]:
+def create_ticket(match: OpenMatch) -> dict[str, object]:
     """Get a ticket for the stream
 
     A browser's `EventSource` cannot send a token, so it sends this instead. The ticket sees what
     the token sees, and stops working when the token does.
     """
-    hosted, _ = open_match(match_id)
+    hosted = match.hosted
     caller = current_caller()
-    return ticket_for(match_id, caller.signer or hosted.holder_of(caller.credential))
+    return ticket_for(hosted.id, caller.signer or hosted.holder_of(caller.credential))
 
 
 @blp.get("/<match_id>/stream")
@@ -46,7 +48,7 @@ def create_ticket(match_id: str) -> dict[str, object]:
 @blp.arguments(schemas.StreamQuery, location="query", as_kwargs=True)
 @blp.response(200, EVENT_STREAM, content_type="text/event-stream")
 def stream_match(
-    match_id: str, after: int | None = None, language: str | None = None, resume: str = ""
+    match: OpenMatch, after: int | None = None, language: str | None = None, resume: str = ""
 ) -> Response:
     """Follow the match as server-sent events
 
@@ -55,9 +57,8 @@ def stream_match(
     heartbeats. The stream ends when the server stops, the match is deleted or the token is
     replaced or signed out; connect again with the last `id`.
     """
-    hosted, _ = open_match(match_id)
-    caller = current_caller()
+    caller = match.caller
     if language is not None:
         caller.language = choose_language(language)
-    stream = Stream(services(), wait_on(hosted), caller, int(resume) if resume else after)
+    stream = Stream(services(), match.wait(), caller, int(resume) if resume else after)
     return as_event_stream(stream)

@@ -1,7 +1,7 @@
 """What the members of the contract's open sets mean: event types, error codes and reasons."""
 
 from deathdeck.games import REFUSALS
-from deathdeck_service.matches.events import EVENT_TYPES
+from deathdeck_service.models.events import EVENT_TYPES
 from deathdeck_service.problems import STATUSES
 
 CODES = {

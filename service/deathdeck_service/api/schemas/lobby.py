@@ -21,14 +21,11 @@ from deathdeck_service.api.schemas.fields import (
 )
 from deathdeck_service.api.schemas.matches import ABOUT_PLAYER_ID, KINDS, SeatIdentity, View
 from deathdeck_service.api.schemas.options import Options
-from deathdeck_service.api.schemas.play import (
-    MAX_SEATS,
-    MAX_SEED,
-    Position,
-)
-from deathdeck_service.matches import webhooks
-from deathdeck_service.matches.hosted import STATUSES
+from deathdeck_service.api.schemas.play import MAX_SEATS, MAX_SEED, Position
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
+from deathdeck_service.models.match import STATUSES
+from deathdeck_service.webhooks import handler as webhooks
+from deathdeck_service.webhooks.hosts import MAX_URL
 
 MAX_NAME = 64
 MAX_REFERENCE = 128
@@ -134,7 +131,7 @@ class NewMatch(Request):
     )
     webhook_url = fields.String(
         load_default=None,
-        validate=validate.Length(max=webhooks.MAX_URL),
+        validate=validate.Length(max=MAX_URL),
         metadata={"description": "Where to send webhooks: a host that the operator allows."},
     )
     away_after = JsonInteger(

@@ -14,15 +14,9 @@ from deathdeck_service.api.schemas.fields import (
     QueryInteger,
 )
 from deathdeck_service.api.schemas.options import Options
-from deathdeck_service.api.schemas.play import (
-    Candidate,
-    Event,
-    Move,
-    Result,
-    Table,
-)
-from deathdeck_service.matches.hosted import STATUSES
-from deathdeck_service.store.values.matches import SeatKind
+from deathdeck_service.api.schemas.play import Candidate, Event, Move, Result, Table
+from deathdeck_service.models.match import STATUSES
+from deathdeck_service.models.players import SeatKind
 
 MAX_WAIT_SECONDS = 30
 KINDS = get_args(SeatKind)

@@ -8,13 +8,7 @@ from deathdeck.games import GAMES
 from deathdeck.games.piles.layout import KNOCK_NAMES
 from deathdeck.moves import TYPES
 from deathdeck_service.api.schemas.base import Answer, Request
-from deathdeck_service.api.schemas.fields import (
-    MAX_INT,
-    Card,
-    JsonBoolean,
-    JsonInteger,
-    Suit,
-)
+from deathdeck_service.api.schemas.fields import MAX_INT, Card, JsonBoolean, JsonInteger, Suit
 from deathdeck_service.api.schemas.glossary import ABOUT_EVENTS
 from deathdeck_service.api.schemas.options import Options
 

@@ -22,8 +22,8 @@ from deathdeck_service.api.schemas.matches import (
 )
 from deathdeck_service.api.schemas.seeks import Seek
 from deathdeck_service.language import N_
-from deathdeck_service.matches.hosted import STATUSES
-from deathdeck_service.store.values.players import PlayerKind
+from deathdeck_service.models.match import STATUSES
+from deathdeck_service.models.players import PlayerKind
 
 KINDS = get_args(PlayerKind)
 _NUMBER = validate.Regexp("^[0-9]{1,10}$", error="Not a cursor.")

@@ -5,11 +5,7 @@ from marshmallow import fields
 from deathdeck_service.api.schemas.base import Answer
 from deathdeck_service.api.schemas.matches import SeatIdentity
 from deathdeck_service.api.schemas.options import Options
-from deathdeck_service.api.schemas.play import (
-    Move,
-    Position,
-    Result,
-)
+from deathdeck_service.api.schemas.play import Move, Position, Result
 
 
 class RecordedMove(Answer):

@@ -3,9 +3,7 @@
 from marshmallow import fields
 
 from deathdeck_service.api.schemas.base import Answer
-from deathdeck_service.api.schemas.fields import (
-    Moment,
-)
+from deathdeck_service.api.schemas.fields import Moment
 from deathdeck_service.api.schemas.glossary import ABOUT_CODES, ABOUT_REASONS
 
 

@@ -1,0 +1,39 @@
+"""The parts that the API, the workers and the commands share."""
+
+import threading
+
+from deathdeck_service.handlers import HANDLERS
+from deathdeck_service.matches.writer import Writer
+from deathdeck_service.migration import Migration
+from deathdeck_service.players.erasure import Eraser
+from deathdeck_service.players.seeks import QuickPlay
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
+from deathdeck_service.store.loops import start_loop
+from deathdeck_service.store.primary import REFRESH_SECONDS
+from deathdeck_service.webhooks.receivers import Receivers
+
+
+class Core:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings, self.store = settings, store
+        self.handlers = [handler(store, settings) for handler in HANDLERS]
+        self.writer = Writer(store, settings, self.handlers)
+        self.quick_play = QuickPlay(store, self.writer)
+        self.eraser = Eraser(store, self.writer, self.quick_play, self.handlers)
+        self.receivers = Receivers(store.connection)
+        self.migration = Migration(settings)
+        self.queues = [
+            *(store.turns, store.seeks.queue, store.players.pending_erasures),
+            *(handler.queue for handler in self.handlers),
+            self.receivers.queue,
+        ]
+        self.stopped = threading.Event()
+
+    def start(self) -> None:
+        """Starts the loops that every process runs."""
+        connection = self.store.connection
+        if connection.waits_for_replicas:
+            complaint = "Redis cannot serve"
+            start_loop(connection, connection.monitor, REFRESH_SECONDS, complaint, self.stopped)
+        self.migration.start(self.stopped)

@@ -1,0 +1,13 @@
+"""All that follows a commit. Those that run at once do so in this order."""
+
+from deathdeck_service.matches.handler import Handler
+from deathdeck_service.players.inboxes import InboxHandler, RatingEventHandler
+from deathdeck_service.ratings.handler import RatingHandler
+from deathdeck_service.webhooks.handler import WebhookHandler
+
+HANDLERS: list[type[Handler]] = [
+    RatingHandler,  # first, so that whoever hears of a match's end can read their new rating
+    InboxHandler,
+    RatingEventHandler,
+    WebhookHandler,
+]

@@ -1,0 +1,45 @@
+"""The base class of whatever follows a commit. `handlers.py` lists them all."""
+
+from abc import ABC, abstractmethod
+from functools import partial
+
+from deathdeck_service.models.players import Profile
+from deathdeck_service.models.updates import UPDATE, MatchUpdate
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store, keyspace
+from deathdeck_service.store.leased_queue import Lease, LeasedQueue
+
+
+class Handler(ABC):
+    """Each has a queue of its own, so one that is slow or failing delays no other."""
+
+    name: str
+    label: str | None = None
+    """Of its queue in the metrics, if that is not its name."""
+    at_once = False
+    """Whether it is tried before the request is answered. If that fails, a worker does it."""
+    sends = False
+    """Whether it runs in the process that sends webhooks, and not beside the bots."""
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.store, self.settings = store, settings
+        key = partial(keyspace.updates, self.name)
+        self.queue = LeasedQueue(store.connection, self.name, key, label=self.label)
+
+    @abstractmethod
+    def wants(self, update: MatchUpdate) -> bool:
+        """Asked before the commit, so it must read nothing but the update and the settings."""
+
+    @abstractmethod
+    def handle(self, update: MatchUpdate) -> None:
+        """Runs at least once, perhaps late and out of order, and so must be idempotent."""
+
+    def work(self, lease: Lease) -> None:
+        self.handle(UPDATE.decode(lease.entry))
+
+    def export(self, player: Profile) -> dict[str, object]:
+        """What it adds to `GET /v1/me/export`."""
+        return {}
+
+    def erase(self, player_id: str, app: str | None) -> None:  # noqa: B027
+        """Removes what it keeps about a player whose profile has gone."""

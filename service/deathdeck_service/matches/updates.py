@@ -1,0 +1,99 @@
+"""Works out what a change means, once, for all of its handlers."""
+
+from collections.abc import Iterator
+
+from deathdeck_service.clock import now_ms
+from deathdeck_service.matches.change import Change
+from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.match import HostedMatch
+from deathdeck_service.models.updates import MatchUpdate, Notice, SeatSummary
+
+
+def summarise(hosted: HostedMatch) -> MatchUpdate:
+    """The match as it stands, with nothing new."""
+    match = hosted.match
+    return MatchUpdate(
+        index=hosted.index,
+        version=hosted.version,
+        at=hosted.changed_at,
+        game=match.game,
+        status=hosted.status,
+        rated=hosted.rated,
+        host_id=hosted.host_id,
+        reference=hosted.reference,
+        webhook_url=hosted.webhook_url,
+        webhook_events=hosted.webhook_events,
+        seats=[
+            SeatSummary(
+                seat.kind,
+                seat.level,
+                seat.player_id,
+                None if seat.player_id else seat.name,
+                None if seat.has_private_reference else seat.reference,
+                total,
+                hosted.is_away(number),
+            )
+            for number, (seat, total) in enumerate(zip(hosted.seats, match.totals, strict=True))
+        ],
+        resigned=match.resigned,
+        winners=match.winners,
+        waiting_for=None if hosted.bot_on_turn else hosted.turn,
+        deadline=hosted.deadline,
+    )
+
+
+def update_of(hosted: HostedMatch, change: Change) -> MatchUpdate | None:
+    """`hosted` is at the change's version. A move that keeps the turn concerns nobody."""
+    notices = list(_notices(hosted, change.events))
+    players = _players_concerned(hosted, change)
+    if not notices and not players:
+        return None
+    update = summarise(hosted)
+    update.notices, update.players = notices, players
+    return update
+
+
+def update_of_deleting(hosted: HostedMatch) -> MatchUpdate:
+    """A live match ends as abandoned. The names of those who had seat tokens go with the match."""
+    update = summarise(hosted)
+    update.version, update.players, update.deleted = hosted.version + 1, hosted.players(), True
+    if hosted.live:
+        update.status, update.at, update.notices = "abandoned", now_ms(), [Notice("match_ended")]
+        update.waiting_for = update.deadline = None
+    for summary, seat in zip(update.seats, hosted.seats, strict=True):
+        summary.name = None if seat.token_hash else summary.name
+    return update
+
+
+def _notices(hosted: HostedMatch, events: list[MatchEvent]) -> Iterator[Notice]:
+    turn, turn_begins = hosted.turn, False
+    for event in events:
+        match event["type"]:
+            case "turn_started" | "seat_restored" | "seat_returned":
+                turn_begins |= event["seat"] == turn
+            case "invited" | "invitation_declined" | "seat_joined" | "seat_left":
+                yield Notice(event["type"], event["seat"], event.get("player_id"))
+            case "timed_out":
+                yield Notice("timed_out", event["seat"], hosted.seats[event["seat"]].player_id)
+            case "deal_started" if event["deal"] == 1:
+                yield Notice("match_started")
+            case "deal_ended":
+                yield Notice("deal_ended", deal=event["deal"], points=event["result"]["points"])
+            case "match_ended" | "match_abandoned":
+                yield Notice("match_ended")
+    if turn_begins and turn is not None and not hosted.bot_on_turn:
+        yield Notice("your_turn", turn, hosted.seats[turn].player_id)
+
+
+def _players_concerned(hosted: HostedMatch, change: Change) -> list[str]:
+    players = hosted.players()
+    if not players:
+        return players
+    happened = {event["type"] for event in change.events}
+    if change.move and hosted.checkpoint != hosted.version and "deal_ended" not in happened:
+        seats = (change.move["seat"], hosted.turn) if "turn_started" in happened else ()
+        return [p for n, seat in enumerate(hosted.seats) if n in seats and (p := seat.player_id)]
+    if hosted.match.deal_number > ("deal_started" in happened):
+        # Seats are given up only before the start, so former players already know.
+        return [p for p in players if p == hosted.host_id or hosted.seat_of(p) is not None]
+    return players

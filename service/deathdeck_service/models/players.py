@@ -1,0 +1,78 @@
+"""A player's profile, list of matches and events."""
+
+from typing import Literal, TypedDict
+
+from msgspec import Struct
+
+from deathdeck_service.models.codec import Codec
+
+PlayerKind = Literal["person", "program"]
+SeatKind = Literal["player", "bot", "open"]
+
+
+class Device(Struct):
+    hash: str
+    created_at: int
+    seen_at: int
+    unused: bool = False
+    """True until its token first comes with a request."""
+
+
+class Profile(Struct):
+    id: str
+    app: str | None
+    name: str
+    kind: PlayerKind
+    reference: str | None
+    public: bool
+    """Created with a publishable key, whose limits then apply to it."""
+    created_at: int
+    seen_at: int
+    salt: str
+    """Signs the tickets that a secret key gets for this player."""
+    devices: list[Device] = []
+    link_code_hash: str | None = None
+
+
+class Pointer(Struct):
+    """What a reference or a link code leads to."""
+
+    player_id: str
+
+
+class PlayerEvent(Struct):
+    type: str
+    match_id: str
+    update_id: str = ""
+    """Lets an event that is delivered again be recognised."""
+
+
+class ListedSeat(TypedDict):
+    seat: int
+    kind: SeatKind
+    name: str | None
+    level: str | None
+    player_id: str | None
+    total: int
+    resigned: bool
+
+
+class Listed(Struct):
+    """What a player's list shows of a match. It is stored without players' names."""
+
+    game: str
+    status: str
+    rated: bool
+    changed_at: int
+    seats: list[ListedSeat]
+    winners: list[int]
+
+
+class ListEntry(Struct):
+    version: int
+    ending: Listed | None
+    """While the match is live, the match itself is read."""
+
+
+PROFILE, POINTER = Codec(Profile), Codec(Pointer)
+PLAYER_EVENT, LIST_ENTRY = Codec(PlayerEvent), Codec(ListEntry)

@@ -1,0 +1,84 @@
+"""Keeps each player's list of matches and their events up to date."""
+
+from deathdeck_service.matches.handler import Handler
+from deathdeck_service.models.players import Profile
+from deathdeck_service.models.updates import MatchUpdate
+from deathdeck_service.players import lists
+from deathdeck_service.ratings.handler import RatingHandler
+from deathdeck_service.store import Store
+from deathdeck_service.store.errors import REDIS_ERRORS
+from deathdeck_service.store.inboxes import Delivery
+
+
+def deliver(store: Store, app: str | None, deliveries: list[Delivery]) -> None:
+    failure: Exception | None = None
+    for delivery in deliveries:
+        try:
+            with store.connection.failing_fast(delivery.player_id[0]):
+                if not store.inboxes.deliver(delivery):
+                    # The player was erased during the commit, so the erasure may have missed it.
+                    store.players.erase_again(delivery.player_id, app)
+        except REDIS_ERRORS as error:
+            if not store.connection.cluster:
+                raise
+            failure = error  # the other players' slots may be up
+    if failure:
+        raise failure
+
+
+class InboxHandler(Handler):
+    name, label, at_once = "inboxes", "players", True
+
+    def wants(self, update: MatchUpdate) -> bool:
+        return bool(update.players)
+
+    def handle(self, update: MatchUpdate) -> None:
+        # A match that was deleted after its end stays in the lists.
+        listed = not (update.deleted and update.ends_the_match)
+        listing, entry = update.index.listing, lists.entry_for(update)
+        deliveries = [
+            Delivery(
+                player_id,
+                listing,
+                entry,
+                lists.facets_for(update, player_id) if listed else [],
+                _events_for(update, player_id),
+                update.id,
+            )
+            for player_id in update.players
+        ]
+        deliver(self.store, update.index.app, deliveries)
+
+    def export(self, player: Profile) -> dict[str, object]:
+        events = self.store.inboxes.all_events(player.id)
+        return {"matches": lists.everything(self.store, player.id), "events": events}
+
+
+def _events_for(update: MatchUpdate, player_id: str) -> list[str]:
+    if player_id != update.host_id and all(seat.player_id != player_id for seat in update.seats):
+        return []
+    return [
+        notice.type
+        for notice in update.notices
+        if notice.type in ("match_started", "match_ended")
+        or (notice.type in ("invited", "your_turn") and notice.player_id == player_id)
+        or (notice.type == "invitation_declined" and notice.player_id != player_id)
+    ]
+
+
+class RatingEventHandler(RatingHandler):
+    """Sends `rating_changed`. It counts the match first, in case that has yet to be done."""
+
+    name = "rating_events"
+
+    def handle(self, update: MatchUpdate) -> None:
+        super().handle(update)
+        deliveries = [
+            Delivery(seat.player_id, update.index.listing, None, [], ["rating_changed"], update.id)
+            for seat in update.seats
+            if seat.player_id
+        ]
+        deliver(self.store, update.index.app, deliveries)
+
+    def erase(self, player_id: str, app: str | None) -> None:
+        """The events go with the profile."""

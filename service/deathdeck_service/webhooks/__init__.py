@@ -1,0 +1,1 @@
+"""Webhooks: which a change causes, and sending them."""
