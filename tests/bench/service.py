@@ -59,9 +59,9 @@ def release(site):
     old.client = old.client.with_key(run_command(*making, env=clean_env(**released)).stdout.strip())
     servers, bare = {"now": start_api(site)[0], "then": old}, bare_route(site)
     plain, costs = [], {name: [] for name in servers}
-    for _ in range(21):
+    for number in range(30):
         plain.append(bare())
-        for name, api in servers.items():
+        for name, api in sorted(servers.items(), reverse=number % 2):
             tables = [Table(api.client) for _ in range(CLIENTS)]
             costs[name] += cost(api.port, [table.deals() for table in tables], api)
     compare(f"API CPU for a stored move, over {RELEASE}'s", costs["now"], costs["then"], 1)

@@ -20,7 +20,7 @@ from schemathesis.specs.openapi.checks import (
 from deathdeck import Match, referee
 from deathdeck.cards import NAMES, SUITS
 from deathdeck_service.api.unset import as_meant
-from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, ok
+from tests.support.client import GAMES, METRICS_TOKEN, OPEN, PLAYER, RemoteMatch, ok
 from tests.support.contract import CONTRACT_PATH, check_shape, contract
 from tests.support.players import new_player
 from tests.support.positions import ENDGAME, SEVEN
@@ -149,7 +149,9 @@ class Fuzzer:
     def run(self, case):
         name = case.operation.definition.raw["operationId"]
         headers, match = {"X-API-Key": self.api.api_key}, None
-        if name in OF_A_PLAYER:
+        if name == "getMetrics":
+            headers = {"Authorization": f"Bearer {METRICS_TOKEN}"}
+        elif name in OF_A_PLAYER:
             headers = self.as_a_player(name, case)
         elif "{match_id}" in case.path or name in ("joinMatch", "previewJoin"):
             status, who = SUITED.get(name, USUAL)

@@ -7,6 +7,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import orjson
 from flask import Flask, Response
 from flask.json.provider import JSONProvider
+from werkzeug.datastructures import Headers
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import IntegerConverter
@@ -47,6 +48,12 @@ BLUEPRINTS = (
 _JSON = "application/json" + IN_UTF_8
 
 
+class _JsonResponse(Response):
+    def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
+        """A 200 has none to correct, and Werkzeug would copy and check them all again."""
+        return self.headers if self.status_code == 200 else super().get_wsgi_headers(environ)
+
+
 class _Orjson(JSONProvider):
     def dumps(self, obj: Any, **kwargs: Any) -> str:
         return orjson.dumps(obj).decode()
@@ -56,7 +63,7 @@ class _Orjson(JSONProvider):
 
     def response(self, *args: Any, **kwargs: Any) -> Response:
         (value,) = args or [kwargs]
-        return Response(orjson.dumps(value), content_type=_JSON, direct_passthrough=True)
+        return _JsonResponse(orjson.dumps(value), content_type=_JSON, direct_passthrough=True)
 
 
 class _WholeNumber(IntegerConverter):

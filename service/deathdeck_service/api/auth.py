@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import cast
 
-from flask import Request, current_app, g
+from flask import Request
 
 from deathdeck_service.api.access import (
     BY_KEY,
@@ -21,7 +21,7 @@ from deathdeck_service.api.blueprint import Route, refuse_undeclared_input
 from deathdeck_service.api.context import Caller, current_caller, language
 from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.services import services
-from deathdeck_service.api.unproxied import this_request
+from deathdeck_service.api.unproxied import this_app, this_g, this_request
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.damage import index_for_its_host
 from deathdeck_service.models.apps import ApiKey
@@ -65,7 +65,7 @@ def authenticate() -> None:
     rule, headers = request.url_rule, request.headers
     if rule is None or (request.method == "OPTIONS" and rule.provide_automatic_options):  # type: ignore[attr-defined]
         return  # Flask answers these itself
-    route = current_app.view_functions[rule.endpoint]
+    route = this_app().view_functions[rule.endpoint]
     access = access_to(route)
     if access is Access.PUBLIC:
         return
@@ -73,7 +73,7 @@ def authenticate() -> None:
         _need_metrics_token(request)
         return
     parts, presented = services(), headers.get("X-API-Key")
-    caller = g.caller = Caller(access, parts.addresses.of(request), language())
+    caller = this_g().caller = Caller(access, parts.addresses.of(request), language())
     if access in TAKES_PLAYER:
         _read_token(caller, request)
     try:
@@ -129,8 +129,8 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
         return False
     parts = services()
     if caller.token:
-        caller.signer, g.player_id = caller.token_hash, tokens.player_in(caller.token)
-        caller.player = parts.identity.check(g.player_id, caller.signer)
+        caller.signer, this_g().player_id = caller.token_hash, tokens.player_in(caller.token)
+        caller.player = parts.identity.check(this_g().player_id, caller.signer)
         caller.key = parts.keys.recognise(presented)
         if caller.key and caller.key.app != caller.player.app:
             raise Problem("unauthorized", "That player token is not of that key's app.")
@@ -141,7 +141,7 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
         caller.key = parts.keys.verify(presented)
         if presented is None or caller.key is None or caller.key.publishable:
             raise Problem("unauthorized", "X-Player-Id needs the app's secret key in X-API-Key.")
-        g.player_id = player_id if ID.fullmatch(player_id) else None
+        this_g().player_id = player_id if ID.fullmatch(player_id) else None
         caller.player = parts.identity.vouched_for(caller.key.app, player_id)
         caller.signer, caller.host_key = caller.player.salt, presented
     return caller.player is not None
@@ -164,4 +164,4 @@ def _need_token(caller: Caller, request: Request) -> None:
     match_id = (request.view_args or {})["match_id"]
     if not ID.fullmatch(match_id):
         raise no_such_match()
-    g.match_id = match_id
+    this_g().match_id = match_id

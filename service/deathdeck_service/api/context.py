@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from flask import g
-
 from deathdeck_service.api.access import Access
 from deathdeck_service.api.services import Services, services
-from deathdeck_service.api.unproxied import this_request
+from deathdeck_service.api.unproxied import this_g, this_request
 from deathdeck_service.language import choose_language
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.receipts import RetryKey
@@ -76,7 +74,7 @@ class Caller:
 
 
 def current_caller() -> Caller:
-    caller: Caller = g.caller
+    caller: Caller = this_g().caller
     return caller
 
 

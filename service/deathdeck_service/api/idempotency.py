@@ -3,12 +3,10 @@
 from functools import wraps
 from typing import Any, cast
 
-from flask import g
-
 from deathdeck import InvalidInput
 from deathdeck_service.api.blueprint import Route, problems
 from deathdeck_service.api.context import Caller, current_caller
-from deathdeck_service.api.unproxied import this_request
+from deathdeck_service.api.unproxied import this_g, this_request
 from deathdeck_service.matches.receipts import RetryKey
 from deathdeck_service.matches.tokens import digest
 
@@ -25,7 +23,7 @@ def idempotent(route: Route) -> Route:
     def with_key(*args: Any, **kwargs: Any) -> Any:
         caller = current_caller()
         if key := caller.retry_key or read_key(caller):
-            noted = vars(g)
+            noted = vars(this_g())
             body = _without_defaults(noted["body"], noted["sent_body"])
             key.bind((this_request().path.rstrip("/"), body))
             if caller.receipt:

@@ -5,12 +5,12 @@ import re
 import time
 from http import HTTPStatus
 
-from flask import Flask, Response, g
+from flask import Flask, Response
 from flask_cors import CORS
 
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.metrics import Metrics
-from deathdeck_service.api.unproxied import this_request
+from deathdeck_service.api.unproxied import this_g, this_request
 from deathdeck_service.logs import log_request
 from deathdeck_service.store.pool import request_arrived_at
 
@@ -51,13 +51,13 @@ class Middleware:
         request_id = sent if _REQUEST_ID.fullmatch(sent) else os.urandom(8).hex()
         started = time.perf_counter()
         request_arrived_at.set(started)
-        vars(g).update(started=started, request_id=request_id)
+        vars(this_g()).update(started=started, request_id=request_id)
 
     def finish(self, response: Response) -> Response:
         """Paths and queries are never logged: a caller can put anything in them."""
         request = this_request()
         method, status, headers = request.method, response.status_code, response.headers
-        noted = vars(g)  # each use of the proxy costs a look-up
+        noted = vars(this_g())
         operation = self._operations.get(str(request.endpoint)) if method != "OPTIONS" else None
         caller: Caller | None = noted.get("caller")
         request_id, seconds = noted["request_id"], time.perf_counter() - noted["started"]

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NoReturn
 
 import orjson
-from flask import Request, g
+from flask import Request
 from marshmallow import RAISE, Schema, ValidationError
 from marshmallow.exceptions import SCHEMA
 from webargs.flaskparser import FlaskParser
@@ -16,7 +16,7 @@ from webargs.flaskparser import FlaskParser
 from deathdeck import InvalidInput
 from deathdeck.validation import below
 from deathdeck_service.api.schemas.base import NOT_AN_OBJECT
-from deathdeck_service.api.unproxied import this_request
+from deathdeck_service.api.unproxied import this_g, this_request
 from deathdeck_service.api.unset import as_meant
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Invalid, Problem
@@ -59,12 +59,12 @@ class Parser(FlaskParser):
     def parse(self, argmap: Any, req: Request | None = None, **options: Any) -> Any:
         loaded = super().parse(argmap, req, **options)
         if options.get("location") == "json":
-            g.body = loaded
+            this_g().body = loaded
         return loaded
 
     def pre_load(self, location_data: Any, *, schema: Schema, location: str, **kwargs: Any) -> Any:
         if location == "json":
-            g.sent_body = location_data
+            this_g().sent_body = location_data
         return location_data if location == "headers" else as_meant(schema, location_data)
 
     def handle_error(self, error: ValidationError, *args: Any, **kwargs: Any) -> NoReturn:

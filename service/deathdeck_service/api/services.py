@@ -1,11 +1,10 @@
 """The parts that routes work with. `create_app` makes one set for each application."""
 
-from flask import current_app
-
 from deathdeck_service.api.addresses import Addresses
 from deathdeck_service.api.app_keys import AppKeys
 from deathdeck_service.api.limits import Limits
 from deathdeck_service.api.metrics import Metrics
+from deathdeck_service.api.unproxied import this_app
 from deathdeck_service.core import Core
 from deathdeck_service.matches.waiters import Waiters
 from deathdeck_service.players.identity import Identity
@@ -43,5 +42,5 @@ class Services(Core):
 
 
 def services() -> Services:
-    found: Services = current_app.extensions["deathdeck"]
+    found: Services = this_app().extensions["deathdeck"]
     return found

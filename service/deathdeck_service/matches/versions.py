@@ -44,7 +44,9 @@ def add_next(
     elif hosted.deadline is not None:  # a match is not idle while its clock runs
         seconds += hosted.turn_seconds or 0
     add_version(transaction, hosted, state, entry, seconds * 1000)
-    _schedule_turn(transaction, store, hosted)
+    # After a plain move with no clock and no bot, no turn was due and none is now.
+    if entry.state or hosted.turn_seconds or any(seat.kind == "bot" for seat in hosted.seats):
+        _schedule_turn(transaction, store, hosted)
 
     if hosted.join_code_hash and (status == "waiting" or not hosted.live):
         keep_join_code(transaction, hosted, seconds * 1000, change.old_code_hash)

@@ -21,6 +21,7 @@ else:
 
 FORMAT = 3
 """Of all that this release writes. A field that an earlier format lacks needs a default."""
+_START = f'{{"format":{FORMAT},'
 Value = TypeVar("Value")
 
 
@@ -49,11 +50,12 @@ class Codec(Generic[Value]):
         self._decoder = msgspec.json.Decoder(kind, dec_hook=_restore)
 
     def encode(self, value: Value) -> str:
-        return f'{{"format":{FORMAT},{_ENCODER.encode(value).decode()[1:]}'
+        return _START + _ENCODER.encode(value).decode()[1:]
 
     def decode(self, stored: bytes | str | msgspec.Raw) -> Value:
         try:
-            if _HEADER.decode(stored).format > FORMAT:
+            is_current = isinstance(stored, bytes) and stored.startswith(_START.encode())
+            if not is_current and _HEADER.decode(stored).format > FORMAT:
                 raise _newer_release()
             return self._decoder.decode(stored)
         except (ValueError, LookupError, TypeError, AttributeError) as error:

@@ -11,6 +11,7 @@ from typing import Any
 import redis
 
 MAX_WAIT_SECONDS = 20
+_IN_USE_SECONDS = 0.02
 request_arrived_at = ContextVar("request_arrived_at", default=0.0)
 """Orders the waiting calls, so a request keeps its place for all of them. Loops go first."""
 
@@ -37,7 +38,7 @@ class _FairQueue:
 
     def put_nowait(self, connection: Any) -> None:
         if connection is not None and connection.is_connected:
-            self._answered_at = time.monotonic()
+            self._answered_at = connection.answered_at = time.monotonic()
         with self._lock:
             if self._waiters:
                 waiter = heapq.heappop(self._waiters)
@@ -67,3 +68,9 @@ class _FairQueue:
 class FairPool(redis.BlockingConnectionPool):
     def __init__(self, **options: Any) -> None:
         super().__init__(queue_class=_FairQueue, **options)  # type: ignore[no-untyped-call]
+
+    def ensure_connection(self, connection: Any) -> None:
+        """One that has just answered is not probed again, which would cost 3% of a move."""
+        in_use = time.monotonic() - getattr(connection, "answered_at", 0) < _IN_USE_SECONDS
+        if not (in_use and connection.is_connected) or getattr(connection, "outdated", False):
+            super().ensure_connection(connection)
