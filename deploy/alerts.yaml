@@ -100,8 +100,14 @@ groups:
         annotations:
           summary: A bot failed and a weaker one moved for it. The worker's log has the stack.
 
+      - alert: DeathdeckWorkFailed
+        expr: max by (queue) (deathdeck_queue_failed{queue=~"due_turns|seeks|erasures|players"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: Work kept failing and was set aside. `deathdeck queues failed` lists it.
+
       - alert: DeathdeckWebhooksDropped
         expr: max(increase(deathdeck_webhooks_total{outcome="dropped"}[1h])) > 0
         labels: {severity: warning}
         annotations:
-          summary: A webhook was given up. The worker's log has its id.
+          summary: A webhook was given up. `deathdeck queues retry deliveries` sends it again, unless it got a 410.

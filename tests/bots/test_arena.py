@@ -60,7 +60,6 @@ def test_house_rules_are_options():
     assert options == {"refill": True, "card_points": {"ace": 11, "two": 2}}
 
 
-@pytest.mark.slow
 def test_the_guide_s_search_beats_easy(module):
     name = module(examples("docs/training.md", "python")[0])
     line = f"{name}:search easy --game life-after-death --deals 60 --iterations 40 {ONE_DEAL}"

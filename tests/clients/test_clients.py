@@ -18,8 +18,7 @@ from tests.support.tools import need
 pytestmark = pytest.mark.clients
 
 PLAYING = ("go", "python", "typescript-fetch")
-SLOW_TO_BUILD = ("dart", "java", "kotlin")
-DECODING = (*PLAYING, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW_TO_BUILD))
+DECODING = (*PLAYING, "dart", "java", "kotlin")
 FAMILIES = ("death-joker", "life-after-death")
 MOMENT = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+(Z|\+00:00)")
 WIRE_NAME = re.compile("[a-z][a-z0-9_]*")
@@ -78,7 +77,6 @@ def test_every_client_is_generated_with_every_operation_and_no_warning(generated
     assert generated[1] == []
 
 
-@pytest.mark.slow
 def test_a_lost_operation_and_a_renamed_schema_are_reported(tmp_path):
     need("javac")
     spoilt = json.loads(CONTRACT_PATH.read_text("utf-8").replace('Hint"', 'Object"'))
@@ -89,7 +87,6 @@ def test_a_lost_operation_and_a_renamed_schema_are_reported(tmp_path):
     assert any("Renamed to ModelObject" in fault for fault in faults), faults
 
 
-@pytest.mark.slow
 def test_kotlin_s_options_give_classes_that_are_no_maps(tmp_path):
     java, options = need("java"), CONTRACT_PATH.with_name("kotlin.yaml")
     words = ["generate", "-g", "kotlin", "-i", CONTRACT_PATH, "-o", tmp_path, "-c", options]

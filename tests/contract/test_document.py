@@ -118,7 +118,6 @@ def test_the_contract_passes_the_strict_linter():
     assert linted.returncode == 0, linted.stdout + linted.stderr
 
 
-@pytest.mark.slow
 def test_the_linter_refuses_a_wrong_example(tmp_path):
     spoilt = CONTRACT_PATH.read_text("utf-8").replace('"status": "ok"', '"status": 1')
     assert json.loads(spoilt) != contract()

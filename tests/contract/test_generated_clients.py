@@ -22,7 +22,6 @@ def folder(tmp_path):
     return shutil.copytree(ROOT / "openapi", tmp_path / "openapi", ignore=made)
 
 
-@pytest.mark.slow
 def test_the_python_client_plays_and_reads_every_example(served, shared, folder, monkeypatch):
     recipe = examples("openapi/README.md", "sh", served.url)[0]
     assert games_that_ended(run_lines(recipe, folder.parent), shared) == BOTH_FAMILIES
@@ -50,7 +49,6 @@ def without_times(value):
     )
 
 
-@pytest.mark.slow
 def test_the_typescript_client_compiles_strictly_and_plays(served, shared, folder):
     project = folder / "examples/typescript"
     assert json.loads((project / "tsconfig.json").read_bytes())["compilerOptions"]["strict"]

@@ -29,7 +29,6 @@ def page():
     assert crashes == []
 
 
-@pytest.mark.slow
 def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(served, page):
     trouble = []
 
@@ -57,7 +56,6 @@ def test_the_docs_page_needs_nothing_from_elsewhere_and_can_call_the_api(served,
     assert trouble == []
 
 
-@pytest.mark.slow
 def test_the_three_steps_of_the_docs_page_make_a_move_also_under_a_path_prefix(site, served, page):
     def execute(name, **parameters):
         block = page.locator(f"[id$='-{name}']")
@@ -104,7 +102,6 @@ def listens(port):
         return False
 
 
-@pytest.mark.slow
 def test_the_guides_page_plays_on_through_every_kind_of_break(site, page):
     port = free_port()
     server = site.api(cors_origins=f"http://127.0.0.1:{port}", wait=False)

@@ -42,6 +42,7 @@ tests:
       - {series: 'deathdeck_requests_total{status="503"}', values: 0+30x20}
       - {series: deathdeck_overdue_turns, values: 1x20}
       - {series: deathdeck_redis_replica_lost, values: 1x20}
+      - {series: 'deathdeck_queue_failed{queue="players"}', values: 1x20}
       - {series: 'deathdeck_queue_age_seconds{queue="turns"}', values: 3x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="0.5"}', values: 0+980x20}
       - {series: 'deathdeck_request_seconds_bucket{operation="makeMove",le="2.5"}', values: 0+1000x20}
@@ -51,4 +52,4 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 20m
-        exp_samples: [{labels: "{}", value: 14}]
+        exp_samples: [{labels: "{}", value: 15}]

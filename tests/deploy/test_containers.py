@@ -86,7 +86,6 @@ def start_a_match(env):
     return client.with_key(key).create("life-after-death", seats, options={"max_deals": 1})
 
 
-@pytest.mark.slow
 def test_the_commands_of_the_compose_file_play_a_match_across_a_crash_of_redis(site):
     compose = yaml.safe_load(COMPOSE.read_text())
     services = compose["services"]
@@ -142,7 +141,6 @@ def test_each_deployment_has_its_own_autoscaler_and_budget():
     assert [spec["selector"] for spec in of_kind("Service")] == labels[:1] != labels[1:]
 
 
-@pytest.mark.slow
 def test_the_commands_of_the_manifests_answer_their_probes_and_play_a_match(site):
     api, worker = (spec["template"]["spec"]["containers"][0] for spec in of_kind("Deployment"))
     assert api["ports"][0]["containerPort"] == int(image.environment()["DEATHDECK_PORT"])

@@ -4,7 +4,6 @@ import json
 import re
 from functools import partial
 
-import pytest
 import requests
 
 from tests.faults.groups import Tls
@@ -95,7 +94,6 @@ def check_request_ids(client, access):
     eventually(lambda: b'"path":"/\\"quoted\\""' in access.read_bytes())
 
 
-@pytest.mark.slow
 def test_a_match_is_played_and_streamed_through_nginx(site):
     settings = {"trusted_proxies": "127.0.0.1", "heartbeat_seconds": 60}
     apis = [site.api(wait=False, **settings) for _ in range(2)]

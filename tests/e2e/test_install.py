@@ -39,7 +39,6 @@ def clone(tmp_path):
     return folder
 
 
-@pytest.mark.slow
 def test_the_first_screen_of_the_readme(site, clone):
     need("curl")
     port = free_port()
@@ -85,7 +84,6 @@ def install_and_play(site, source, dependencies=(), **env):
     return packages / "deathdeck"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("compiled", [0, 1])
 def test_a_built_wheel_plays(site, clone, compiled):
     build = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", site.folder, clone)
@@ -94,17 +92,23 @@ def test_a_built_wheel_plays(site, clone, compiled):
     assert any(install_and_play(site, wheel).rglob("*.so")) == compiled
     said = run(site.folder / "elsewhere/bin/deathdeck", "--version")
     assert said.endswith("The engine is compiled.\n") == compiled
+    if compiled:  # which is what `pip install` gives
+        engine_tests = (
+            "tests/engine",
+            "tests/fairness/test_vectors.py",
+            "tests/bots/test_honesty.py",
+        )
+        python = site.folder / "elsewhere/bin/python"
+        run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *engine_tests, cwd=ROOT)
     left = run("git", "status", "--porcelain", "--ignored", cwd=clone).splitlines()
     assert set(left) <= {"!! deploy/__pycache__/"}  # Python's own, from loading the build hook
 
 
-@pytest.mark.slow
 def test_a_git_url_plays_without_a_compiler(site, clone):
     engine = install_and_play(site, f"git+{clone.as_uri()}", CC="no-such-compiler")
     assert not list(engine.rglob("*.so"))
 
 
-@pytest.mark.slow
 def test_the_lowest_declared_versions_play(site, clone):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     lowest = [

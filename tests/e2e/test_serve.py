@@ -32,7 +32,8 @@ def complaint(*arguments, **options):
     "stop",
     [
         signal.SIGTERM,
-        *(pytest.param(one, marks=pytest.mark.slow) for one in (signal.SIGINT, signal.SIGKILL)),
+        signal.SIGINT,
+        signal.SIGKILL,
     ],
 )
 def test_however_it_is_stopped_no_process_stays_and_no_match_goes(site, stop):
@@ -58,7 +59,6 @@ def test_a_sound_start_logs_no_warning(site):
         assert [line for line in server.log_lines() if line["level"] != "info"] == []
 
 
-@pytest.mark.slow
 def test_each_part_that_dies_is_started_again(site):
     server = site.serve()
     for part in ("-server", "runtime.gunicorn", "runtime.worker"):
@@ -72,7 +72,6 @@ def test_each_part_that_dies_is_started_again(site):
         assert match.play_out()["status"] == "finished"
 
 
-@pytest.mark.slow
 def test_a_long_odd_data_path_works_and_takes_one_server_at_a_time(site):
     folder = site.folder / ("long " * 40) / "Đ'\"%s"
     server = site.serve(data_dir=folder)

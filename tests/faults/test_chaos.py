@@ -28,7 +28,6 @@ def test_no_move_is_lost_or_doubled_under_every_kind_of_fault(site):
     assert report.faults["API: partition"] == report.faults["worker: partition"] == 1
 
 
-@pytest.mark.slow
 def test_the_audit_finds_each_planted_fault(site):
     def found(plant, table, **options):
         return chaos.run(stage, 1, 10, plant=plant, plans=[[table]] * 2, **options).kinds

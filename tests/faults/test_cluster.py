@@ -21,7 +21,6 @@ from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, eventually
 
 
-@pytest.mark.slow
 def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     cluster = Cluster(site, Tls(site.folder / "tls"))
     api, client = start_deathdeck(site, cluster.url, site.start_redis().url)
@@ -57,7 +56,7 @@ def test_play_goes_on_while_slots_move_and_a_primary_fails(site):
     assert audit(crowd).findings == []
 
 
-@pytest.mark.parametrize("harm", ["kill", pytest.param("freeze", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("harm", ["kill", "freeze"])
 def test_while_one_primary_is_down_only_its_own_matches_wait(site, harm):
     cluster = Cluster(site)
     api, client = start_deathdeck(site, cluster.url, site.start_redis().url)

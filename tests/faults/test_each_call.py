@@ -142,7 +142,9 @@ def fail_once(rig, write, call, how, outage):
     [
         moving,
         linking,
-        *(pytest.param(one, marks=pytest.mark.slow) for one in (creating, joining, rematching)),
+        creating,
+        joining,
+        rematching,
     ],
 )
 def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, write):
@@ -224,7 +226,6 @@ def test_a_key_that_could_not_be_checked_is_neither_refused_nor_ignored(site, al
         assert len(ok(client.get("/v1/matches"))["matches"]) == 1
 
 
-@pytest.mark.slow
 def test_bots_finish_their_matches_whichever_call_of_the_worker_fails(site):
     """RQ's own calls and the sweeper's are among them."""
     with closing(Proxy(site.start_redis())) as proxy:

@@ -15,7 +15,6 @@ from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually
 
 
-@pytest.mark.slow
 def test_the_api_and_the_worker_follow_a_failover_behind_one_address(site):
     primary = site.start_redis(durable=True)
     with closing(Proxy(primary)) as proxy:
@@ -44,7 +43,8 @@ def deadline(view):
     "down",
     [
         "Redis",
-        *(pytest.param(one, marks=pytest.mark.slow) for one in ("a full Redis", "everything")),
+        "a full Redis",
+        "everything",
     ],
 )
 def test_an_outage_uses_up_no_turn_clock(site, down):

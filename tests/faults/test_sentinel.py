@@ -17,7 +17,6 @@ from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import eventually
 
 
-@pytest.mark.slow
 def test_a_primary_that_is_shut_down_loses_nothing(site):
     group = SentinelGroup(site, Tls(site.folder / "tls"))
     api, client = start_deathdeck(site, group.url)

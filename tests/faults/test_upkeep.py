@@ -18,7 +18,6 @@ MANUAL = (ROOT / "docs/operations.md").read_text()
 AT_ONCE = ("--repl-diskless-sync-delay", "0")
 
 
-@pytest.mark.slow
 def test_a_rolling_restart_drops_no_move_and_a_stopping_server_answers_the_move_in_hand(site):
     url = f"{site.start_redis().url}?socket_timeout=30"
     first, second = (site.api(wait=False, redis_url=url) for _ in range(2))
@@ -89,7 +88,6 @@ def test_the_backup_command_takes_each_form_of_url(site, scheme, user):
     assert b"the Angel" in (site.folder / "backup.rdb").read_bytes()
 
 
-@pytest.mark.slow
 def test_a_backup_taken_during_play_restores_every_match_whole(site):
     redis = site.start_redis(*AT_ONCE, durable=True)
     grant_the_documented_rights(redis, "deathdeck")

@@ -101,7 +101,6 @@ def test_serve_says_that_its_disk_is_full(tmp_path, monkeypatch):
         pass
 
 
-@pytest.mark.slow
 def test_a_clean_stop_logs_no_error(site):
     server = site.serve(webhook_hosts="127.0.0.1:1")
     match = server.client.create(seats=[PLAYER, bot()], turn_seconds=60)

@@ -76,7 +76,6 @@ def test_a_move_that_races_its_deadline_is_applied_once(site, monkeypatch, first
     assert verify_record(ok(match.get(0, "/record"))).winners == [0]
 
 
-@pytest.mark.slow
 def test_a_deadline_survives_a_restart_of_everything(site):
     redis, server = site.start_redis(durable=True), site.api()
     match = server.client.create(position=LAST_CARD, turn_seconds=1, options={"max_deals": 1})

@@ -44,7 +44,6 @@ def test_a_change_is_read_once_and_rendered_once_for_each_role_and_language(site
         assert data["events"][0]["text"].startswith("Player") == (tongue == "en")
 
 
-@pytest.mark.slow
 def test_a_process_listens_only_for_its_readers_and_a_heartbeat_asks_redis_nothing(site):
     server = site.api(heartbeat_seconds=1)
     followed, _ = server.client.create(), server.client.create()

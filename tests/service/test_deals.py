@@ -54,7 +54,6 @@ def replay(game, page):
     return positions
 
 
-@pytest.mark.slow
 def test_each_deal_of_a_long_match_is_the_one_in_its_record(api):
     options = SMALL | {"max_deals": 8, "target_score": 9999}
     match = api.create(seats=[bot(), bot(), bot()], options=options, seed="long")

@@ -116,7 +116,6 @@ def test_a_stream_ends_with_its_token_or_its_match(api, served):
     assert list(watcher) == []
 
 
-@pytest.mark.slow
 def test_a_stream_loses_nothing_across_restarts(site):
     redis = site.start_redis(durable=True)
     reader, writer = site.api(heartbeat_seconds=1), site.local()

@@ -36,7 +36,6 @@ def saying(*lines):
     return lambda out: out.write("".join(f"{line}\r\n" for line in lines).encode())
 
 
-@pytest.mark.slow
 def test_a_receiver_that_hangs_delays_no_other_and_costs_redis_nothing(site, start):
     rig = start()
     rig.other.open.clear()

@@ -26,9 +26,7 @@ _NOTE_WHAT_PASSES = """() => {
 }"""
 
 
-@pytest.mark.parametrize(
-    "language", ["ru", *(pytest.param(one, marks=pytest.mark.slow) for one in ("en", "sr"))]
-)
+@pytest.mark.parametrize("language", ["ru", "en", "sr"])
 def test_the_fullest_tables_fit_every_screen(api, borrow_player, new_player, language):
     player = borrow_player(PHONE) if language == "en" else new_player(size=PHONE, locale=language)
     penalties = [pile("4S", penalty=16, penalty_from=3)] * 2 + ["5H", "6H", "7H"]
@@ -120,7 +118,6 @@ def test_events_are_shown_in_order_and_only_fly_if_motion_is_welcome(api, borrow
     expect(player.page.locator("#air > *")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_an_accessibility_scan_of_every_screen(api, borrow_player):
     axe = node_modules(Path(__file__).parent) / "axe-core/axe.min.js"
     player = borrow_player(PHONE)

@@ -13,7 +13,7 @@ from tests.table.positions import CROWDED, TENS, practice, short_deal
 
 @pytest.mark.parametrize(
     ("game", "size"),
-    [(GAMES[0], DESKTOP), pytest.param(GAMES[1], PHONE, marks=pytest.mark.slow), (GAMES[2], PHONE)],
+    [(GAMES[0], DESKTOP), (GAMES[1], PHONE), (GAMES[2], PHONE)],
 )
 def test_a_whole_deal_against_bots(api, borrow_player, game, size):
     player = borrow_player(size).visit()

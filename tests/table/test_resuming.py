@@ -27,7 +27,6 @@ def test_a_reload_or_a_closed_tab_resumes_mid_turn(api, new_player):
     expect(later.log).to_contain_text("Fox plays 9♠ on pile 2.")
 
 
-@pytest.mark.slow
 def test_a_move_made_while_the_server_restarts(site, new_player):
     server = site.serve()
     match = practice(server.client, POSITION)

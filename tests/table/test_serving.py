@@ -22,7 +22,6 @@ def test_the_policy_stops_markup_and_inline_code(api, player):
     player.complaints.clear()
 
 
-@pytest.mark.slow
 def test_where_keys_are_required(site, new_player):
     key = site.make_key("table", "--publishable")
     with_key, without = site.api(play_key=key, wait=False), site.api()

@@ -66,9 +66,7 @@ def test_another_game_or_language_resets_nothing(api, new_player):
     expect(page.locator(".field .refusal")).to_have_text("Введите целое число от 1 до 200.")
 
 
-@pytest.mark.parametrize(
-    "game", [*(pytest.param(one, marks=pytest.mark.slow) for one in GAMES[:2]), GAMES[2]]
-)
+@pytest.mark.parametrize("game", GAMES)
 def test_a_newcomer_is_guided_through_a_first_deal(api, borrow_player, game):
     player = borrow_player(PHONE).visit()
     player.page.locator(f'[value="{game}"]').check()
