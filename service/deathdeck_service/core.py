@@ -34,6 +34,6 @@ class Core:
         """Starts the loops that every process runs."""
         connection = self.store.connection
         if connection.waits_for_replicas:
-            complaint = "Redis cannot serve"
-            start_loop(connection, connection.monitor, REFRESH_SECONDS, complaint, self.stopped)
+            error_message = "Redis cannot serve"
+            start_loop(connection, connection.monitor, REFRESH_SECONDS, error_message, self.stopped)
         self.migration.start(self.stopped)

@@ -16,11 +16,11 @@ from deathdeck_service.clock import now_ms, rfc3339
 _SECRETS = re.compile(r"\bdd[shwtkpu]_[\w.-]+|(?<=\?)\S+|(?<=://)[^/\s]*(?=@)")
 """Tokens, tickets and keys by their prefixes; query strings; passwords in URLs."""
 
-_SELDOM_SECONDS = 30
+_LOG_INTERVAL_SECONDS = 30
 
 logger = logging.getLogger("deathdeck")
 _match_id: ContextVar[str | None] = ContextVar("match_id", default=None)
-_said_at: dict[object, float] = {}
+_logged_at: dict[object, float] = {}
 
 
 class _JsonFormatter(logging.Formatter):
@@ -74,11 +74,11 @@ def about_match(match_id: str | None) -> Iterator[None]:
 def should_log(*subject: object) -> bool:
     """For a fault that a loop meets again and again: true at most twice a minute."""
     now = time.monotonic()
-    if now - _said_at.get(subject, -_SELDOM_SECONDS) < _SELDOM_SECONDS:
+    if now - _logged_at.get(subject, -_LOG_INTERVAL_SECONDS) < _LOG_INTERVAL_SECONDS:
         return False
-    if len(_said_at) > 10_000:
-        _said_at.clear()
-    _said_at[subject] = now
+    if len(_logged_at) > 10_000:
+        _logged_at.clear()
+    _logged_at[subject] = now
     return True
 
 

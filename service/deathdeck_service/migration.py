@@ -85,8 +85,8 @@ class Migration:
             self._drain(f"dd:{{{bucket}}}:outbox", lambda e: receivers.add(WEBHOOK.decode(e)))
         parents = {h.rematch_id: h.id for h in self._matches() if h.rematch_id}
         for hosted in self._matches():
-            self._update_match(hosted, partial(self._host_s_tokens, hosted.id, parents))
-        write_one(self._store.connection, "SET", _MIGRATED_TO, FORMAT, frees=True)
+            self._update_match(hosted, partial(self._tokens_given_to_host, hosted.id, parents))
+        write_one(self._store.connection, "SET", _MIGRATED_TO, FORMAT, allow_oom=True)
 
     def _drain(self, key: str, apply: Callable[[bytes], object]) -> None:
         for entry, _ in self._store.connection.client.zscan_iter(key):
@@ -115,7 +115,9 @@ class Migration:
                 if hosted := self._store.matches.find(key.decode().rpartition(":")[2]):
                     yield hosted
 
-    def _host_s_tokens(self, match_id: str, parents: dict[str, str]) -> set[str | None] | None:
+    def _tokens_given_to_host(
+        self, match_id: str, parents: dict[str, str]
+    ) -> set[str | None] | None:
         """The hashes of the seat tokens that the host was given. `None` if nobody could join."""
         while match_id in parents:
             match_id = parents[match_id]
@@ -126,15 +128,15 @@ class Migration:
         return {seat.token_hash for seat in first.seats} if first.join_code_hash else None
 
     def _update_match(
-        self, hosted: HostedMatch | None, host_s_tokens: Callable[[], set[str | None] | None]
+        self, hosted: HostedMatch | None, given_to_host: Callable[[], set[str | None] | None]
     ) -> None:
         """Indexes it, as format 1 did not, and notes which seat tokens its host may replace."""
         for _ in TRIES:
             if hosted is None:
                 return
-            transaction = self._store.matches.begin(hosted, frees=True)
+            transaction = self._store.matches.begin(hosted, allow_oom=True)
             if seats := [s for s in hosted.seats if s.token_hash and s.host_has_token is None]:
-                given = host_s_tokens()
+                given = given_to_host()
                 for seat in seats:
                     seat.host_has_token = given is None or seat.token_hash in given
                 transaction.write("HSET", keyspace.match(hosted.id), "state", MATCH.encode(hosted))

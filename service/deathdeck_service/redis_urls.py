@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 from redis.connection import parse_url
 
-_USUAL_PORTS = {"": 6379, "cluster": 6379, "sentinel": 26379}
+_DEFAULT_PORTS = {"": 6379, "cluster": 6379, "sentinel": 26379}
 _OPTIONS = (
     *("db", "username", "password", "client_name"),
     *("max_connections", "socket_timeout", "socket_connect_timeout", "replica_timeout"),
@@ -39,9 +39,9 @@ def parse_redis_url(url: str) -> RedisUrl:
         "://" in url and (scheme in ("redis", "rediss") or (scheme, layout) == ("unix", "")),
         "it must start with redis://, rediss:// or unix://",
     )
-    _need(layout in _USUAL_PORTS, "only +cluster or +sentinel can follow the scheme")
+    _need(layout in _DEFAULT_PORTS, "only +cluster or +sentinel can follow the scheme")
     try:
-        parts, hosts = _split(url, _USUAL_PORTS[layout])
+        parts, hosts = _split(url, _DEFAULT_PORTS[layout])
         group, _, db = parts.path.strip("/").partition("/")
         if layout != "sentinel":
             group, db = "", "" if scheme == "unix" else parts.path.strip("/")
@@ -71,12 +71,12 @@ def _need(holds: bool, advice: str) -> None:
         raise ValueError(advice)
 
 
-def _split(url: str, usual_port: int) -> tuple[SplitResult, list[tuple[str, int]]]:
+def _split(url: str, default_port: int) -> tuple[SplitResult, list[tuple[str, int]]]:
     """The URL without its hosts, and the hosts. `urlsplit` refuses a list of IPv6 addresses."""
     listed = re.match(r"[^/]*//(?:[^/?#]*@)?([^/?#]*)", url)
     assert listed
     addresses = [urlsplit(f"//{address}") for address in listed[1].split(",")]
-    hosts = [(a.hostname or "localhost", a.port or usual_port) for a in addresses]
+    hosts = [(a.hostname or "localhost", a.port or default_port) for a in addresses]
     return urlsplit(url[: listed.start(1)] + url[listed.end(1) :]), hosts
 
 

@@ -19,7 +19,7 @@ from schemathesis.specs.openapi.checks import (
 
 from deathdeck import Match, referee
 from deathdeck.cards import NAMES, SUITS
-from deathdeck_service.api.unset import as_meant
+from deathdeck_service.api.unset import normalize_empty
 from tests.support.client import GAMES, METRICS_TOKEN, OPEN, PLAYER, RemoteMatch, ok
 from tests.support.contract import CONTRACT_PATH, check_shape, contract
 from tests.support.players import new_player
@@ -119,7 +119,7 @@ def only_leaves_things_unset(case):
     if body is None or not isinstance(case.body, dict | list):
         return False
     name = body["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
-    meant = as_meant(class_registry.get_class(name)(), case.body)
+    meant = normalize_empty(class_registry.get_class(name)(), case.body)
     try:
         check_shape(name, meant)
     except ValidationError:

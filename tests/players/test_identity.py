@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from deathdeck_service.players.identity import MOST_DEVICES
+from deathdeck_service.players.identity import MAX_DEVICES
 from deathdeck_service.ratings.store import key_of
 from deathdeck_service.store import keyspace
 from tests.support.client import OPEN, PLAYER, Stream, at_once, ok, refused
@@ -161,12 +161,12 @@ def another_token(app):
 
 def test_one_device_too_many_signs_out_the_one_least_lately_seen(app):
     devices = []
-    for _ in range(MOST_DEVICES):
+    for _ in range(MAX_DEVICES):
         devices.append(another_token(app))
         ok(devices[-1].get("/v1/me"))
     *_, newest = (another_token(app) for _ in range(3))
     ok(devices[0].get("/v1/me"))
-    assert len(ok(newest.get("/v1/me/devices"))["devices"]) == MOST_DEVICES
+    assert len(ok(newest.get("/v1/me/devices"))["devices"]) == MAX_DEVICES
     refused(devices[0].get("/v1/me"), 401, "unauthorized")
 
 
@@ -174,7 +174,7 @@ def test_tokens_that_are_never_used_sign_no_phone_out(app):
     phone = another_token(app)
     ok(phone.get("/v1/me"))
     first, *_, last = (another_token(app) for _ in range(30))
-    assert len(ok(phone.get("/v1/me/devices"))["devices"]) == MOST_DEVICES
+    assert len(ok(phone.get("/v1/me/devices"))["devices"]) == MAX_DEVICES
     refused(first.get("/v1/me"), 401, "unauthorized")
     ok(last.get("/v1/me"))
 

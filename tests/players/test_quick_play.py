@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from deathdeck_service.players.pairing import choose
-from deathdeck_service.store.seeks import MOST_WAITING, Waiting
+from deathdeck_service.store.seeks import MAX_WAITING, Waiting
 from tests.faults.caller import Caller
 from tests.support.client import at_once, ok, refused
 from tests.support.players import QUICK, new_player, paired
@@ -90,7 +90,7 @@ def test_a_seek_that_cannot_be_met_names_the_cause(api, terms, pointer):
 
 def test_a_seek_is_its_player_s_and_is_cancelled_expires_or_is_too_late_to_cancel(app):
     ana, boris = new_player(app), new_player(app)
-    seeks = [ana.seek() for _ in range(MOST_WAITING)]
+    seeks = [ana.seek() for _ in range(MAX_WAITING)]
     refused(ana.post("/v1/seeks", {"game": "death-joker"}), 429, "rate_limited")
     path = f"/v1/seeks/{seeks[-1]['id']}"
     for method in ("GET", "DELETE"):

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from deathdeck_service.players.invitations import MOST
+from deathdeck_service.players.invitations import MAX_INVITATIONS
 from tests.support.client import OPEN, PLAYER, at_once, bot, ok, refused
 from tests.support.players import new_player, play_out
 from tests.support.positions import GO_OUT, LAST_CARD
@@ -156,10 +156,10 @@ def test_invitations_are_capped_for_sender_and_receiver(app, players):
     def invite(sender, guest):
         return sender.post("/v1/matches", {"game": "death-joker", "seats": [OPEN, guest.invited]})
 
-    answers = at_once(invite, [(ana, boris)] * (MOST["sent"] + 3))
-    assert sorted(a.status_code for a in answers) == [201] * MOST["sent"] + [429] * 3
+    answers = at_once(invite, [(ana, boris)] * (MAX_INVITATIONS["sent"] + 3))
+    assert sorted(a.status_code for a in answers) == [201] * MAX_INVITATIONS["sent"] + [429] * 3
     assert "your invitations" in refused(invite(ana, cleo), 429, "rate_limited")["detail"]
-    for _ in range(MOST["received"] - MOST["sent"]):
+    for _ in range(MAX_INVITATIONS["received"] - MAX_INVITATIONS["sent"]):
         ok(invite(app, boris), 201)
     assert "That player" in refused(invite(cleo, boris), 429, "rate_limited")["detail"]
     first = next(answer for answer in answers if answer.ok).json()["match"]["id"]

@@ -152,7 +152,7 @@ def test_inboxes_and_webhooks_hear_the_same_of_a_return_and_of_a_deletion(site):
 
 
 def test_webhooks_beyond_a_receiver_s_limit_are_set_aside_and_counted(site, monkeypatch):
-    monkeypatch.setattr("deathdeck_service.webhooks.receivers.MOST_PENDING", 2)
+    monkeypatch.setattr("deathdeck_service.webhooks.receivers.MAX_PENDING", 2)
     server = site.local(webhook_hosts="127.0.0.1:1")
     app = server.client.with_key(site.make_key("app"))
     for _ in range(5):

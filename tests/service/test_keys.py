@@ -149,7 +149,7 @@ def test_metrics_need_their_token_wherever_keys_are_required(site):
 
 
 def test_a_ticket_and_its_stream_end_with_the_key_that_asked_for_it(site, monkeypatch):
-    monkeypatch.setattr("deathdeck_service.api.app_keys._REMEMBER_SECONDS", 0)
+    monkeypatch.setattr("deathdeck_service.api.app_keys._CACHE_SECONDS", 0)
     anyone, key = site.local().client, site.make_key("shop")
     app = anyone.with_key(key)
     match, as_ana = app.create(), {"X-Player-Id": new_player(app).id}

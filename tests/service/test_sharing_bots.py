@@ -12,7 +12,7 @@ from deathdeck_service.store.jobs import (
     BACKGROUND,
     BOT_QUEUES,
     CLOCKS,
-    PATIENCE,
+    MAX_SKIPS,
     PLAY_TURN,
     TURNS,
 )
@@ -64,9 +64,9 @@ def test_apps_take_turns_however_long_one_has_been_waiting(store, queue):
 def test_the_last_queue_makes_progress_behind_all_the_others(store):
     for queue in BOT_QUEUES:
         put(store, queue, "app", 50)
-    taken = [queue for queue, _ in take(store, 4 * PATIENCE)]
+    taken = [queue for queue, _ in take(store, 4 * MAX_SKIPS)]
     assert taken.count(BOT_QUEUES[-1]) >= 2
-    assert taken.count(CLOCKS) >= 4 * (PATIENCE - len(BOT_QUEUES) + 1)
+    assert taken.count(CLOCKS) >= 4 * (MAX_SKIPS - len(BOT_QUEUES) + 1)
 
 
 def test_a_worker_serves_a_clock_and_a_modest_app_ahead_of_a_flood(site):

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from deathdeck_service.webhooks.receivers import queue_key
-from deathdeck_service.webhooks.sender import AT_ONCE_PER_RECEIVER
+from deathdeck_service.webhooks.sender import MAX_SENDERS_PER_RECEIVER
 from tests.support.client import metric
 from tests.support.receiver import webhook_receiver
 from tests.support.servers import eventually, run
@@ -41,7 +41,7 @@ def test_a_receiver_that_hangs_delays_no_other_and_costs_redis_nothing(site, sta
     rig.other.open.clear()
     for _ in range(200):
         rig.rival.create(webhook_url=rig.other.url)
-    eventually(lambda: len(rig.other.calls) == AT_ONCE_PER_RECEIVER)
+    eventually(lambda: len(rig.other.calls) == MAX_SENDERS_PER_RECEIVER)
     for count, app in enumerate((rig.app, rig.rival), 1):
         app.create(webhook_url=rig.receiver.url)
         eventually(lambda count=count: len(rig.receiver.calls) == count)
@@ -50,7 +50,7 @@ def test_a_receiver_that_hangs_delays_no_other_and_costs_redis_nothing(site, sta
     with site.redis.counting() as calls:
         time.sleep(1)
     assert 0 < calls["zrange"] < 30, "it only looks now and then"
-    assert (calls["zadd"], len(rig.other.calls)) == (0, AT_ONCE_PER_RECEIVER)
+    assert (calls["zadd"], len(rig.other.calls)) == (0, MAX_SENDERS_PER_RECEIVER)
     assert metric(rig.app, "queue_age_seconds", queue="webhooks") > 1
 
     rig.other.open.set()

@@ -45,19 +45,19 @@ BY_PLAYER = frozenset((Access.PLAYER, Access.PLAYER_OR_TICKET))
 TAKES_PLAYER = BY_TOKEN | BY_PLAYER | {Access.ANYONE_OR_PLAYER, Access.KEY_OR_PLAYER}
 TAKES_TICKET = frozenset((Access.TOKEN_OR_TICKET, Access.PLAYER_OR_TICKET))
 
-_VOUCHED: dict[str, list[str]] = {"appKey": [], "playerId": []}
+_KEY_AS_PLAYER: dict[str, list[str]] = {"appKey": [], "playerId": []}
 _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
     Access.PUBLIC: [],
     Access.METRICS: [{}, {"token": []}],
     Access.ANYONE: [{}, {"appKey": []}],
     **{access: [{"appKey": []}, {}] for access in BY_KEY},
-    **{access: [{"token": []}, {"appKey": []}, _VOUCHED] for access in BY_TOKEN},
-    Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}, _VOUCHED],
-    Access.SEAT: [{"token": []}, _VOUCHED],
-    Access.ANYONE_OR_PLAYER: [{}, {"appKey": []}, {"token": []}, _VOUCHED],
-    Access.KEY_OR_PLAYER: [{"appKey": []}, {}, {"token": []}, _VOUCHED],
-    Access.PLAYER: [{"token": []}, _VOUCHED],
-    Access.PLAYER_OR_TICKET: [{"token": []}, {"ticket": []}, _VOUCHED],
+    **{access: [{"token": []}, {"appKey": []}, _KEY_AS_PLAYER] for access in BY_TOKEN},
+    Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}, _KEY_AS_PLAYER],
+    Access.SEAT: [{"token": []}, _KEY_AS_PLAYER],
+    Access.ANYONE_OR_PLAYER: [{}, {"appKey": []}, {"token": []}, _KEY_AS_PLAYER],
+    Access.KEY_OR_PLAYER: [{"appKey": []}, {}, {"token": []}, _KEY_AS_PLAYER],
+    Access.PLAYER: [{"token": []}, _KEY_AS_PLAYER],
+    Access.PLAYER_OR_TICKET: [{"token": []}, {"ticket": []}, _KEY_AS_PLAYER],
 }
 
 

@@ -10,7 +10,7 @@ from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 
-_REMEMBER_SECONDS = 5.0
+_CACHE_SECONDS = 5.0
 _PROXY_HEADERS = (
     *("Forwarded", "Via", "X-Real-IP"),
     *("X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"),
@@ -21,7 +21,7 @@ _NEEDS_A_KEY = (
 )
 
 
-def _came_through_a_proxy() -> bool:
+def _is_proxied() -> bool:
     """Then a server on loopback is within everyone's reach."""
     headers = this_request().headers
     return any(name in headers for name in _PROXY_HEADERS)
@@ -48,7 +48,7 @@ class AppKeys:
 
     def required(self) -> bool:
         """Whether this request needs a key where a route asks for one."""
-        return not self._settings.allow_keyless and (self._locked() or _came_through_a_proxy())
+        return not self._settings.allow_keyless and (self._locked() or _is_proxied())
 
     def _locked(self) -> bool:
         return self._settings.exposed or self._any_key()
@@ -60,13 +60,13 @@ class AppKeys:
     def recognise(self, presented: str | None) -> ApiKey | None:
         """The caller's key on a route that needs none, where it only picks the rate limit."""
         try:
-            return self._look_up(digest(presented), _REMEMBER_SECONDS) if presented else None
+            return self._look_up(digest(presented), _CACHE_SECONDS) if presented else None
         except Problem:
             return None
 
-    def check_active(self, key_hash: str, *, afresh: bool = False) -> None:
+    def check_active(self, key_hash: str, *, fresh: bool = False) -> None:
         """For a stream or a ticket, which lasts no longer than the key that opened it."""
-        if self._look_up(key_hash, 0 if afresh else _REMEMBER_SECONDS) is None:
+        if self._look_up(key_hash, 0 if fresh else _CACHE_SECONDS) is None:
             raise Problem("unauthorized", "That key has been revoked.")
 
     def _look_up(self, key_hash: str, fresh_seconds: float) -> ApiKey | None:

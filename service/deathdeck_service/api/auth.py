@@ -23,7 +23,7 @@ from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.services import services
 from deathdeck_service.api.unproxied import this_app, this_g, this_request
 from deathdeck_service.matches import tokens
-from deathdeck_service.matches.damage import index_for_its_host
+from deathdeck_service.matches.damage import damaged_match_index
 from deathdeck_service.models.apps import ApiKey
 from deathdeck_service.models.codec import Damaged
 from deathdeck_service.models.match import no_such_match
@@ -49,7 +49,7 @@ def requires(access: Access, *, or_damaged: bool = False) -> Callable[[Route], R
             except Damaged:
                 if not or_damaged:
                     raise
-            found = match or index_for_its_host(services().store, match_id, caller.credential)
+            found = match or damaged_match_index(services().store, match_id, caller.credential)
             return route(match=found, **arguments)
 
         guarded = cast(Route, with_match) if access in BY_TOKEN else route
@@ -72,21 +72,21 @@ def authenticate() -> None:
     if access is Access.METRICS:
         _need_metrics_token(request)
         return
-    parts, presented = services(), headers.get("X-API-Key")
-    caller = this_g().caller = Caller(access, parts.addresses.of(request), language())
+    keys, presented = services().keys, headers.get("X-API-Key")
+    caller = this_g().caller = Caller(access, services().addresses.of(request), language())
     if access in TAKES_PLAYER:
         _read_token(caller, request)
     try:
         if access in TAKES_PLAYER and _find_player(caller, request, presented):
             pass
         elif access in BY_KEY:
-            caller.key = parts.keys.admit(presented)
+            caller.key = keys.admit(presented)
         elif access in BY_TOKEN and not caller.token and not caller.ticket:
-            caller.key = parts.keys.verify(presented)
+            caller.key = keys.verify(presented)
         else:
-            caller.key = parts.keys.recognise(presented)
+            caller.key = keys.recognise(presented)
     finally:  # refused callers are counted too
-        parts.limits.count_request(caller.address, caller.key, caller.token_hash or None)
+        services().limits.count_request(caller.address, caller.key, caller.token_hash or None)
 
     if access is Access.SECRET_KEY:
         need_secret_key(caller.key)
@@ -96,7 +96,7 @@ def authenticate() -> None:
         detail = "Send a player token as a Bearer token, or the secret key with X-Player-Id."
         raise Problem("unauthorized", detail)
     if caller.ticket and caller.key_hash:
-        parts.keys.check_active(caller.key_hash, afresh=True)
+        keys.check_active(caller.key_hash, fresh=True)
     refuse_undeclared_input(route, request)
 
 
@@ -127,23 +127,22 @@ def _find_player(caller: Caller, request: Request, presented: str | None) -> boo
     """False if the request names none. A token goes before a ticket, and that before a key."""
     if caller.token and not caller.token.startswith(tokens.PLAYER):
         return False
-    parts = services()
     if caller.token:
-        caller.signer, this_g().player_id = caller.token_hash, tokens.player_in(caller.token)
-        caller.player = parts.identity.check(this_g().player_id, caller.signer)
-        caller.key = parts.keys.recognise(presented)
+        caller.signing_key, this_g().player_id = caller.token_hash, tokens.player_in(caller.token)
+        caller.player = services().identity.check(this_g().player_id, caller.signing_key)
+        caller.key = services().keys.recognise(presented)
         if caller.key and caller.key.app != caller.player.app:
             raise Problem("unauthorized", "That player token is not of that key's app.")
     elif tokens.player_in(caller.ticket):
         subject = (request.view_args or {}).get("match_id", tokens.OWN_STREAM)
-        caller.player, caller.signer = parts.identity.check_ticket(caller.ticket, subject)
+        caller.player, caller.signing_key = services().identity.check_ticket(caller.ticket, subject)
     elif player_id := request.headers.get("X-Player-Id", "").strip():
-        caller.key = parts.keys.verify(presented)
+        caller.key = services().keys.verify(presented)
         if presented is None or caller.key is None or caller.key.publishable:
             raise Problem("unauthorized", "X-Player-Id needs the app's secret key in X-API-Key.")
         this_g().player_id = player_id if ID.fullmatch(player_id) else None
-        caller.player = parts.identity.vouched_for(caller.key.app, player_id)
-        caller.signer, caller.host_key = caller.player.salt, presented
+        caller.player = services().identity.check_player_id(caller.key.app, player_id)
+        caller.signing_key, caller.host_key = caller.player.salt, presented
     return caller.player is not None
 
 

@@ -12,7 +12,7 @@ from deathdeck_service.api.schemas.base import Request
 from deathdeck_service.problems import PROBLEM_JSON, STATUSES
 
 Route = TypeVar("Route", bound=Callable[..., Any])
-_NOTHING = Request()
+_EMPTY_SCHEMA = Request()
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
@@ -50,8 +50,10 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         """Notes them on the route itself, and spares each request a wrapper that does nothing."""
 
         def decorate(route: Route) -> Route:
-            noted = vars(flask_smorest.Blueprint.doc(**fields)(route))
-            vars(route).update({name: noted[name] for name in noted.keys() - {"__wrapped__"}})
+            attributes = vars(flask_smorest.Blueprint.doc(**fields)(route))
+            vars(route).update(
+                {name: attributes[name] for name in attributes.keys() - {"__wrapped__"}}
+            )
             return route
 
         return decorate
@@ -76,6 +78,6 @@ def refuse_undeclared_input(route: Callable[..., object], request: flask.Request
     """A query or a body that the route has no schema for must be empty, and is not ignored."""
     reads = getattr(route, "reads", ())
     if "query" not in reads and request.query_string:
-        Blueprint.ARGUMENTS_PARSER.parse(_NOTHING, location="query")
+        Blueprint.ARGUMENTS_PARSER.parse(_EMPTY_SCHEMA, location="query")
     if "json" not in reads and request.method in ("POST", "PUT", "PATCH"):
-        Blueprint.ARGUMENTS_PARSER.parse(_NOTHING, location="json")
+        Blueprint.ARGUMENTS_PARSER.parse(_EMPTY_SCHEMA, location="json")

@@ -29,7 +29,7 @@ class Caller:
     host_key: str = ""
     """The app's secret key, where it was sent in place of a token."""
     player: Profile | None = None
-    signer: str = ""
+    signing_key: str = ""
     """What shows that the caller is the player: see `Identity.check`."""
     retry_key: RetryKey | None = None
     receipt: Receipt | None = None
@@ -65,12 +65,12 @@ class Caller:
             return tokens.digest(self.host_key)
         return None if self.token else tokens.key_in(self.ticket)
 
-    def check_again(self, parts: Services) -> None:
+    def check_again(self, services: Services) -> None:
         """For a request that has waited: its key may be revoked, or its device signed out."""
         if key_hash := self.key_hash:
-            parts.keys.check_active(key_hash)
+            services.keys.check_active(key_hash)
         if self.player:
-            parts.identity.check(self.player.id, self.signer)
+            services.identity.check(self.player.id, self.signing_key)
 
 
 def current_caller() -> Caller:

@@ -27,7 +27,7 @@ from deathdeck_service.store.errors import (
 def handle_error(error: Exception) -> Response:
     problem = _as_problem(error)
     if problem.code in ("unauthorized", "not_found") and request.method == "DELETE":
-        problem = _once_confirmed(problem)
+        problem = _after_replication(problem)
     language = context.language()
     detail = translate(problem.detail, language)
     document = problem_document(problem.status, problem.code, detail) | problem.members
@@ -48,7 +48,7 @@ def handle_error(error: Exception) -> Response:
     return response
 
 
-def _once_confirmed(gone: Problem) -> Problem:
+def _after_replication(gone: Problem) -> Problem:
     """To a client that retries a deletion, this refusal says that its first try worked."""
     try:
         for subject in filter(None, (g.get("match_id"), g.get("player_id"))):
@@ -71,9 +71,9 @@ def _as_problem(error: Exception) -> Problem:
         return Problem("not_found", "There is nothing at this path. /docs lists the routes.")
     if isinstance(error, HTTPException) and (error.code or 500) < 500:
         return Problem("bad_request", "The request could not be understood.")
-    facts = {"request_id": g.get("request_id"), "match_id": g.get("match_id")}
+    fields = {"request_id": g.get("request_id"), "match_id": g.get("match_id")}
     if isinstance(error, REDIS_ERRORS):
-        warn_of("Redis failed", error, **facts)
+        warn_of("Redis failed", error, **fields)
         if is_full(error):
             return Problem("unavailable", "The store is full. Nothing was changed.", retry_after=5)
         if isinstance(error, SETUP_ERRORS):
@@ -85,7 +85,7 @@ def _as_problem(error: Exception) -> Problem:
             "unavailable", f"{cause} Send the request again, with the same Idempotency-Key."
         )
     if isinstance(error, Damaged):
-        logger.error("stored data is damaged", exc_info=error, extra={"fields": facts})
+        logger.error("stored data is damaged", exc_info=error, extra={"fields": fields})
         return Problem("internal_error", "What is stored is damaged. A host can delete its match.")
-    logger.error("a request failed", exc_info=error, extra={"fields": facts})
+    logger.error("a request failed", exc_info=error, extra={"fields": fields})
     return Problem("internal_error", "The server failed. Its log has this X-Request-ID.")

@@ -23,8 +23,8 @@ def idempotent(route: Route) -> Route:
     def with_key(*args: Any, **kwargs: Any) -> Any:
         caller = current_caller()
         if key := caller.retry_key or read_key(caller):
-            noted = vars(this_g())
-            body = _without_defaults(noted["body"], noted["sent_body"])
+            attributes = vars(this_g())
+            body = _without_defaults(attributes["body"], attributes["sent_body"])
             key.bind((this_request().path.rstrip("/"), body))
             if caller.receipt:
                 key.check(caller.receipt)
@@ -41,9 +41,9 @@ def read_key(caller: Caller) -> RetryKey | None:
     token = caller.token or caller.host_key + (
         caller.player.id if caller.player and caller.host_key else ""
     )
-    least = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
-    if not (least <= len(key) <= MAX_LENGTH and key.isascii() and key.isprintable()):
-        detail = f"Must be {least} to {MAX_LENGTH} ASCII characters, such as a UUID."
+    min_length = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
+    if not (min_length <= len(key) <= MAX_LENGTH and key.isascii() and key.isprintable()):
+        detail = f"Must be {min_length} to {MAX_LENGTH} ASCII characters, such as a UUID."
         raise InvalidInput("/Idempotency-Key", detail)
     # The app's key as it was sent: a retry must find its receipt even if a look-up failed.
     api_key = None if token else headers.get("X-API-Key")

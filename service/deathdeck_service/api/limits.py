@@ -9,12 +9,12 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, is_full
 
-ADDRESS_TIMES = 2
-KEY_TIMES = 10
+ADDRESS_FACTOR = 2
+KEY_FACTOR = 10
 """An address and a key speak for many players, so they get a multiple of a token's limit."""
-WRONG_CODES = 10
-WRONG_CODES_BY_KEY = 600
-PUBLIC = {"matches": 20, "players": 20, "seeks": 60}
+MAX_WRONG_CODES = 10
+MAX_WRONG_CODES_BY_KEY = 600
+PUBLIC_LIMITS = {"matches": 20, "players": 20, "seeks": 60}
 _MAX_SUBJECTS = 50_000
 
 
@@ -27,23 +27,23 @@ class Limits:
         self._minute = 0
         self._credit: Counter[str] = Counter()
         """Requests already paid for in Redis."""
-        self._run_out: set[str] = set()
+        self._exhausted: set[str] = set()
 
     def count_request(self, address: str, key: ApiKey | None, token_hash: str | None) -> None:
         if not self._per_minute:
             return
         # A secret key marks a back end, whose one address stands for all of its users.
         if key is None or key.publishable:
-            self._spend(f"address:{address}", self._per_minute * ADDRESS_TIMES)
+            self._spend(f"address:{address}", self._per_minute * ADDRESS_FACTOR)
         if key is not None:
-            self._spend(f"key:{key.id}", self._per_minute * KEY_TIMES)
+            self._spend(f"key:{key.id}", self._per_minute * KEY_FACTOR)
         if token_hash is not None:
             self._spend(f"token:{token_hash[:16]}", self._per_minute)
 
     def count_public(self, new: str, address: str) -> None:
         """Anyone can read a publishable key, and must not use up its app's room with it."""
         if self._per_minute:
-            self._spend(f"{new}:{address}", PUBLIC[new])
+            self._spend(f"{new}:{address}", PUBLIC_LIMITS[new])
 
     def count_guess(self, address: str, key: ApiKey | None, wrong: bool) -> None:
         """After the code is looked up, so that guesses sent together are each counted in turn."""
@@ -53,25 +53,25 @@ class Limits:
         subject = f"guesses:{key.id if key and by_key else address}"
         # A right code is written too, or a full Redis would tell it from the wrong ones.
         before = self._store.counters.add(subject, int(time.time() // 60), int(wrong)) - wrong
-        if before >= (WRONG_CODES_BY_KEY if by_key else WRONG_CODES):
+        if before >= (MAX_WRONG_CODES_BY_KEY if by_key else MAX_WRONG_CODES):
             raise _limited(N_("Too many wrong codes. Try again in a minute."))
 
     def _spend(self, subject: str, limit: int) -> None:
         minute = int(time.time() // 60)
         if minute != self._minute or len(self._credit) > _MAX_SUBJECTS:
-            self._minute, self._credit, self._run_out = minute, Counter(), set()
-        credit, run_out = self._credit, self._run_out
-        if credit[subject] <= 0 and subject not in run_out:
+            self._minute, self._credit, self._exhausted = minute, Counter(), set()
+        credit, exhausted = self._credit, self._exhausted
+        if credit[subject] <= 0 and subject not in exhausted:
             # Other requests buy and spend while this one waits for Redis, so add only afterwards.
-            bought = self._buy(subject, limit, minute)
-            credit[subject] += bought
-            if not bought:
-                run_out.add(subject)
+            reserved = self._reserve(subject, limit, minute)
+            credit[subject] += reserved
+            if not reserved:
+                exhausted.add(subject)
         if credit[subject] <= 0:
             raise _limited(N_("Too many requests. Try again in a minute."))
         credit[subject] -= 1
 
-    def _buy(self, subject: str, limit: int, minute: int) -> int:
+    def _reserve(self, subject: str, limit: int, minute: int) -> int:
         """A thousandth of the limit at a time, which spares a busy caller most round trips."""
         breaker, batch = self._store.connection.breaker, max(1, limit // 1000)
         if breaker.is_open:

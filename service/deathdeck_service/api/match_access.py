@@ -15,9 +15,9 @@ from deathdeck_service.models.match import HostedMatch, Role
 class OpenMatch:
     def __init__(self, caller: Caller, match_id: str, *, repeatable: bool) -> None:
         """Raises unless the caller has the role that the route asks for."""
-        self._parts, self.caller = services(), caller
+        self._services, self.caller = services(), caller
         key = read_key(caller) if repeatable else None
-        self._loaded = self._parts.store.matches.load(match_id, key.hash if key else None)
+        self._loaded = self._services.store.matches.load(match_id, key.hash if key else None)
         self.hosted, caller.receipt = self._loaded
         if caller.ticket and not caller.token and not caller.player:
             hashes, now = self.hosted.token_hashes(), now_ms() // 1000
@@ -36,7 +36,7 @@ class OpenMatch:
             hosted.need_version(version)
             return action(hosted, role)
 
-        outcome = self._parts.writer.change(
+        outcome = self._services.writer.change(
             self._loaded, caller.credential, if_allowed, caller.retry_key, caller.language
         )
         caller.repeated = outcome.repeated
@@ -46,4 +46,4 @@ class OpenMatch:
         """Takes one of the caller's places among this process's waiting requests."""
         hosted, credential = self.hosted, self.caller.credential
         subjects = (hosted.id, credential.player_id) if for_changes else ()
-        return self._parts.waiters.join(hosted.app, hosted.holder_of(credential), *subjects)
+        return self._services.waiters.join(hosted.app, hosted.holder_of(credential), *subjects)

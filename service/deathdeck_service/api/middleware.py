@@ -57,10 +57,10 @@ class Middleware:
         """Paths and queries are never logged: a caller can put anything in them."""
         request = this_request()
         method, status, headers = request.method, response.status_code, response.headers
-        noted = vars(this_g())
+        attributes = vars(this_g())
         operation = self._operations.get(str(request.endpoint)) if method != "OPTIONS" else None
-        caller: Caller | None = noted.get("caller")
-        request_id, seconds = noted["request_id"], time.perf_counter() - noted["started"]
+        caller: Caller | None = attributes.get("caller")
+        request_id, seconds = attributes["request_id"], time.perf_counter() - attributes["started"]
 
         headers.add("X-Request-ID", request_id)
         headers.add("X-Content-Type-Options", "nosniff")
@@ -74,7 +74,7 @@ class Middleware:
             headers.remove("Content-Type")
 
         self._metrics.count_request(
-            operation or "other", status, None if "held" in noted else seconds
+            operation or "other", status, None if "long_poll" in attributes else seconds
         )
         log_request(
             {
@@ -82,8 +82,8 @@ class Middleware:
                 "method": method if method in _METHODS else "other",
                 "operation": operation or "other",
                 "status": status,
-                "code": noted.get("code"),
-                "match_id": noted.get("match_id"),
+                "code": attributes.get("code"),
+                "match_id": attributes.get("match_id"),
                 "app": caller and caller.app,
                 "ms": round(seconds * 1000, 2),
             }

@@ -17,7 +17,7 @@ from deathdeck import InvalidInput
 from deathdeck.validation import below
 from deathdeck_service.api.schemas.base import NOT_AN_OBJECT
 from deathdeck_service.api.unproxied import this_g, this_request
-from deathdeck_service.api.unset import as_meant
+from deathdeck_service.api.unset import normalize_empty
 from deathdeck_service.language import N_
 from deathdeck_service.problems import Invalid, Problem
 
@@ -65,7 +65,7 @@ class Parser(FlaskParser):
     def pre_load(self, location_data: Any, *, schema: Schema, location: str, **kwargs: Any) -> Any:
         if location == "json":
             this_g().sent_body = location_data
-        return location_data if location == "headers" else as_meant(schema, location_data)
+        return location_data if location == "headers" else normalize_empty(schema, location_data)
 
     def handle_error(self, error: ValidationError, *args: Any, **kwargs: Any) -> NoReturn:
         (messages,) = error.messages_dict.values()  # webargs files them under their location

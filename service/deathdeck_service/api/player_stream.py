@@ -19,37 +19,37 @@ _PROGRAM_SECONDS = 20
 """How often a program's stream says that it is listening."""
 
 
-def note_listening(store: Store, player: Profile) -> None:
+def mark_listening(store: Store, player: Profile) -> None:
     if player.kind == "program":
         with suppress(*REDIS_ERRORS):  # its own events can be read without it
-            store.players.note_listening(player)
+            store.players.mark_listening(player)
 
 
 class PlayerStream:
     def __init__(
-        self, parts: Services, waiter: Waiter, caller: Caller, player: Profile, after: int | None
+        self, services: Services, waiter: Waiter, caller: Caller, player: Profile, after: int | None
     ) -> None:
-        self._parts, self._waiter, self._caller, self._player = parts, waiter, caller, player
+        self._services, self._waiter, self._caller, self._player = services, waiter, caller, player
         self._sent = after
-        self._noted_at = float("-inf")
-        parts.metrics.streams.inc()
+        self._marked_at = float("-inf")
+        services.metrics.streams.inc()
 
     def close(self) -> None:
         self._waiter.close()
-        self._parts.metrics.streams.dec()
+        self._services.metrics.streams.dec()
 
     def __iter__(self) -> Iterator[bytes]:
         waiter, behind = self._waiter, True
         # An open stream keeps its player from expiring, and a program among those who listen.
-        pause = self._parts.identity.seen_every_seconds
+        pause = self._services.identity.seen_every_seconds
         pause = min(pause, _PROGRAM_SECONDS) if self._player.kind == "program" else pause
-        waiter.take_heartbeats()
+        waiter.enable_heartbeats()
         yield b": connected\n\n"
-        while not waiter.dismissed:
+        while not waiter.closing:
             try:
-                if time.monotonic() >= self._noted_at + pause:
-                    note_listening(self._parts.store, self._player)
-                    self._noted_at, behind = time.monotonic(), True
+                if time.monotonic() >= self._marked_at + pause:
+                    mark_listening(self._services.store, self._player)
+                    self._marked_at, behind = time.monotonic(), True
                 if behind:
                     yield self._next_message()
                     behind = False
@@ -63,8 +63,8 @@ class PlayerStream:
                 yield b": heartbeat\n\n"
 
     def _next_message(self) -> bytes:
-        cursor, events = self._parts.store.inboxes.events_after(self._player.id, self._sent)
-        self._caller.check_again(self._parts)
+        cursor, events = self._services.store.inboxes.events_after(self._player.id, self._sent)
+        self._caller.check_again(self._services)
         if events == [] and self._sent is not None:
             return b""
         self._sent = cursor

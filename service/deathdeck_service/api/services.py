@@ -29,11 +29,11 @@ class Services(Core):
     def start(self) -> None:
         super().start()
         store, stopped = self.store, self.stopped
-        for work, pause, complaint in (
+        for work, pause, error_message in (
             (lambda _: store.check(), _CHECK_SECONDS, "Redis cannot serve"),
             (store.uptime.heartbeat, HEARTBEAT_SECONDS, "turn clocks are paused"),
         ):
-            start_loop(store.connection, work, pause, complaint, stopped)
+            start_loop(store.connection, work, pause, error_message, stopped)
         self.waiters.start()
 
     def stop(self) -> None:

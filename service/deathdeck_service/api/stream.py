@@ -10,7 +10,7 @@ from flask import Response
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.services import Services
 from deathdeck_service.clock import let_others_run, now_ms
-from deathdeck_service.matches.feeds import Reading
+from deathdeck_service.matches.feeds import CachedMatch
 from deathdeck_service.matches.views import MatchView, show
 from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.models.codec import Damaged
@@ -37,28 +37,30 @@ def as_event_stream(stream: Iterable[bytes]) -> Response:
 class Stream:
     """Holds only a cursor while it waits. Whatever it sends comes from the stored log."""
 
-    def __init__(self, parts: Services, waiter: Waiter, caller: Caller, after: int | None) -> None:
-        self._parts = parts
+    def __init__(
+        self, services: Services, waiter: Waiter, caller: Caller, after: int | None
+    ) -> None:
+        self._services = services
         self._waiter = waiter
         self._caller = caller
         self._credential = caller.credential
         self._sent = after
-        parts.metrics.streams.inc()
+        services.metrics.streams.inc()
 
     def close(self) -> None:
         self._waiter.close()
-        self._parts.metrics.streams.dec()
+        self._services.metrics.streams.dec()
 
     def __iter__(self) -> Iterator[bytes]:
         waiter = self._waiter
-        waiter.take_heartbeats()
+        waiter.enable_heartbeats()
         yield b": connected\n\n"
-        behind = afresh = True
-        while not waiter.dismissed:
+        behind = fresh = True
+        while not waiter.closing:
             try:
                 while behind:
-                    burst, behind = self._next_burst(afresh)
-                    afresh = False
+                    burst, behind = self._next_burst(fresh)
+                    fresh = False
                     yield burst
                     if len(burst) > _LARGE_BYTES:
                         let_others_run()
@@ -72,24 +74,24 @@ class Stream:
             else:
                 yield b": heartbeat\n\n"
 
-    def _next_burst(self, afresh: bool) -> tuple[bytes, bool]:
+    def _next_burst(self, fresh: bool) -> tuple[bytes, bool]:
         """Also says whether more is to come. The token is checked anew each time."""
-        reading, caller = self._waiter.read(afresh=afresh), self._caller
-        hosted = reading.hosted
-        caller.check_again(self._parts)
+        cached, caller = self._waiter.read(fresh=fresh), self._caller
+        hosted = cached.hosted
+        caller.check_again(self._services)
         role = hosted.role_of(self._credential)
-        burst, self._sent = reading.rendered(_burst, role, self._sent, caller.language)
+        burst, self._sent = cached.rendered(_burst, role, self._sent, caller.language)
         return burst, self._sent < hosted.version
 
 
-def _burst(reading: Reading, role: Role, after: int | None, language: str) -> tuple[bytes, int]:
+def _burst(cached: CachedMatch, role: Role, after: int | None, language: str) -> tuple[bytes, int]:
     """The messages that follow `after`, and the version of the last."""
-    hosted = reading.hosted
+    hosted = cached.hosted
     if after is None or after > hosted.version:
         # A cursor from the future means that a failover lost changes: start the reader afresh.
         first, versions = hosted.version, [list[MatchEvent]()]
     else:
-        first, versions = after + 1, reading.events_after(role, after, language)
+        first, versions = after + 1, cached.events_after(role, after, language)
     messages: list[Message] = [{"events": events} for events in versions]
     last = first + len(messages) - 1
     if messages and last == hosted.version:

@@ -18,35 +18,35 @@ def _is_empty(value: object) -> bool:
     return value is None or (isinstance(value, (str, list, dict)) and not value)
 
 
-def as_meant(schema: Schema, sent: Any) -> Any:
+def normalize_empty(schema: Schema, sent: Any) -> Any:
     if _is_empty(sent) and not any(field.required for field in schema.fields.values()):
         return {}
     if not isinstance(sent, dict):
         return sent
-    meant = dict(sent)
+    normalized = dict(sent)
     for name in sent.keys() - schema.fields.keys():
         # OpenAPI Generator's TypeScript client sends `maxDeals` beside `max_deals`.
-        ours = re.sub("([A-Z])", r"_\1", name).lower()
-        if ours != name and ours in sent and sent[ours] == sent[name]:
-            del meant[name]
+        snake_case = re.sub("([A-Z])", r"_\1", name).lower()
+        if snake_case != name and snake_case in sent and sent[snake_case] == sent[name]:
+            del normalized[name]
     for name, field in schema.fields.items():
         value = sent.get(name)
         if value and isinstance(value, (dict, list)):
-            meant[name] = _value(field, value)
+            normalized[name] = _value(field, value)
         elif not _is_empty(value):
             continue
         elif not field.required:
-            meant.pop(name, None)
+            normalized.pop(name, None)
         elif field.allow_none:
-            meant[name] = None
+            normalized[name] = None
         elif name in sent:
-            meant[name] = _value(field, sent[name])
-    return meant
+            normalized[name] = _value(field, sent[name])
+    return normalized
 
 
 def _value(field: fields.Field[Any], sent: Any) -> Any:
     if isinstance(field, fields.Nested):
-        return as_meant(field.schema, sent)
+        return normalize_empty(field.schema, sent)
     if isinstance(field, fields.List) and _is_empty(sent):
         return []
     if isinstance(field, fields.List) and isinstance(sent, list):
@@ -55,5 +55,5 @@ def _value(field: fields.Field[Any], sent: Any) -> Any:
         # A generated client has one type for all tables, and may send the others' fields as unset.
         table = TABLES[sent["kind"]]
         others = _TABLE_FIELDS - table.fields.keys()
-        return as_meant(table, {k: v for k, v in sent.items() if k not in others or v})
+        return normalize_empty(table, {k: v for k, v in sent.items() if k not in others or v})
     return sent

@@ -39,7 +39,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-def _say_version(context: click.Context, option: click.Parameter, asked: bool) -> None:
+def _print_version(context: click.Context, option: click.Parameter, asked: bool) -> None:
     if asked:
         from deathdeck import state
 
@@ -54,7 +54,7 @@ def _say_version(context: click.Context, option: click.Parameter, asked: bool) -
     is_flag=True,
     is_eager=True,
     expose_value=False,
-    callback=_say_version,
+    callback=_print_version,
     help="Show the version, and whether the engine is compiled.",
 )
 def main() -> None:

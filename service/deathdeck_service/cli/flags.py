@@ -34,7 +34,7 @@ class _Checked(click.ParamType[Any]):
         return tuple(texts) if self._many else texts[0]
 
 
-def _shaped(pattern: str, advice: str) -> Callable[[str], None]:
+def _matching(pattern: str, advice: str) -> Callable[[str], None]:
     def check(text: str) -> None:
         if not re.fullmatch(pattern, text):
             raise ValueError(advice)
@@ -93,7 +93,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
     "think_ms": (click.IntRange(1, MAX_THINK_MS), "How long the hard bot thinks about a move."),
     "allow_keyless": (bool, "Let callers in without a key even where one would be required."),
     "metrics_token": (
-        _Checked("token", _shaped("[!-~]+", "it must be ASCII, with no spaces")),
+        _Checked("token", _matching("[!-~]+", "it must be ASCII, with no spaces")),
         "The Bearer token for /metrics. Where keys are required, /metrics is shut without it.",
     ),
     "trusted_proxies": (
@@ -103,7 +103,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
     "cors_origins": (
         _Checked(
             "origins",
-            _shaped(rf"\*|[a-z][\w+.-]*://{_HOST}/?", "write each as https://host[:port], or *"),
+            _matching(rf"\*|[a-z][\w+.-]*://{_HOST}/?", "write each as https://host[:port], or *"),
             many=True,
         ),
         "The web origins that may call the API, or *.",
@@ -120,7 +120,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
     "max_waiters_per_token": (_COUNT, "Those of them for one token.  [default: 60% of them]"),
     "heartbeat_seconds": (click.IntRange(1, 60), "The time between a stream's heartbeats."),
     "webhook_hosts": (
-        _Checked("hosts", _shaped(_HOST, "write each as host or host:port"), many=True),
+        _Checked("hosts", _matching(_HOST, "write each as host or host:port"), many=True),
         "The only hosts that webhooks may go to, as host or host:port.",
     ),
     "webhook_secret": (
@@ -130,7 +130,9 @@ FLAGS: dict[str, tuple[Any, str]] = {
     "webhook_timeout_seconds": (click.IntRange(1, 60), "The whole time for one try at a webhook."),
     "play": (bool, "Serve the reference table at /play."),
     "play_key": (
-        _Checked("key", _shaped(r"ddp_\w+", "it must be a publishable key, since all can read it")),
+        _Checked(
+            "key", _matching(r"ddp_\w+", "it must be a publishable key, since all can read it")
+        ),
         "The publishable key that /play uses.",
     ),
 }

@@ -99,7 +99,9 @@ def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **whe
     with open_core(**where) as core:
         _need_app(core.store, app)
         if url:
-            core.store.apps.set_webhook(app, AppWebhook(url, chosen or list(webhooks.USUAL_EVENTS)))
+            core.store.apps.set_webhook(
+                app, AppWebhook(url, chosen or list(webhooks.DEFAULT_EVENTS))
+            )
             core.receivers.resume(app, url)
             host = min(hosts_of(url))
             click.echo(f"The API and the workers need {host} in --webhook-hosts.", err=True)

@@ -32,9 +32,12 @@ def _api(settings: Settings, listener: socket.socket) -> Part:
 
 def _workers(settings: Settings) -> list[Part]:
     """Webhooks get a process of their own, so that they never delay a bot."""
-    duties = [("bots", "worker")] * settings.worker_processes
-    duties += [("webhooks", "webhook_worker")] * bool(settings.webhook_hosts)
-    return [python_part(f"worker for {duty}", module, settings) for duty, module in duties]
+    workers = [
+        python_part("worker for bots", "worker", settings) for _ in range(settings.worker_processes)
+    ]
+    if settings.webhook_hosts:
+        workers.append(python_part("worker for webhooks", "webhook_worker", settings))
+    return workers
 
 
 def _ready(address: str) -> bool:

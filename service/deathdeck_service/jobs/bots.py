@@ -10,7 +10,7 @@ from deathdeck_service.matches import clocks, history
 from deathdeck_service.matches.advice import SEARCH_SECONDS
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 from deathdeck_service.matches.play import make_late_move, make_move
-from deathdeck_service.matches.turns import call_worker, queue_for
+from deathdeck_service.matches.turns import enqueue_turn, queue_for
 from deathdeck_service.models.events import game_events
 from deathdeck_service.models.jobs import BotMoveJob, MatchJob
 from deathdeck_service.models.match import HostedMatch
@@ -40,8 +40,8 @@ class BotJobs:
 
     def _thinker(self, queue: str) -> closing[Thinker]:
         """Only an all-bot match hurries for the sake of others like it."""
-        patient = {BACKGROUND, REVIEWS} - {queue}
-        waiting = sum(depth for name, depth in self._depths.items() if name not in patient)
+        ignored = {BACKGROUND, REVIEWS} - {queue}
+        waiting = sum(depth for name, depth in self._depths.items() if name not in ignored)
         return closing(Thinker(self._store, self._think_ms, waiting))
 
     def turn(self, payload: MatchJob) -> None:
@@ -66,7 +66,7 @@ class BotJobs:
                 bot.tallies["moves:clock" if late else "moves:bot"] += 1
                 events = history.since_the_deal(events + game_events(change.events))
                 if time.monotonic() >= until or queue_for(hosted) != queue:
-                    call_worker(self._store.jobs, hosted)
+                    enqueue_turn(self._store.jobs, hosted)
                     return
 
     def _gets_more_time(self, hosted: HostedMatch) -> bool:
@@ -76,7 +76,7 @@ class BotJobs:
             return False
         # The longer the silence, the less often each waiting clock needs a job.
         until = deadline if deadline > now else now + min(silent_ms // 2, 2000)
-        transaction = self._store.matches.begin(hosted, frees=True)
+        transaction = self._store.matches.begin(hosted, allow_oom=True)
         self._store.turns.add(transaction, hosted.id[0], hosted.id, until)
         transaction.commit()
         return True

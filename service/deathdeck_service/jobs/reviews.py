@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from deathdeck.bots.review import judge
 from deathdeck_service.matches.advice import SEARCH_SECONDS
 from deathdeck_service.matches.deals import ended_deal
-from deathdeck_service.matches.reviews import call_reviewer, id_of, share_of
+from deathdeck_service.matches.reviews import enqueue_review, id_of, share_of
 from deathdeck_service.models.jobs import ReviewJob
 from deathdeck_service.models.log import Review
 from deathdeck_service.store import Store
@@ -41,4 +41,4 @@ def review_deal(store: Store, job: ReviewJob) -> None:
     if ready:
         store.advice.return_share(job.app, share_of(job), REVIEWS)
     else:
-        call_reviewer(store, replace(job, judged=len(judged)))
+        enqueue_review(store, replace(job, judged=len(judged)))

@@ -16,7 +16,7 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.counters import THINK_BUCKETS
 from deathdeck_service.store.errors import REDIS_ERRORS
 
-_LEAST_SHARE = 0.1
+_MIN_SHARE = 0.1
 
 
 class Thinker:
@@ -27,7 +27,7 @@ class Thinker:
 
     def __init__(self, store: Store, think_ms: int, waiting: int) -> None:
         self._store = store
-        self.seconds = think_ms / 1000 * max(_LEAST_SHARE, 1 / (1 + waiting / 2))
+        self.seconds = think_ms / 1000 * max(_MIN_SHARE, 1 / (1 + waiting / 2))
         self.tallies: Counter[str] = Counter()
 
     def choose(

@@ -73,7 +73,7 @@ def _await_move(store: Store, waiter: Waiter, job_id: str, seconds: float) -> Ad
     until, pause = time.monotonic() + seconds, 0.005
     while True:
         advice = store.advice.read(job_id) or {"move": None}
-        if advice["move"] or waiter.dismissed or time.monotonic() >= until:
+        if advice["move"] or waiter.closing or time.monotonic() >= until:
             return advice
         waiter.wait(pause)
         pause = min(pause * 1.5, 0.05)

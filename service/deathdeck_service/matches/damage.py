@@ -8,7 +8,7 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
 
 
-def index_for_its_host(store: Store, match_id: str, credential: Credential) -> MatchIndex:
+def damaged_match_index(store: Store, match_id: str, credential: Credential) -> MatchIndex:
     """A match's app, host token and time of creation never change, so any of its states will do."""
     app = credential.app
     if app and (listing := store.listings.find(app, match_id)):

@@ -11,82 +11,88 @@ from deathdeck_service.models.match import HostedMatch, Role
 from deathdeck_service.store import Store
 from deathdeck_service.store.breaker import CircuitBreaker
 
-Made = TypeVar("Made")
+T = TypeVar("T")
 
-_MOST_KEPT = 64
+_MAX_CACHED = 64
 _FAILURE_SECONDS = 0.25
 _CLOCK_TICK_MS = 250
 
 
-class Reading:
+class CachedMatch:
     """One version of the match. All who share it must leave `hosted` as it is."""
 
     def __init__(self, feed: "Feed", hosted: HostedMatch) -> None:
         self.hosted = hosted
         self._feed = feed
-        self._made: dict[Hashable, Any] = {}
+        self._cache: dict[Hashable, Any] = {}
 
     def rendered(
         self,
-        render: Callable[["Reading", Role, int | None, str], Made],
+        render: Callable[["CachedMatch", Role, int | None, str], T],
         role: Role,
         after: int | None,
         language: str,
-    ) -> Made:
+    ) -> T:
         tick = self.hosted.deadline and now_ms() // _CLOCK_TICK_MS  # `seconds_left` goes stale
-        return self._once(
+        return self._memoize(
             (render, role, after, language, tick), render, self, role, after, language
         )
 
     def events_after(self, role: Role, after: int, language: str) -> list[list[MatchEvent]]:
-        page = self._once(after, history.page_after, self._feed.store.matches, self.hosted, after)
+        page = self._memoize(
+            after, history.page_after, self._feed.store.matches, self.hosted, after
+        )
         return history.show_page(self.hosted, role, after, page, language)
 
-    def _once(self, key: Hashable, make: Callable[..., Made], *arguments: object) -> Made:
-        made: Made | None = self._made.get(key)
-        if made is None:
+    def _memoize(self, key: Hashable, make: Callable[..., T], *arguments: object) -> T:
+        value: T | None = self._cache.get(key)
+        if value is None:
             with self._feed.lock:
-                made = self._made.get(key)
-                if made is None:
-                    made = self._feed.unless_failing(make, *arguments)
-                    if len(self._made) >= _MOST_KEPT:
-                        self._made = {}
-                    self._made[key] = made
-        return made
+                value = self._cache.get(key)
+                if value is None:
+                    value = self._feed.with_breaker(make, *arguments)
+                    if len(self._cache) >= _MAX_CACHED:
+                        self._cache = {}
+                    self._cache[key] = value
+        return value
 
 
 class Feed:
     def __init__(self, store: Store, match_id: str) -> None:
         self.store, self.match_id = store, match_id
         self.lock = threading.RLock()
-        self.doubts = 0
+        self.invalidations = 0
         """How often the match may have changed. A read settles those that came before it."""
         self.changed_at = 0
         """Of the version last read."""
-        self._settled = -1
-        self._reading: Reading | None = None
+        self._read_after = -1
+        self._reading: CachedMatch | None = None
         self._breaker = CircuitBreaker(_FAILURE_SECONDS)
 
-    def read(self) -> Reading:
-        doubts, settled, reading = self.doubts, self._settled, self._reading
-        if reading and settled >= doubts:
-            return reading
+    def read(self) -> CachedMatch:
+        invalidations, read_after, cached = self.invalidations, self._read_after, self._reading
+        if cached and read_after >= invalidations:
+            return cached
         with self.lock:
-            reading = self._reading
-            if reading is None or self._settled < doubts:
-                doubts = self.doubts
-                hosted = self.unless_failing(self.store.matches.load, self.match_id).hosted
-                if reading is None or _stamp(hosted) != _stamp(reading.hosted):
-                    reading = Reading(self, hosted)
-                self._reading, self._settled, self.changed_at = reading, doubts, hosted.changed_at
-            return reading
+            cached = self._reading
+            if cached is None or self._read_after < invalidations:
+                invalidations = self.invalidations
+                hosted = self.with_breaker(self.store.matches.load, self.match_id).hosted
+                if cached is None or _fingerprint(hosted) != _fingerprint(cached.hosted):
+                    cached = CachedMatch(self, hosted)
+                self._reading, self._read_after, self.changed_at = (
+                    cached,
+                    invalidations,
+                    hosted.changed_at,
+                )
+            return cached
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         """An idle feed holds no match, which would be most of a stream's memory."""
         self._reading = None
         self._breaker.reset()
 
-    def unless_failing(self, make: Callable[..., Made], *arguments: object) -> Made:
+    def with_breaker(self, make: Callable[..., T], *arguments: object) -> T:
         """Those who queued behind a failure share it, rather than each waiting for their own."""
         self._breaker.check()
         try:
@@ -96,5 +102,5 @@ class Feed:
             raise
 
 
-def _stamp(hosted: HostedMatch) -> tuple[object, ...]:
+def _fingerprint(hosted: HostedMatch) -> tuple[object, ...]:
     return hosted.version, hosted.changed_at, hosted.outages

@@ -12,7 +12,7 @@ from deathdeck_service.models.players import Profile
 from deathdeck_service.problems import Problem
 
 
-class Voucher(NamedTuple):
+class AppUser(NamedTuple):
     """A back end's word for who is joining."""
 
     reference: str
@@ -28,22 +28,22 @@ Joined = tuple[Change, Role]
 """A change with no events changed nothing: the joiner has the seat and the token already."""
 
 
-def join(hosted: HostedMatch, name: str | None, voucher: Voucher | None) -> Joined:
-    if voucher and voucher.app != hosted.app:
+def join(hosted: HostedMatch, name: str | None, user: AppUser | None) -> Joined:
+    if user and user.app != hosted.app:
         raise Problem("forbidden", "Only the app that made the match can join with a reference.")
     if hosted.abandoned:
         hosted.need_status("waiting")
     for number, seat in enumerate(hosted.seats):
-        if voucher and seat.reference == voucher.reference and seat.held:
-            change = _come_back(hosted, number, None if seat.player_id else voucher)
+        if user and seat.reference == user.reference and seat.held:
+            change = _rejoin(hosted, number, None if seat.player_id else user)
             return change, Role(seat=number if seat.kind == "player" else None)
-    number = _choose_seat(hosted, voucher.reference if voucher else None)
+    number = _choose_seat(hosted, user.reference if user else None)
     seat = hosted.seats[number]
     seat.name = seat.name if name is None else name
-    if voucher and seat.reference != voucher.reference:
-        seat.reference, seat.brought_reference = voucher.reference, True
-    told, token = lobby.naming("seat_joined", number, seat), _new_token(hosted, number, voucher)
-    return lobby.hand_over(hosted, number, told, token), Role(seat=number)
+    if user and seat.reference != user.reference:
+        seat.reference, seat.brought_reference = user.reference, True
+    event, token = lobby.player_event("seat_joined", number, seat), _new_token(hosted, number, user)
+    return lobby.assign_token(hosted, number, event, token), Role(seat=number)
 
 
 def join_as(hosted: HostedMatch, name: str | None, player: Profile) -> Joined:
@@ -52,7 +52,7 @@ def join_as(hosted: HostedMatch, name: str | None, player: Profile) -> Joined:
         hosted.need_status("waiting")
     number = hosted.seat_of(player.id)
     if number is not None and hosted.seats[number].held:
-        change = _come_back(hosted, number, None)
+        change = _rejoin(hosted, number, None)
     else:
         number = _choose_seat(hosted, player.reference) if number is None else number
         change = lobby.seat_player(hosted, number, player, name)
@@ -70,9 +70,9 @@ def accept(hosted: HostedMatch, player: Profile) -> Change:
 
 def decline(hosted: HostedMatch, player_id: str) -> Change:
     number = _invitation_of(hosted, player_id)
-    told = lobby.naming("invitation_declined", number, hosted.seats[number])
+    event = lobby.player_event("invitation_declined", number, hosted.seats[number])
     lobby.vacate(hosted, number)
-    return Change([told])
+    return Change([event])
 
 
 def _invitation_of(hosted: HostedMatch, player_id: str) -> int:
@@ -95,20 +95,20 @@ def _choose_seat(hosted: HostedMatch, reference: str | None) -> int:
     return free[0]
 
 
-def _new_token(hosted: HostedMatch, number: int, voucher: Voucher | None) -> str:
-    if voucher is None:
+def _new_token(hosted: HostedMatch, number: int, user: AppUser | None) -> str:
+    if user is None:
         return tokens.new_token(tokens.SEAT)
     salt = hosted.seats[number].token_salt = secrets.token_hex(8)
-    return voucher.seat_token(hosted.id, salt)
+    return user.seat_token(hosted.id, salt)
 
 
-def _come_back(hosted: HostedMatch, number: int, voucher: Voucher | None) -> Change:
+def _rejoin(hosted: HostedMatch, number: int, user: AppUser | None) -> Change:
     """Without a voucher the seat is a player's, and has no token."""
     seat = hosted.seats[number]
-    token = voucher.seat_token(hosted.id, seat.token_salt or "") if voucher else ""
-    if voucher and tokens.digest(token) != seat.token_hash:
-        told: MatchEvent = {"type": "token_replaced", "seat": number}
-        return lobby.hand_over(hosted, number, told, _new_token(hosted, number, voucher))
+    token = user.seat_token(hosted.id, seat.token_salt or "") if user else ""
+    if user and tokens.digest(token) != seat.token_hash:
+        event: MatchEvent = {"type": "token_replaced", "seat": number}
+        return lobby.assign_token(hosted, number, event, _new_token(hosted, number, user))
     waits = seat.kind == "bot" and hosted.live and not hosted.has_resigned(number)
     events = lobby.restore_seat(hosted, number).events if waits else []
     return Change(events, secrets={"seat": number, "seat_token": token})

@@ -77,7 +77,7 @@ def create(
         host_id=host_id,
         public=public,
     )
-    told_once: Secrets = {
+    issued: Secrets = {
         "seat_tokens": [
             {"seat": number, "token": _issue_token(seat)}
             for number, seat in enumerate(hosted.seats)
@@ -87,13 +87,13 @@ def create(
         "watch_token": watch_token,
         "join_code": lobby.issue_join_code(hosted) if lobby.open_seats(hosted) else None,
     }
-    invited = [lobby.naming("invited", n, s) for n, s in enumerate(hosted.seats) if s.invited]
+    invited = [lobby.player_event("invited", n, s) for n, s in enumerate(hosted.seats) if s.invited]
     events: list[MatchEvent] = [
         {"type": "match_created", "seat": None},
         *invited,
         *lobby.start_if_full(hosted),
     ]
-    return hosted, Change(events, secrets=told_once)
+    return hosted, Change(events, secrets=issued)
 
 
 def _settings_in(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from deathdeck_service.store.listing import facet, facets_of, match_id_in
 
 FILTERS = ("reference", "seat_reference", "status", "game")
 """The narrowest first."""
-MOST_READ = 500
+MAX_READ = 500
 """Matches that one request reads to fill its page."""
 _BATCH = 100
 
@@ -29,7 +29,7 @@ def find(
     wanted = [facet(name, filters[name]) for name in FILTERS if name in filters]
     found: list[Summary] = []
     size = _BATCH if len(wanted) > 1 else limit
-    for _ in range(0, MOST_READ, _BATCH):
+    for _ in range(0, MAX_READ, _BATCH):
         listings = store.listings.newest(app, wanted[0] if wanted else None, cursor, size + 1)
         matches = store.matches.find_many([match_id_in(listing) for listing in listings[:size]])
         for cursor in listings[:size]:

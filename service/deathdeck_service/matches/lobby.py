@@ -46,7 +46,7 @@ def _players_seat(hosted: HostedMatch, number: int) -> Seat:
     return seat
 
 
-def naming(kind: PlayerEventType, number: int, seat: Seat) -> MatchEvent:
+def player_event(kind: PlayerEventType, number: int, seat: Seat) -> MatchEvent:
     """An event that has the seat's name. No reader sees its `player_id`, which is for erasing."""
     if seat.player_id is None:
         return {"type": kind, "seat": number, "name": seat.name}
@@ -73,15 +73,15 @@ def replace_join_code(hosted: HostedMatch) -> Change:
     )
 
 
-def hand_over(
-    hosted: HostedMatch, number: int, told: MatchEvent, token: str, *, to_host: bool = False
+def assign_token(
+    hosted: HostedMatch, number: int, event: MatchEvent, token: str, *, to_host: bool = False
 ) -> Change:
     _count_seat_change(hosted)
     seat = hosted.seats[number]
     seat.token_hash, seat.host_has_token = tokens.digest(token), to_host
     if not hosted.has_resigned(number):
         seat.give_to_player()
-    return Change([told, *start_if_full(hosted)], secrets={"seat": number, "seat_token": token})
+    return Change([event, *start_if_full(hosted)], secrets={"seat": number, "seat_token": token})
 
 
 def seat_player(hosted: HostedMatch, number: int, player: Profile, name: str | None) -> Change:
@@ -89,7 +89,7 @@ def seat_player(hosted: HostedMatch, number: int, player: Profile, name: str | N
     seat = hosted.seats[number]
     seat.take_for(player, name)
     seat.give_to_player()
-    return Change([naming("seat_joined", number, seat), *start_if_full(hosted)])
+    return Change([player_event("seat_joined", number, seat), *start_if_full(hosted)])
 
 
 def replace_token(hosted: HostedMatch, number: int, role: Role) -> Change:
@@ -100,7 +100,9 @@ def replace_token(hosted: HostedMatch, number: int, role: Role) -> Change:
         detail = "The host was not given that seat's token, so only the secret key can replace it."
         raise Problem("forbidden", detail)
     replaced: MatchEvent = {"type": "token_replaced", "seat": number}
-    return hand_over(hosted, number, replaced, tokens.new_token(tokens.SEAT), to_host=not role.app)
+    return assign_token(
+        hosted, number, replaced, tokens.new_token(tokens.SEAT), to_host=not role.app
+    )
 
 
 # Bots
@@ -165,7 +167,7 @@ def drop_open_seats(hosted: HostedMatch) -> Change:
 
 def leave(hosted: HostedMatch, number: int) -> Change:
     hosted.need_status(*LIVE)
-    left = naming("seat_left", number, hosted.seats[number])
+    left = player_event("seat_left", number, hosted.seats[number])
     if hosted.status != "waiting":
         return Change([left, seat_a_bot(hosted, number, DEFAULT_LEVEL)])
     vacate(hosted, number)
@@ -178,7 +180,7 @@ def reopen_seat(hosted: HostedMatch, number: int) -> Change:
     if seat.kind == "open" and not seat.invited:
         raise Problem("wrong_status", N_("That seat is open already."))
     _count_seat_change(hosted)
-    left = [naming("seat_left", number, seat)] if seat.kind == "player" else []
+    left = [player_event("seat_left", number, seat)] if seat.kind == "player" else []
     vacate(hosted, number)
     return Change([*left, {"type": "seat_opened", "seat": number}])
 

@@ -21,7 +21,7 @@ def make_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
 
 def make_own_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     change = make_move(hosted, seat, move)
-    change.events[:0] = _show_up(hosted, seat)
+    change.events[:0] = _clear_away(hosted, seat)
     return change
 
 
@@ -39,13 +39,13 @@ def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
     return change
 
 
-def come_back(hosted: HostedMatch, seat: int) -> Change:
+def return_from_away(hosted: HostedMatch, seat: int) -> Change:
     """Changes nothing unless the seat is away."""
     hosted.need_status(*LIVE)
-    return Change(_show_up(hosted, seat))
+    return Change(_clear_away(hosted, seat))
 
 
-def _show_up(hosted: HostedMatch, seat: int) -> list[MatchEvent]:
+def _clear_away(hosted: HostedMatch, seat: int) -> list[MatchEvent]:
     was_away, hosted.seats[seat].time_outs = hosted.is_away(seat), 0
     return [{"type": "seat_returned", "seat": seat}] if was_away else []
 
@@ -56,7 +56,7 @@ def resign(hosted: HostedMatch, seat: int) -> Change:
     return Change([*events, seat_a_bot(hosted, seat, DEFAULT_LEVEL)] if hosted.live else events)
 
 
-def walk_out(hosted: HostedMatch, seat: int) -> Change:
+def leave_or_resign(hosted: HostedMatch, seat: int) -> Change:
     """To leave a rated match is to resign it."""
     return (resign if hosted.rated else leave)(hosted, seat)
 

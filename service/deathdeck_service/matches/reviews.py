@@ -24,9 +24,9 @@ def ask_review(store: Store, waiter: Waiter, hosted: HostedMatch, deal: int, sea
     job = ReviewJob(hosted.id, hosted.app, deal, seat, len(review.choices))
     if not store.advice.take_share(hosted.app, share_of(job), REVIEWS):
         raise Problem("rate_limited", "This app already has its share of reviews waiting.")
-    call_reviewer(store, job)
+    enqueue_review(store, job)
     until = time.monotonic() + HINT_SECONDS
-    while not review.ready and not waiter.dismissed and time.monotonic() < until:
+    while not review.ready and not waiter.closing and time.monotonic() < until:
         waiter.wait(0.1)
         review = store.reviews.read(hosted.id, deal, seat)
     if review.ready:
@@ -42,7 +42,7 @@ def id_of(job: ReviewJob) -> str:
     return f"{share_of(job)}-{job.judged}"
 
 
-def call_reviewer(store: Store, job: ReviewJob) -> None:
+def enqueue_review(store: Store, job: ReviewJob) -> None:
     """Unless that slice is waiting, or has just begun."""
     job_id = id_of(job)
     if not store.jobs.holds(job_id, REVIEWS) and store.advice.claim(job_id, SEARCH_SECONDS):

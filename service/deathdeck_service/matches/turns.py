@@ -15,7 +15,7 @@ def queue_for(hosted: HostedMatch) -> str:
     return TURNS if hosted.player_waits else BACKGROUND
 
 
-def call_worker(jobs: JobQueues, hosted: HostedMatch, *, again: bool = False) -> None:
+def enqueue_turn(jobs: JobQueues, hosted: HostedMatch, *, again: bool = False) -> None:
     """Queues the match's turn if it is due now. `again` first looks whether it is queued."""
     needed_at = hosted.worker_needed_at()
     if needed_at is None or needed_at > now_ms():

@@ -14,7 +14,7 @@ from deathdeck_service.store.listing import facets_of, reindex
 from deathdeck_service.store.matches import add_version, keep_join_code, remove_match
 from deathdeck_service.store.transaction import Transaction
 
-_BEYOND_A_MOVE = frozenset(("deal_started", "seat_away", "seat_returned"))
+_NEED_CHECKPOINT = frozenset(("deal_started", "seat_away", "seat_returned"))
 """What replaying a logged move would not bring about."""
 
 
@@ -28,7 +28,7 @@ def add_next(
     if "deal_started" in happened:
         hosted.dealt_at_version = hosted.version
     # Between checkpoints the log holds only moves, which `history.rewind` replays.
-    if change.move is None or not _BEYOND_A_MOVE.isdisjoint(happened):
+    if change.move is None or not _NEED_CHECKPOINT.isdisjoint(happened):
         hosted.checkpoint = hosted.version
 
     state, entry = MATCH.encode(hosted), LogEntry(hosted.changed_at, change.events)
@@ -55,7 +55,7 @@ def add_next(
     if change.move is None:
         store.matches_by_player.add(transaction, hosted)
     if hosted.app and hosted.version == 1:
-        store.listings.tidy(hosted.app, hosted.id[0])
+        store.listings.prune(hosted.app, hosted.id[0])
 
 
 def _schedule_turn(transaction: Transaction, store: Store, hosted: HostedMatch) -> None:

@@ -90,11 +90,11 @@ def show_events(
     for event in seen:
         event["version"] = version
     return narrate(
-        seen, EVENT_TYPES, [_called(*each) for each in enumerate(hosted.seats)], language
+        seen, EVENT_TYPES, [_display_name(*each) for each in enumerate(hosted.seats)], language
     )
 
 
-def _called(number: int, seat: Seat) -> str | None:
+def _display_name(number: int, seat: Seat) -> str | None:
     if seat.kind == "bot" and not seat.held and not seat.name:
         return phrase("Bot {seat}", seat=number + 1)
     return seat.name

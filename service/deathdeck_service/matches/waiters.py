@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Self
 
 from deathdeck_service.clock import let_others_run
-from deathdeck_service.matches.feeds import Feed, Reading
+from deathdeck_service.matches.feeds import CachedMatch, Feed
 from deathdeck_service.problems import Problem
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
@@ -16,50 +16,50 @@ from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.loops import start_loop
 from deathdeck_service.store.pubsub import PubSub
 
-_LEAST_CAP = 8
-_FEW = 8
-_AT_A_TIME = 100
+_MIN_CAP = 8
+_MAX_INLINE_WAKES = 8
+_BATCH = 100
 """Waiters are woken in groups of this many, and other requests run in between."""
-_LOOK_SECONDS = 10
+_POLL_SECONDS = 10
 """How often Redis is asked about a quiet match, which finds one that has expired."""
 _LINGER_SECONDS = 2
 """How long a match is listened to after its last waiter, who may be about to poll again."""
 
 
 class Waiter:
-    __slots__ = ("_bell", "_seen", "_told", "_waiters", "audiences", "dismissed", "owners")
+    __slots__ = ("_changes", "_changes_seen", "_waiters", "_wakeup", "closing", "groups", "owners")
 
     def __init__(
-        self, waiters: "Waiters", audiences: tuple["_Audience", ...], owners: tuple[str, ...]
+        self, waiters: "Waiters", groups: tuple["_Subscribers", ...], owners: tuple[str, ...]
     ) -> None:
-        self._waiters, self.audiences, self.owners = waiters, audiences, owners
-        self.dismissed = waiters.closing
+        self._waiters, self.groups, self.owners = waiters, groups, owners
+        self.closing = waiters.closing
         # Held until it is rung. Far smaller than an Event, and there is one for each stream.
-        self._bell = threading.Lock()
-        self._bell.acquire()
-        self._told = self._seen = 0
+        self._wakeup = threading.Lock()
+        self._wakeup.acquire()
+        self._changes = self._changes_seen = 0
 
-    def ring(self, *, of_a_change: bool = True) -> None:
-        self._told += of_a_change
-        if self._bell.locked():
+    def wake(self, *, changed: bool = True) -> None:
+        self._changes += changed
+        if self._wakeup.locked():
             with suppress(RuntimeError):
-                self._bell.release()
+                self._wakeup.release()
 
     def wait(self, seconds: float = -1) -> bool:
         """True if the match or the player may have changed since the last wait."""
-        if not self.dismissed:
-            self._bell.acquire(timeout=seconds)
-        before, self._seen = self._seen, self._told
-        return self.dismissed or self._seen != before
+        if not self.closing:
+            self._wakeup.acquire(timeout=seconds)
+        before, self._changes_seen = self._changes_seen, self._changes
+        return self.closing or self._changes_seen != before
 
-    def take_heartbeats(self) -> None:
+    def enable_heartbeats(self) -> None:
         """From now on, a wait also ends when a heartbeat is due."""
-        self._waiters.heart.add(self)
+        self._waiters.heartbeat.add(self)
 
-    def read(self, *, afresh: bool = False) -> Reading:
-        feed = self.audiences[0].feed
+    def read(self, *, fresh: bool = False) -> CachedMatch:
+        feed = self.groups[0].feed
         assert feed is not None, "only a waiter on a match can read"
-        feed.doubts += afresh
+        feed.invalidations += fresh
         return feed.read()
 
     def close(self) -> None:
@@ -72,81 +72,81 @@ class Waiter:
         self.close()
 
 
-def _ring_in_groups(waiters: Iterable[Waiter], *, of_a_change: bool) -> None:
+def _wake_in_batches(waiters: Iterable[Waiter], *, changed: bool) -> None:
     for number, waiter in enumerate(list(waiters), 1):
-        waiter.ring(of_a_change=of_a_change)
-        if number % _AT_A_TIME == 0:
+        waiter.wake(changed=changed)
+        if number % _BATCH == 0:
             let_others_run()
 
 
-class _Heart:
+class _Heartbeat:
     """Wakes a share of the streams each second. A timer for each would cost a third more."""
 
     def __init__(self, seconds: int) -> None:
-        self._shares = deque(set[Waiter]() for _ in range(seconds))
+        self._slots = deque(set[Waiter]() for _ in range(seconds))
 
     def add(self, waiter: Waiter) -> None:
-        self._shares[-1].add(waiter)
+        self._slots[-1].add(waiter)
 
     def discard(self, waiter: Waiter) -> None:
-        for share in list(self._shares):
-            share.discard(waiter)
+        for slot in list(self._slots):
+            slot.discard(waiter)
 
-    def keep_beating(self, stopped: threading.Event) -> None:
+    def run(self, stopped: threading.Event) -> None:
         while not stopped.wait(1 - time.monotonic() % 1):
-            self._shares.rotate(-1)
-            _ring_in_groups(self._shares[-1], of_a_change=False)
+            self._slots.rotate(-1)
+            _wake_in_batches(self._slots[-1], changed=False)
 
 
-class _Audience:
+class _Subscribers:
     """The waiters of one match, which has a feed, or of one player."""
 
     def __init__(self, subject: str, feed: Feed | None) -> None:
         self.subject, self.feed = subject, feed
         self.waiters: set[Waiter] = set()
-        self.stirred_at = self.looked_at = time.monotonic()
-        self._telling = threading.Lock()
-        self._untold = False
+        self.active_at = self.polled_at = time.monotonic()
+        self._waking = threading.Lock()
+        self._wake_pending = False
 
-    def tell(self) -> None:
+    def wake(self) -> None:
         if self.feed:
-            self.feed.doubts += 1
-        self.stirred_at = time.monotonic()
-        if len(self.waiters) <= _FEW:
+            self.feed.invalidations += 1
+        self.active_at = time.monotonic()
+        if len(self.waiters) <= _MAX_INLINE_WAKES:
             for waiter in list(self.waiters):
-                waiter.ring()
+                waiter.wake()
         else:
-            self._untold = True
-            if not self._telling.locked():
-                threading.Thread(target=self._tell_a_crowd, daemon=True).start()
+            self._wake_pending = True
+            if not self._waking.locked():
+                threading.Thread(target=self._wake_in_background, daemon=True).start()
 
-    def _tell_a_crowd(self) -> None:
+    def _wake_in_background(self) -> None:
         """Changes that come meanwhile are told together, so a crowd cannot fall ever further."""
-        while self._untold and self._telling.acquire(blocking=False):
-            self._untold = False
+        while self._wake_pending and self._waking.acquire(blocking=False):
+            self._wake_pending = False
             if self.feed:
                 with suppress(Exception):  # each waiter meets the fault by itself
                     self.feed.read()
-            _ring_in_groups(self.waiters, of_a_change=True)
-            self.stirred_at = time.monotonic()
+            _wake_in_batches(self.waiters, changed=True)
+            self.active_at = time.monotonic()
             let_others_run()
-            self._telling.release()
+            self._waking.release()
 
 
 class Waiters:
     def __init__(self, store: Store, settings: Settings) -> None:
-        most = self._most = settings.max_waiters
+        limit = self._limit = settings.max_waiters
         self._caps = (
-            ("app", settings.max_waiters_per_app or max(_LEAST_CAP, most * 9 // 10)),
-            ("token", settings.max_waiters_per_token or max(_LEAST_CAP, most * 6 // 10)),
+            ("app", settings.max_waiters_per_app or max(_MIN_CAP, limit * 9 // 10)),
+            ("token", settings.max_waiters_per_token or max(_MIN_CAP, limit * 6 // 10)),
         )
         self._store = store
-        self.heart = _Heart(settings.heartbeat_seconds)
-        self._pubsub = PubSub(store.connection, self._heard)
+        self.heartbeat = _Heartbeat(settings.heartbeat_seconds)
+        self._pubsub = PubSub(store.connection, self._on_change)
         self._lock = threading.Lock()
-        self._audiences: dict[str, _Audience] = {}
-        self._of_no_match = _Audience("", None)
-        self._held: Counter[str] = Counter()
+        self._groups: dict[str, _Subscribers] = {}
+        self._unsubscribed = _Subscribers("", None)
+        self._counts: Counter[str] = Counter()
         """By app, and by token."""
         self._count = 0
         self._stopped = threading.Event()
@@ -157,9 +157,9 @@ class Waiters:
 
     def start(self) -> None:
         start_loop(
-            self._store.connection, self._tend, 1, "could not look after streams", self._stopped
+            self._store.connection, self._maintain, 1, "could not look after streams", self._stopped
         )
-        threading.Thread(target=self.heart.keep_beating, args=(self._stopped,), daemon=True).start()
+        threading.Thread(target=self.heartbeat.run, args=(self._stopped,), daemon=True).start()
 
     def join(
         self,
@@ -168,88 +168,88 @@ class Waiters:
         match_id: str | None = None,
         player_id: str | None = None,
     ) -> Waiter:
-        """Its first read must be `afresh`, since a change may be stored and not yet heard of."""
+        """Its first read must be `fresh`, since a change may be stored and not yet heard of."""
         owners = (app or NO_APP, holder) if holder else (app or NO_APP,)
         with self._lock:
             self._check_room(owners)
-            audiences = tuple(
-                self._audience_of(subject, of_a_match=subject is match_id)
+            groups = tuple(
+                self._group_of(subject, is_match=subject is match_id)
                 for subject in (match_id, player_id)
                 if subject
             )
-            waiter = Waiter(self, audiences or (self._of_no_match,), owners)
-            for audience in waiter.audiences:
-                audience.waiters.add(waiter)
-            self._held.update(owners)
+            waiter = Waiter(self, groups or (self._unsubscribed,), owners)
+            for group in waiter.groups:
+                group.waiters.add(waiter)
+            self._counts.update(owners)
             self._count += 1
         return waiter
 
     def _check_room(self, owners: tuple[str, ...]) -> None:
-        if self._count >= self._most:
+        if self._count >= self._limit:
             raise Problem("unavailable", "Too many requests are waiting on this server.")
         for owner, (kind, cap) in zip(owners, self._caps, strict=False):
-            if self._held[owner] >= cap:
+            if self._counts[owner] >= cap:
                 detail = f"This {kind} already has {cap} streams and waiting requests here."
                 raise Problem("rate_limited", detail, retry_after=5)
 
-    def _audience_of(self, subject: str, *, of_a_match: bool) -> _Audience:
-        if subject not in self._audiences:
+    def _group_of(self, subject: str, *, is_match: bool) -> _Subscribers:
+        if subject not in self._groups:
             self._pubsub.listen(subject)
-            feed = Feed(self._store, subject) if of_a_match else None
-            self._audiences[subject] = _Audience(subject, feed)
-        return self._audiences[subject]
+            feed = Feed(self._store, subject) if is_match else None
+            self._groups[subject] = _Subscribers(subject, feed)
+        return self._groups[subject]
 
     def leave(self, waiter: Waiter) -> None:
-        self.heart.discard(waiter)
+        self.heartbeat.discard(waiter)
         with self._lock:
-            if waiter in waiter.audiences[0].waiters:
-                for audience in waiter.audiences:
-                    audience.waiters.remove(waiter)
-                    audience.stirred_at = time.monotonic()
+            if waiter in waiter.groups[0].waiters:
+                for group in waiter.groups:
+                    group.waiters.remove(waiter)
+                    group.active_at = time.monotonic()
                 self._count -= 1
-                self._held.subtract(waiter.owners)
+                self._counts.subtract(waiter.owners)
                 for owner in waiter.owners:
-                    if not self._held[owner]:
-                        del self._held[owner]
+                    if not self._counts[owner]:
+                        del self._counts[owner]
 
     def close(self) -> None:
         """Tells every waiter to finish, because the process is stopping."""
         self._stopped.set()
         self._pubsub.close()
-        for audience in [self._of_no_match, *self._audiences.values()]:
-            for waiter in list(audience.waiters):
-                waiter.dismissed = True
-                waiter.ring()
+        for group in [self._unsubscribed, *self._groups.values()]:
+            for waiter in list(group.waiters):
+                waiter.closing = True
+                waiter.wake()
 
-    def _heard(self, subject: str) -> None:
-        if audience := self._audiences.get(subject):
-            audience.tell()
+    def _on_change(self, subject: str) -> None:
+        if group := self._groups.get(subject):
+            group.wake()
 
-    def _tend(self, buckets: str) -> None:
-        if self._audiences:
+    def _maintain(self, buckets: str) -> None:
+        if self._groups:
             self._pubsub.follow_slots()
         now, quiet = time.monotonic(), []
-        for subject, audience in list(self._audiences.items()):
-            if subject[0] in buckets and now - audience.stirred_at >= _LINGER_SECONDS:
-                if audience.feed:
-                    audience.feed.forget()
-                if not audience.waiters:
-                    self._drop(audience)
-                elif audience.feed and now - audience.looked_at >= _LOOK_SECONDS:
-                    audience.looked_at = now
-                    quiet.append(audience)
+        for subject, group in list(self._groups.items()):
+            if subject[0] in buckets and now - group.active_at >= _LINGER_SECONDS:
+                if group.feed:
+                    group.feed.clear()
+                if not group.waiters:
+                    self._drop(group)
+                elif group.feed and now - group.polled_at >= _POLL_SECONDS:
+                    group.polled_at = now
+                    quiet.append(group)
         for first in range(0, len(quiet), 500):
-            self._look_at(quiet[first : first + 500])
+            self._poll(quiet[first : first + 500])
             let_others_run()
 
-    def _drop(self, audience: _Audience) -> None:
+    def _drop(self, group: _Subscribers) -> None:
         with self._lock:
-            if not audience.waiters and self._audiences.get(audience.subject) is audience:
-                del self._audiences[audience.subject]
-                self._pubsub.stop_listening(audience.subject)
+            if not group.waiters and self._groups.get(group.subject) is group:
+                del self._groups[group.subject]
+                self._pubsub.stop_listening(group.subject)
 
-    def _look_at(self, audiences: list[_Audience]) -> None:
-        times = self._store.matches.times_of_change([each.subject for each in audiences])
-        for audience in audiences:
-            if audience.feed and times.get(audience.subject) != audience.feed.changed_at:
-                audience.tell()
+    def _poll(self, groups: list[_Subscribers]) -> None:
+        times = self._store.matches.times_of_change([each.subject for each in groups])
+        for group in groups:
+            if group.feed and times.get(group.subject) != group.feed.changed_at:
+                group.wake()

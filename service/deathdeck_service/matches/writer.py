@@ -62,12 +62,12 @@ class Writer:
         _handle(at_once)
         if call_worker:
             with suppress(*REDIS_ERRORS):  # or a sweeper does
-                turns.call_worker(self._store.jobs, changes[-1][0])
+                turns.enqueue_turn(self._store.jobs, changes[-1][0])
         return True
 
     def delete(self, hosted: HostedMatch) -> None:
         for _ in TRIES:
-            transaction = self._matches.begin(hosted, frees=True)
+            transaction = self._matches.begin(hosted, allow_oom=True)
             versions.remove_all(transaction, self._store, hosted.index, hosted.join_code_hash)
             at_once = self._publish(transaction, update_of_deleting(hosted))
             if transaction.commit():
@@ -76,7 +76,7 @@ class Writer:
         raise contended()
 
     def delete_damaged(self, index: MatchIndex) -> None:
-        transaction = Transaction(self._store.connection, frees=True)
+        transaction = Transaction(self._store.connection, allow_oom=True)
         versions.remove_all(transaction, self._store, index, None)
         transaction.commit()
 
@@ -183,10 +183,10 @@ class Writer:
 
     @contextmanager
     def room_for(self, app: str | None, match_id: str) -> Iterator[None]:
-        most = self._settings.max_live_matches
+        limit = self._settings.max_live_matches
         with self._store.admission.counted(app or NO_APP, match_id) as others:
-            if others >= most:
-                detail = f"This app has {most} unfinished matches. Finish, abandon or delete some."
+            if others >= limit:
+                detail = f"This app has {limit} unfinished matches. Finish, abandon or delete some."
                 raise Problem("rate_limited", detail, retry_after=30)
             yield
 

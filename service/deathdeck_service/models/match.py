@@ -183,8 +183,8 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
         return any(s.kind == "player" and not self.is_away(n) for n, s in enumerate(self.seats))
 
     def is_away(self, seat: int) -> bool:
-        most = self.away_after
-        return most is not None and self.seats[seat].time_outs >= most
+        limit = self.away_after
+        return limit is not None and self.seats[seat].time_outs >= limit
 
     def has_resigned(self, seat: int) -> bool:
         return seat in self.match.resigned

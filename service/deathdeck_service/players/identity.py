@@ -21,7 +21,7 @@ from deathdeck_service.store.players import Loaded, bucket_of
 from deathdeck_service.store.receipts import NewReceipt
 from deathdeck_service.store.transaction import TRIES, contended
 
-MOST_DEVICES = 20
+MAX_DEVICES = 20
 _LINK_CODE_LENGTH = 10
 """Longer than a join code, since it opens all that a player has."""
 _HOUR_MS = 3600 * 1000
@@ -48,10 +48,10 @@ def _drop_surplus(devices: list[Device]) -> bool:
     """Tokens that were never used go first, and never push out a device. True if any went."""
     count = len(devices)
     used = [device for device in devices if not device.unused]
-    if len(used) > MOST_DEVICES:
+    if len(used) > MAX_DEVICES:
         devices.remove(min(used, key=lambda device: device.seen_at))
     unused = [device for device in devices if device.unused]
-    while len(devices) > MOST_DEVICES and len(unused) > 1:
+    while len(devices) > MAX_DEVICES and len(unused) > 1:
         devices.remove(unused.pop(0))
     return len(devices) < count
 
@@ -99,24 +99,24 @@ class Identity:
 
     # Who is calling
 
-    def check(self, player_id: str | None, signer: str) -> Profile:
-        """`signer` is the hash of a device's token, or the player's salt."""
+    def check(self, player_id: str | None, signing_key: str) -> Profile:
+        """`signing_key` is the hash of a device's token, or the player's salt."""
         player = self._load(player_id)
-        device = next((d for d in player.profile.devices if d.hash == signer), None)
-        if device is None and signer != player.profile.salt:
+        device = next((d for d in player.profile.devices if d.hash == signing_key), None)
+        if device is None and signing_key != player.profile.salt:
             raise signed_out()
         return self._seen(player, device)
 
     def check_ticket(self, ticket: str, subject: str) -> tuple[Profile, str]:
         """The player, and who signed the ticket."""
         profile = self._load(tokens.player_in(ticket)).profile
-        signers = [profile.salt, *(device.hash for device in profile.devices)]
-        signer = tokens.ticket_holder(ticket, subject, signers, now_ms() // 1000)
-        if signer is None:
+        signing_keys = [profile.salt, *(device.hash for device in profile.devices)]
+        signing_key = tokens.ticket_holder(ticket, subject, signing_keys, now_ms() // 1000)
+        if signing_key is None:
             raise Problem("unauthorized", "That ticket is too old, or is for something else.")
-        return profile, signer
+        return profile, signing_key
 
-    def vouched_for(self, app: str, player_id: str) -> Profile:
+    def check_player_id(self, app: str, player_id: str) -> Profile:
         player = self._players.load(player_id) if ID.fullmatch(player_id) else None
         if player is None or player.profile.app != app:
             raise Problem("unauthorized", "X-Player-Id names none of this app's players.")
@@ -211,11 +211,15 @@ class Identity:
                 return player.profile
         raise contended()
 
-    def new_link_code(self, player_id: str, signer: str, key: RetryKey | None) -> tuple[str, bool]:
+    def new_link_code(
+        self, player_id: str, signing_key: str, key: RetryKey | None
+    ) -> tuple[str, bool]:
         """It replaces any earlier one. Also says whether the request is a repeat."""
         for _ in TRIES:
             player = self._load(player_id)
-            self.check(player_id, signer)  # a device that is signed out meanwhile must get none
+            self.check(
+                player_id, signing_key
+            )  # a device that is signed out meanwhile must get none
             if key and (kept := self._store.receipts.find(key.hash, player_id[0])):
                 return key.open(kept), True
             code = player_id[0] + tokens.random_letters(_LINK_CODE_LENGTH - 1)

@@ -13,7 +13,7 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import ID
 
-MOST = {"sent": 20, "received": 50}
+MAX_INVITATIONS = {"sent": 20, "received": 50}
 """So that no one sender can take all of another player's places."""
 _TOO_MANY = {
     "sent": N_("Too many of your invitations are unanswered."),
@@ -24,11 +24,11 @@ _STORING_MS = 10_000
 
 
 def players_for(
-    store: Store, seats: list[NewSeat], app: str | None, maker: Profile | None, *, by_app: bool
+    store: Store, seats: list[NewSeat], app: str | None, creator: Profile | None, *, by_app: bool
 ) -> dict[str, Profile]:
     """The players that the seats name, if the caller may name them."""
     named = {number: p for number, seat in enumerate(seats) if (p := seat["player_id"])}
-    if named and not maker and not by_app:
+    if named and not creator and not by_app:
         raise Problem("forbidden", "A seat's `player_id` needs a player token, or the secret key.")
     ids = [player_id for player_id in named.values() if ID.fullmatch(player_id)]
     found = store.players.profiles(ids) if ids else {}
@@ -38,9 +38,9 @@ def players_for(
         require(known, at, N_("There is no such player."))
         first = next(n for n, other in named.items() if other == player_id)
         require(first == number, at, "A player can have only one seat.")
-        if maker and player_id == maker.id:
+        if creator and player_id == creator.id:
             require(kind == "player", at, 'To take a seat yourself, give it the kind "player".')
-        elif maker and kind == "player":
+        elif creator and kind == "player":
             raise Problem("forbidden", 'To invite another player, give the seat the kind "open".')
     return found
 
@@ -60,22 +60,22 @@ class InvitationQuota:
                     self._take(hosted.host_id, "sent", invitation)
                 self._take(seat.player_id, "received", invitation)
 
-    def give_back(self) -> None:
+    def release(self) -> None:
         with suppress(*REDIS_ERRORS):
             while self._taken:
                 self._store.invitations.release(*self._taken.pop())
 
-    def _take(self, player_id: str, way: str, invitation: str) -> None:
-        asked = player_id, way, invitation, MOST[way], self._keep_seconds
+    def _take(self, player_id: str, direction: str, invitation: str) -> None:
+        asked = player_id, direction, invitation, MAX_INVITATIONS[direction], self._keep_seconds
         if not self._store.invitations.take(*asked):
-            self._free_the_answered(player_id, way)
+            self._release_answered(player_id, direction)
             if not self._store.invitations.take(*asked):
-                raise Problem("rate_limited", _TOO_MANY[way], retry_after=60)
-        self._taken.append((player_id, way, invitation))
+                raise Problem("rate_limited", _TOO_MANY[direction], retry_after=60)
+        self._taken.append((player_id, direction, invitation))
 
-    def _free_the_answered(self, player_id: str, way: str) -> None:
+    def _release_answered(self, player_id: str, direction: str) -> None:
         """Only at the cap, so that answering an invitation need not write in another slot."""
-        taken, free = self._store.invitations.taken(player_id, way), []
+        taken, free = self._store.invitations.taken(player_id, direction), []
         matches = self._store.matches.find_many([each.partition(" ")[0] for each in taken])
         for invitation, at in taken.items():
             match_id, guest = invitation.split()
@@ -86,4 +86,4 @@ class InvitationQuota:
             else:
                 waits = now_ms() - at < _STORING_MS
             free += [] if waits else [invitation]
-        self._store.invitations.release(player_id, way, *free)
+        self._store.invitations.release(player_id, direction, *free)

@@ -26,7 +26,7 @@ from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import ID, NO_APP
 from deathdeck_service.store.leased_queue import Lease
 from deathdeck_service.store.receipts import NewReceipt
-from deathdeck_service.store.seeks import MOST_WAITING, Waiting
+from deathdeck_service.store.seeks import MAX_WAITING, Waiting
 from deathdeck_service.store.transaction import TRIES, contended
 
 _LATE_BOTS_MS = 2000
@@ -76,8 +76,8 @@ class QuickPlay:
             if key and (kept := self._seeks.receipt(app, key.hash)):
                 return self.read(player, key.open(kept)), True
             seek = self._new_seek(wanted, terms, player)
-            if len(waiting) >= MOST_WAITING:
-                detail = f"A player can have {MOST_WAITING} seeks waiting. Cancel one."
+            if len(waiting) >= MAX_WAITING:
+                detail = f"A player can have {MAX_WAITING} seeks waiting. Cancel one."
                 raise Problem("rate_limited", detail, retry_after=5)
             if attempt == 0:
                 with self._writer.room_for(app, seek.id):

@@ -59,7 +59,9 @@ def show_seek(seek: Seek) -> ShownSeek:
     }
 
 
-def show_players(store: Store, profiles: list[Profile], *, to_its_app: bool) -> list[ShownPlayer]:
+def show_players(
+    store: Store, profiles: list[Profile], *, with_reference: bool
+) -> list[ShownPlayer]:
     """They are all of one app."""
     app = profiles[0].app if profiles else None
     skills, shown = (
@@ -74,32 +76,32 @@ def show_players(store: Store, profiles: list[Profile], *, to_its_app: bool) -> 
             "created_at": rfc3339(profile.created_at),
             "ratings": [{"game": game, **standing(s)} for game, s in skills[profile.id].items()],
         }
-        if to_its_app and profile.reference is not None:
+        if with_reference and profile.reference is not None:
             player["reference"] = profile.reference
         shown.append(player)
     return shown
 
 
-def show_devices(profile: Profile, signer: str) -> list[dict[str, object]]:
+def show_devices(profile: Profile, signing_key: str) -> list[dict[str, object]]:
     return [
         {
             "id": device_id(device),
             "created_at": rfc3339(device.created_at),
             "seen_at": rfc3339(device.seen_at),
-            "current": device.hash == signer,
+            "current": device.hash == signing_key,
         }
         for device in profile.devices
     ]
 
 
 def programs(
-    store: Store, app: str | None, cursor: str | None, limit: int, *, to_its_app: bool
+    store: Store, app: str | None, cursor: str | None, limit: int, *, with_reference: bool
 ) -> PlayerPage:
     ids = sorted(found for found in store.players.listening(app) if found > (cursor or ""))
     profiles = store.players.profiles(ids[:limit])
     listed = [profiles[player_id] for player_id in sorted(profiles)]
     return {
-        "players": show_players(store, listed, to_its_app=to_its_app),
+        "players": show_players(store, listed, with_reference=with_reference),
         "next_cursor": ids[limit - 1] if len(ids) > limit else None,
     }
 

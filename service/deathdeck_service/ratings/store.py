@@ -87,7 +87,7 @@ class Ratings:
         return first, size, {p.decode(): SKILL.decode(s) for p, s in zip(ids, skills, strict=True)}
 
     def remove(self, app: str | None, game: str, player_id: str) -> None:
-        transaction = Transaction(self._redis, frees=True)
+        transaction = Transaction(self._redis, allow_oom=True)
         transaction.write("HDEL", key_of(app, game, "skills"), player_id)
         for kind in get_args(PlayerKind):
             transaction.write("ZREM", key_of(app, game, f"board:{kind}"), player_id)

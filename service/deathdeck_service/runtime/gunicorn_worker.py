@@ -52,12 +52,12 @@ class Worker(GeventWorker):  # type: ignore[misc]
             raise StopIteration from None
         finally:
             if req.method in ("POST", "PATCH"):
-                _discard_the_rest(req.body)
+                _discard_body(req.body)
         self._idle.add(sock)
 
     def handle_error(self, req: Any, client: Any, addr: Any, exc: BaseException) -> None:
         """gunicorn would answer in HTML, and log the line that it could not read."""
-        status, code = next(answer for kind, answer in _UNREADABLE if isinstance(exc, kind))
+        status, code = next(response for kind, response in _UNREADABLE if isinstance(exc, kind))
         if code == "internal_error":
             logs.logger.error("a request failed", exc_info=exc)
         else:
@@ -69,9 +69,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_exit(self, sig: Any, frame: Any) -> None:
         super().handle_exit(sig, frame)
-        gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, self._wind_down)
+        gevent.get_hub().loop.run_callback_threadsafe(gevent.spawn, self._drain)
 
-    def _wind_down(self) -> None:
+    def _drain(self) -> None:
         self.app.end_waiters()
         # A busy client has had "Connection: close" by now; only the truly idle are left.
         for _ in range(20):
@@ -82,7 +82,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
                     copy.shutdown(socket.SHUT_RD)
 
 
-def _discard_the_rest(body: Any) -> None:
+def _discard_body(body: Any) -> None:
     """Closing with a refused body unread resets the connection, and the client loses our answer."""
     until = time.monotonic() + _DISCARD_SECONDS
     with suppress(Exception):  # gunicorn has many kinds, and meets the fault again by itself

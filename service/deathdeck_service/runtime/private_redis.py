@@ -25,7 +25,7 @@ _SHORT_PATH = 60
 """A socket's whole path is limited to about 100 bytes, so it cannot live in the data folder."""
 
 
-def answers(url: str) -> bool:
+def is_up(url: str) -> bool:
     try:
         with connect(url) as client:
             return bool(client.ping())
@@ -39,14 +39,14 @@ def running_url(folder: Path) -> str | None:
         url = (folder / _LOCK).read_text().strip()
     except OSError:
         return None
-    return url if url and answers(url) else None
+    return url if url and is_up(url) else None
 
 
 def _find_program() -> str:
     for name in ("redis-server", "valkey-server"):
         if program := shutil.which(name):
-            said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
-            if (version := re.search(r"v=(\d+)", said)) and int(version[1]) >= 7:
+            output = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+            if (version := re.search(r"v=(\d+)", output)) and int(version[1]) >= 7:
                 return str(Path(program).absolute())
     raise CommandError(
         "Install Redis 7 or later, or Valkey (apt install redis-server, or brew install redis), "
@@ -83,8 +83,8 @@ def private_redis(folder: Path) -> Iterator[tuple[Supervisor, str]]:
         lock = stack.enter_context(_lock(folder))
         if disk_is_full(folder):
             raise CommandError(f"The disk that holds {folder} is full.")
-        near = None if len(tempfile.gettempdir().encode()) < _SHORT_PATH else "/tmp"
-        sockets = stack.enter_context(tempfile.TemporaryDirectory(prefix="deathdeck-", dir=near))
+        parent = None if len(tempfile.gettempdir().encode()) < _SHORT_PATH else "/tmp"
+        sockets = stack.enter_context(tempfile.TemporaryDirectory(prefix="deathdeck-", dir=parent))
         socket = f"{sockets}/redis.sock"
         url = f"unix://{quote(socket)}"
         lock.truncate(0)
@@ -98,7 +98,7 @@ def private_redis(folder: Path) -> Iterator[tuple[Supervisor, str]]:
         redis = Part("redis", command, keep_fds=(lock.fileno(),), folder=folder)
         supervisor = stack.enter_context(Supervisor())
         supervisor.start(redis)
-        while not answers(url) and not supervisor.stopping:
+        while not is_up(url) and not supervisor.stopping:
             if not redis.running:
                 raise CommandError(f"Redis could not start; see {folder / 'redis.log'}.")
             time.sleep(0.02)

@@ -103,7 +103,7 @@ class Supervisor:
     def __enter__(self) -> Self:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
-                signal.signal(number, self._note_stop)
+                signal.signal(number, self._on_signal)
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -114,7 +114,7 @@ class Supervisor:
             for part in stage:
                 part.finish(by)
 
-    def _note_stop(self, number: int, frame: FrameType | None) -> None:
+    def _on_signal(self, number: int, frame: FrameType | None) -> None:
         self.stopping = True
 
     def start(self, *parts: Part) -> None:
@@ -127,10 +127,10 @@ class Supervisor:
         while not self.stopping and not until():
             for part in (part for stage in self._stages for part in stage):
                 if not part.running:
-                    self._revive(part)
+                    self._restart(part)
             time.sleep(0.05)
 
-    def _revive(self, part: Part) -> None:
+    def _restart(self, part: Part) -> None:
         age = time.monotonic() - part.started_at
         if part.process:
             warn("a part stopped", part=part.name, exit_code=part.process.returncode)

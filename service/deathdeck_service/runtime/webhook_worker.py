@@ -2,13 +2,13 @@
 
 from gevent import get_hub, monkey  # type: ignore[import-untyped]
 
-_NAME_LOOK_UPS = 256
+_MAX_DNS_LOOKUPS = 256
 """At once. With gevent's ten, one receiver's slow name server would hold up all others."""
 
 
 def run() -> None:
     monkey.patch_all()
-    get_hub().threadpool.maxsize = _NAME_LOOK_UPS
+    get_hub().threadpool.maxsize = _MAX_DNS_LOOKUPS
 
     from deathdeck_service import logs
     from deathdeck_service.core import Core
@@ -23,7 +23,7 @@ def run() -> None:
     for handler in core.handlers:
         if handler.sends:
             handler.queue.start(handler.work, TICK_SECONDS)
-    WebhookSender(core.store, settings).keep_sending()
+    WebhookSender(core.store, settings).run()
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from deathdeck_service.problems import Problem
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
-from deathdeck_service.store.append_only import rewrite_if_asked
+from deathdeck_service.store.append_only import rewrite_if_requested
 from deathdeck_service.store.errors import REDIS_ERRORS, log_errors, warn_of
 from deathdeck_service.store.jobs import (
     BOT_QUEUES,
@@ -32,7 +32,7 @@ from deathdeck_service.store.jobs import (
 )
 from deathdeck_service.store.loops import start_loop
 
-Duties = dict[Task[Any], Callable[[Any], None]]
+TaskFunctions = dict[Task[Any], Callable[[Any], None]]
 _PAUSE_SECONDS = 0.25
 
 
@@ -50,8 +50,8 @@ class _Worker(SimpleWorker):
         """Nothing sends RQ's remote commands, and their thread dies noisily with Redis."""
 
 
-def _job_class(duties: Duties) -> type[Job]:
-    tasks = {task.name: task for task in duties}
+def _job_class(functions: TaskFunctions) -> type[Job]:
+    tasks = {task.name: task for task in functions}
 
     class OwnJob(Job):
         """Names one of our tasks. RQ's own job would import whatever Redis told it to."""
@@ -63,17 +63,17 @@ def _job_class(duties: Duties) -> type[Job]:
                 payload = task.codec.decode(self.args[0])
                 match_id = getattr(payload, "match_id", None)
                 with logs.about_match(match_id), log_errors("a job failed", match_id=match_id):
-                    duties[task](payload)
+                    functions[task](payload)
 
     return OwnJob
 
 
-def _work(core: Core, duties: Duties) -> None:
+def _work(core: Core, functions: TaskFunctions) -> None:
     """RQ quits when Redis is full, or fails outside the wait for a job."""
     # A connection of its own, since RQ lengthens the time-out for its blocking reads.
     connection, job_class, worker = (
         core.store.queue_connection.new_client(),
-        _job_class(duties),
+        _job_class(functions),
         None,
     )
     while True:
@@ -108,7 +108,7 @@ def run(settings: Settings) -> None:
     start_loop(
         store.connection, partial(sweeper.sweep, store), sweeper.TICK_SECONDS, "could not sweep"
     )
-    rewrite = partial(rewrite_if_asked, store.connection)
+    rewrite = partial(rewrite_if_requested, store.connection)
     start_loop(store.connection, rewrite, 1, "could not rewrite the append-only file")
     store.seeks.queue.start(core.quick_play.work, 0.2)
     store.players.pending_erasures.start(core.eraser.work, 1)
@@ -116,8 +116,12 @@ def run(settings: Settings) -> None:
         if not handler.sends:
             handler.queue.start(handler.work, 0.5)
     bots = BotJobs(core)
-    duties: Duties = {PLAY_TURN: bots.turn, GIVE_HINT: bots.hint, CHOOSE_MOVE: bots.bot_move}
-    _work(core, duties | {REVIEW_DEAL: partial(review_deal, store)})
+    functions: TaskFunctions = {
+        PLAY_TURN: bots.turn,
+        GIVE_HINT: bots.hint,
+        CHOOSE_MOVE: bots.bot_move,
+    }
+    _work(core, functions | {REVIEW_DEAL: partial(review_deal, store)})
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.scripts import Script
 
-_LONGEST_MS = 10_000
+_TIMEOUT_MS = 10_000
 """The place of a process that died is given up after this long."""
 _JOIN = Script("admission_join")
 
@@ -27,7 +27,7 @@ class Admission:
         """Gives the number of the app's other unfinished matches. Store the new one within it."""
         key, now, ahead = keyspace.admitting(app), now_ms(), []
         with self._redis.ignore_shard_errors():
-            ahead = self._redis.run(_JOIN, [key], match_id, now, now - _LONGEST_MS, _LONGEST_MS)
+            ahead = self._redis.run(_JOIN, [key], match_id, now, now - _TIMEOUT_MS, _TIMEOUT_MS)
         try:
             others, count = {found.decode() for found in ahead} - {match_id}, 0
             for buckets in self._redis.servers().values():
@@ -44,5 +44,5 @@ class Admission:
             pipeline.zscore(keyspace.live(match_id[0], app), match_id)
         for bucket in buckets:
             pipeline.zcount(keyspace.live(bucket, app), now, "+inf")
-        answers = pipeline.execute()
-        return int(answers[: len(ahead)].count(None) + sum(answers[len(ahead) :]))
+        replies = pipeline.execute()
+        return int(replies[: len(ahead)].count(None) + sum(replies[len(ahead) :]))

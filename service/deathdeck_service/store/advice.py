@@ -13,12 +13,12 @@ _TAKE_PLACE = Script("take_place")
 
 class AdviceStore:
     def __init__(self, connection: RedisConnection, max_waiting_jobs: int) -> None:
-        self._redis, self._most = connection, max_waiting_jobs
+        self._redis, self._limit = connection, max_waiting_jobs
 
     def take_share(self, app: str | None, job_id: str, queue: str = ADVICE) -> bool:
         """Counts a request against its app's share of the queue, if there is room."""
         now, key = now_ms(), keyspace.share(queue, app or keyspace.NO_APP)
-        limits = self._most, _SHARE_SECONDS, now - _SHARE_SECONDS * 1000
+        limits = self._limit, _SHARE_SECONDS, now - _SHARE_SECONDS * 1000
         return bool(self._redis.run(_TAKE_PLACE, [key], job_id, now, *limits))
 
     def return_share(self, app: str | None, job_id: str, queue: str = ADVICE) -> None:

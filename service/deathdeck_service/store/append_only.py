@@ -16,11 +16,11 @@ PAUSE_SECONDS = 30
 _MARK_SECONDS = 7 * 24 * 3600
 
 
-def ask_for_rewrite(transaction: Transaction, bucket: str) -> None:
+def request_rewrite(transaction: Transaction, bucket: str) -> None:
     transaction.write("SET", keyspace.erased(bucket), os.urandom(4).hex(), "EX", _MARK_SECONDS)
 
 
-def rewrite_if_asked(connection: RedisConnection, buckets: str) -> None:
+def rewrite_if_requested(connection: RedisConnection, buckets: str) -> None:
     pipeline, keys = connection.pipeline(), list(map(keyspace.erased, buckets))
     for key in keys:
         pipeline.get(key)
@@ -29,18 +29,18 @@ def rewrite_if_asked(connection: RedisConnection, buckets: str) -> None:
         return
     server = connection.server_of(keys[0])
     about = server.info("persistence")
-    turn, key = Transaction(connection, frees=True), keyspace.rewritten(buckets[0])
-    turn.expect(None, "GET", key)
-    turn.write(
+    claim, key = Transaction(connection, allow_oom=True), keyspace.rewritten(buckets[0])
+    claim.expect(None, "GET", key)
+    claim.write(
         "SET", key, 1, "EX", max(PAUSE_SECONDS, 10 * about.get("aof_last_rewrite_time_sec", 0))
     )
-    if about.get("aof_rewrite_in_progress") or not turn.commit():
+    if about.get("aof_rewrite_in_progress") or not claim.commit():
         return
     if about.get("aof_enabled"):
         with suppress(redis.ResponseError):  # providers forbid it, and rewrite in their own time
             server.bgrewriteaof()
     for key, mark in marks.items():
-        done = Transaction(connection, frees=True)
+        done = Transaction(connection, allow_oom=True)
         done.expect(mark, "GET", key)
         done.write("UNLINK", key)
         done.commit()

@@ -22,7 +22,12 @@ class Apps:
 
     def save_key(self, key: ApiKey) -> None:
         write_one(
-            self._redis, "HSET", keyspace.API_KEYS, key.hash, API_KEY.encode(key), frees=key.revoked
+            self._redis,
+            "HSET",
+            keyspace.API_KEYS,
+            key.hash,
+            API_KEY.encode(key),
+            allow_oom=key.revoked,
         )
 
     def find_key(self, key_hash: str) -> ApiKey | None:

@@ -35,7 +35,7 @@ class Address:
     def __init__(self) -> None:
         self.generation, self._server = 0, ""
 
-    def leads_to(self, server: str) -> None:
+    def set_server(self, server: str) -> None:
         if server != self._server:
             self.generation, self._server = self.generation + 1, server
 
@@ -59,11 +59,11 @@ def connect(url: str, address: Address | None = None) -> Any:
     else:
         client = redis.Redis.from_pool(FairPool(**options, **pool))
     kind = client.connection_pool.connection_class
-    client.connection_pool.connection_class = _following(address or Address(), kind)
+    client.connection_pool.connection_class = _reconnecting(address or Address(), kind)
     return client
 
 
-def _following(address: Address, kind: Any) -> Any:
+def _reconnecting(address: Address, kind: Any) -> Any:
     class Connection(kind):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:
             super().__init__(**options)
@@ -76,7 +76,7 @@ def _following(address: Address, kind: Any) -> Any:
                 self.send_command("INFO", "replication")
                 about = self.read_response()
             found = re.findall(r"(?m)^(?:role|master_replid):(\w+)", about.decode())
-            address.leads_to(" ".join(found))
+            address.set_server(" ".join(found))
             self._generation = address.generation
 
         @property
@@ -93,7 +93,7 @@ def _following(address: Address, kind: Any) -> Any:
                 return super().read_response(*arguments, **options)
             except redis.ReadOnlyError:
                 if not self.outdated:
-                    address.leads_to("a replica")
+                    address.set_server("a replica")
                 raise
 
     return Connection
@@ -118,11 +118,11 @@ def _sentinel(
     sentinels = redis.Sentinel(hosts, sentinel_kwargs=options | login | {"db": 0}, **options)
     client = sentinels.master_for(group, connection_pool_class=_SentinelPool, **pool)
     watched = weakref.ref(client.connection_pool)
-    threading.Thread(target=_follow_the_primary, args=(watched,), daemon=True).start()
+    threading.Thread(target=_watch_primary, args=(watched,), daemon=True).start()
     return client
 
 
-def _follow_the_primary(watched: weakref.ref[Any]) -> None:
+def _watch_primary(watched: weakref.ref[Any]) -> None:
     """redis-py asks Sentinel only when it connects.
 
     A primary that was replaced while it was alive takes writes for about ten seconds more, and then

@@ -82,17 +82,17 @@ def warn_of(message: str, error: Exception, **fields: object) -> None:
 
 
 @contextmanager
-def log_errors(complaint: str, **fields: object) -> Iterator[None]:
+def log_errors(message: str, **fields: object) -> Iterator[None]:
     """Swallows any error. The work will be tried again, so each is logged only now and then."""
     try:
         yield
     except Exception as error:
-        if not should_log(complaint, type(error), *fields.values()):
+        if not should_log(message, type(error), *fields.values()):
             return
         if isinstance(error, REDIS_ERRORS):
-            warn_of(complaint, error, **fields)
+            warn_of(message, error, **fields)
         elif isinstance(error, Problem):
-            warn(complaint, None, reason=error.detail, **fields)
+            warn(message, None, reason=error.detail, **fields)
         else:
-            complaint = "stored data is damaged" if isinstance(error, Damaged) else complaint
-            logger.exception(complaint, extra={"fields": fields})
+            message = "stored data is damaged" if isinstance(error, Damaged) else message
+            logger.exception(message, extra={"fields": fields})

@@ -16,7 +16,7 @@ _CLUSTER_DEFAULTS = {
 }
 
 
-def _sentinel_s_rule(down_after_seconds: float) -> float:
+def _promotion_window(down_after_seconds: float) -> float:
     """Sentinel allows ten such periods without the primary. The rest is a margin."""
     return 11 * down_after_seconds + 1
 
@@ -30,7 +30,7 @@ class Failover:
 
     def promotion_seconds(self) -> float:
         """How long a replica that has dropped off could still be promoted."""
-        return _sentinel_s_rule(30)
+        return _promotion_window(30)
 
     def is_primary(self, replication_id: str) -> bool:
         """False if another server has taken over, or may be taking over."""
@@ -54,7 +54,7 @@ class SentinelFailover(Failover):
 
     def promotion_seconds(self) -> float:
         times = [view["down-after-milliseconds"] for view in filter(None, self._views())]
-        return _sentinel_s_rule(max(times, default=30_000) / 1000)
+        return _promotion_window(max(times, default=30_000) / 1000)
 
     def is_primary(self, replication_id: str) -> bool:
         """Each Sentinel is asked, since only the one that leads a failover knows of it at first."""

@@ -55,10 +55,10 @@ class Inboxes:
         return bool(self._redis.write(_DELIVER, keys, *listed, ENDED_KEPT, EVENTS_KEPT, *events))
 
     def newest(
-        self, player_id: str, having: str, before: str | None, count: int
+        self, player_id: str, facet: str, before: str | None, count: int
     ) -> list[tuple[str, ListEntry]]:
         client, index = self._redis.client, keyspace.player_matches(player_id)
-        found = client.zrevrangebylex(index, f"({having} {before or '~'}", f"[{having} ", 0, count)
+        found = client.zrevrangebylex(index, f"({facet} {before or '~'}", f"[{facet} ", 0, count)
         listings = [member.decode().partition(" ")[2] for member in found]
         fields = [f"entry:{listing}" for listing in listings]
         stored = client.hmget(keyspace.player(player_id), fields) if fields else []

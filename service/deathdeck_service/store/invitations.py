@@ -9,20 +9,22 @@ _TAKE = Script("take_place")
 
 
 class Invitations:
-    """An invitation is `<match id> <invited player's id>`, and `way` is `sent` or `received`."""
+    """An invitation is `<match id> <invitee's id>`, and `direction` is `sent` or `received`."""
 
     def __init__(self, connection: RedisConnection) -> None:
         self._redis = connection
 
-    def take(self, player_id: str, way: str, invitation: str, most: int, seconds: int) -> bool:
-        key = keyspace.invitations(player_id, way)
-        return bool(self._redis.run(_TAKE, [key], invitation, now_ms(), most, seconds, 0))
+    def take(
+        self, player_id: str, direction: str, invitation: str, limit: int, seconds: int
+    ) -> bool:
+        key = keyspace.invitations(player_id, direction)
+        return bool(self._redis.run(_TAKE, [key], invitation, now_ms(), limit, seconds, 0))
 
-    def taken(self, player_id: str, way: str) -> dict[str, float]:
+    def taken(self, player_id: str, direction: str) -> dict[str, float]:
         """Each with the time at which it was."""
-        key = keyspace.invitations(player_id, way)
+        key = keyspace.invitations(player_id, direction)
         return {i.decode(): at for i, at in self._redis.client.zrange(key, 0, -1, withscores=True)}
 
-    def release(self, player_id: str, way: str, *invitations: str) -> None:
+    def release(self, player_id: str, direction: str, *invitations: str) -> None:
         if invitations:
-            self._redis.client.zrem(keyspace.invitations(player_id, way), *invitations)
+            self._redis.client.zrem(keyspace.invitations(player_id, direction), *invitations)

@@ -29,7 +29,7 @@ BACKGROUND = "deathdeck-background"
 REVIEWS = "deathdeck-reviews"
 BOT_QUEUES = (CLOCKS, TURNS, ADVICE, BACKGROUND, REVIEWS)
 """In order of priority."""
-PATIENCE = 10
+MAX_SKIPS = 10
 """A queue's next job goes first once this many have started ahead of it."""
 
 _JOB_SECONDS = 30
@@ -66,7 +66,7 @@ class JobQueues:
             (q.key, keyspace.backlog(q.name), keyspace.rounds(q.name))
             for q in self._queues.values()
         ]
-        return [*(key for keys in each for key in keys), keyspace.PASSED_OVER]
+        return [*(key for keys in each for key in keys), keyspace.SKIPS]
 
     def put(
         self, queue: str, task: Task[Value], job_id: str, payload: Value, app: str | None, ttl: int
@@ -92,7 +92,7 @@ class JobQueues:
 
     def begin_job(self) -> dict[str, int]:
         """A worker has taken a job, so another takes its place. Returns each queue's depth."""
-        return dict(zip(BOT_QUEUES, self._redis.run(_ADVANCE, self._keys, PATIENCE), strict=True))
+        return dict(zip(BOT_QUEUES, self._redis.run(_ADVANCE, self._keys, MAX_SKIPS), strict=True))
 
     def depths(self) -> dict[str, int]:
         """Also fills the place of a job that expired, or whose worker died."""

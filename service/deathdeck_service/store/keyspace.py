@@ -123,9 +123,9 @@ def player_events(player_id: str) -> str:
     return f"dd:{{{player_id[0]}}}:player-events:{player_id}"
 
 
-def invitations(player_id: str, way: str) -> str:
+def invitations(player_id: str, direction: str) -> str:
     """Those `sent` or `received` that may be unanswered, scored by when they were made."""
-    return f"dd:{{{player_id[0]}}}:invitations-{way}:{player_id}"
+    return f"dd:{{{player_id[0]}}}:invitations-{direction}:{player_id}"
 
 
 def reference(bucket: str, reference_hash: str) -> str:
@@ -152,14 +152,14 @@ def programs(app: str) -> str:
     return f"dd:programs:{app}"
 
 
-def done(near: str, transaction_id: str) -> str:
+def done(sibling_key: str, transaction_id: str) -> str:
     """It says for a moment that a transaction has run."""
-    return f"{_tag_of(near)}:done:{transaction_id}"
+    return f"{_tag_of(sibling_key)}:done:{transaction_id}"
 
 
-def replicated(near: str) -> str:
+def replicated(sibling_key: str) -> str:
     """It says that this slot's primary has had a replica. See `primary.py`."""
-    return f"{_tag_of(near)}:replicated"
+    return f"{_tag_of(sibling_key)}:replicated"
 
 
 def _tag_of(key: str) -> str:
@@ -202,7 +202,7 @@ def seeks_due(app: str) -> str:
 # In the queues' Redis, which is never a Cluster
 
 WORKER_TALLIES = "dd:tallies"
-PASSED_OVER = "dd:passed-over"
+SKIPS = "dd:passed-over"
 """A hash of how many jobs have started ahead of each queue's next one."""
 
 

@@ -78,7 +78,7 @@ class LeasedQueue:
 
     def register(self, partition: str) -> None:
         """Call this before `add` if the queue has a directory, which lies in another slot."""
-        write_one(self.connection, "ZADD", str(self.directory), now_ms(), partition, frees=True)
+        write_one(self.connection, "ZADD", str(self.directory), now_ms(), partition, allow_oom=True)
 
     def add(self, transaction: Transaction, partition: str, entry: str, due_at: int) -> Lease:
         key = self.key(partition)
@@ -105,8 +105,8 @@ class LeasedQueue:
     # Working
 
     def start(self, work: Work, pause: float) -> None:
-        complaint = f"could not read the queue of {self.name}"
-        start_loop(self.connection, lambda buckets: self.drain(work, buckets), pause, complaint)
+        error_message = f"could not read the queue of {self.name}"
+        start_loop(self.connection, lambda buckets: self.drain(work, buckets), pause, error_message)
 
     def drain(self, work: Work, buckets: str = BUCKETS) -> None:
         more = True
@@ -189,7 +189,7 @@ class LeasedQueue:
         if self.connection.client.exists(*self._keys(partition)[::3]):
             self.register(partition)
         else:
-            transaction = Transaction(self.connection, frees=True)
+            transaction = Transaction(self.connection, allow_oom=True)
             transaction.expect(b"%d" % used_at, "ZSCORE", directory, partition)
             transaction.write("ZREM", directory, partition)
             transaction.commit()
@@ -218,7 +218,7 @@ class LeasedQueue:
 
     def resolve(self, failure: Failure, *, retry: bool) -> None:
         transaction, (partition, entry, reason, _) = (
-            Transaction(self.connection, frees=True),
+            Transaction(self.connection, allow_oom=True),
             failure,
         )
         if retry:

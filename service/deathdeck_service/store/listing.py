@@ -42,11 +42,11 @@ class Listings:
     def __init__(self, connection: RedisConnection) -> None:
         self._redis = connection
 
-    def newest(self, app: str, having: str | None, before: str | None, count: int) -> list[str]:
+    def newest(self, app: str, with_facet: str | None, before: str | None, count: int) -> list[str]:
         """Those below `before`, with a facet or with any. Some may name matches that are gone."""
-        pipeline, prefix = self._redis.pipeline(), f"{having} " if having else ""
+        pipeline, prefix = self._redis.pipeline(), f"{with_facet} " if with_facet else ""
         for bucket in keyspace.BUCKETS:
-            key = (keyspace.index if having else keyspace.listed)(bucket, app)
+            key = (keyspace.index if with_facet else keyspace.listed)(bucket, app)
             pipeline.zrevrangebylex(key, f"({prefix}{before or '~'}", f"[{prefix}", 0, count)
         found = [entry.decode() for entries in pipeline.execute() for entry in entries]
         return sorted((entry.removeprefix(prefix) for entry in found), reverse=True)[:count]
@@ -57,13 +57,13 @@ class Listings:
         return next((str(listing.decode()) for listing, _ in found), None)
 
     def remove_expired(self, app: str, listing: str) -> None:
-        transaction, match_id = Transaction(self._redis, frees=True), match_id_in(listing)
+        transaction, match_id = Transaction(self._redis, allow_oom=True), match_id_in(listing)
         transaction.expect(b"0", "EXISTS", keyspace.match(match_id))
         transaction.write("ZREM", keyspace.live(match_id[0], app), match_id)
         reindex(transaction, app, listing, [])
         transaction.commit()
 
-    def tidy(self, app: str, bucket: str) -> None:
+    def prune(self, app: str, bucket: str) -> None:
         """Run for each new match, this keeps expired entries to about a third of the list."""
         for listing in self._redis.client.zrandmember(keyspace.listed(bucket, app), 3) or ():
             if not self._redis.client.exists(keyspace.match(match_id_in(listing.decode()))):

@@ -12,20 +12,20 @@ def start_loop(
     connection: RedisConnection,
     work: Callable[[str], None],
     pause: float,
-    complaint: str,
+    error_message: str,
     stopped: threading.Event | None = None,
 ) -> None:
     """Gives `work` the buckets of each server in turn. One that is down holds up no other."""
     stop, busy = stopped or threading.Event(), set[str]()
 
     def one_round(buckets: str) -> None:
-        with log_errors(complaint):
+        with log_errors(error_message):
             work(buckets)
         busy.discard(buckets)
 
-    def keep_going() -> None:
+    def loop() -> None:
         while not stop.is_set():
-            with log_errors(complaint):
+            with log_errors(error_message):
                 for buckets in set(connection.servers().values()) - busy:
                     busy.add(buckets)
                     if connection.cluster:
@@ -34,4 +34,4 @@ def start_loop(
                         one_round(buckets)
             time.sleep(pause)
 
-    threading.Thread(target=keep_going, daemon=True).start()
+    threading.Thread(target=loop, daemon=True).start()

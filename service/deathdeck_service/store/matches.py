@@ -21,7 +21,7 @@ from deathdeck_service.models.log import (
 )
 from deathdeck_service.models.match import MATCH, HostedMatch, MatchIndex, no_such_match
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.append_only import ask_for_rewrite
+from deathdeck_service.store.append_only import request_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS, is_wrong_type
 from deathdeck_service.store.scripts import Script
@@ -37,7 +37,7 @@ class Loaded(NamedTuple):
 
 
 @contextmanager
-def _wrong_type_is_damage() -> Iterator[None]:
+def _wrong_type_as_damaged() -> Iterator[None]:
     try:
         yield
     except redis.ResponseError as error:
@@ -64,7 +64,7 @@ class MatchStore:
 
     def _read(self, match_id: str, key_hash: str | None) -> tuple[HostedMatch | None, bytes | None]:
         fields = ("state", "unconfirmed", f"receipt:{key_hash}")
-        with _wrong_type_is_damage():
+        with _wrong_type_as_damaged():
             state, mark, receipt = self._redis.client.hmget(keyspace.match(match_id), fields)
         return self._decode(match_id, state, mark), receipt
 
@@ -104,7 +104,7 @@ class MatchStore:
 
     def entries(self, match_id: str, first: int, last: int) -> list[LogEntry]:
         """The log from version `first` through `last`."""
-        with _wrong_type_is_damage():
+        with _wrong_type_as_damaged():
             stored = self._redis.client.lrange(keyspace.log(match_id), first - 1, last - 1)
         return list(map(ENTRY.decode, stored))
 
@@ -123,9 +123,9 @@ class MatchStore:
 
     # Writing
 
-    def begin(self, hosted: HostedMatch, *, frees: bool = False) -> Transaction:
+    def begin(self, hosted: HostedMatch, *, allow_oom: bool = False) -> Transaction:
         """A transaction that commits only if the match is still as it was read."""
-        transaction, key = Transaction(self._redis, frees=frees), keyspace.match(hosted.id)
+        transaction, key = Transaction(self._redis, allow_oom=allow_oom), keyspace.match(hosted.id)
         # The time too, since after a restore another change can have the same version.
         for field, value in (("version", hosted.version), ("changed_at", hosted.changed_at)):
             transaction.expect(b"%d" % value if value else None, "HGET", key, field)
@@ -138,7 +138,7 @@ class MatchStore:
         for match_id in match_ids if mark else ():
             transaction.write("HSET", keyspace.match(match_id), "unconfirmed", mark)
         transaction.write("SPUBLISH", keyspace.channel(match_ids[0]), "")
-        with _wrong_type_is_damage():
+        with _wrong_type_as_damaged():
             stored = transaction.commit()
         for match_id in match_ids if mark and stored else ():
             self._clear_mark(match_id, mark)
@@ -184,4 +184,4 @@ def remove_match(transaction: Transaction, index: MatchIndex) -> None:
     transaction.write("UNLINK", keyspace.log(match_id))
     transaction.write("ZREM", keyspace.live(bucket, index.app or keyspace.NO_APP), match_id)
     transaction.write("SPUBLISH", keyspace.channel(match_id), "")
-    ask_for_rewrite(transaction, bucket)
+    request_rewrite(transaction, bucket)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from deathdeck_service.models.log import ENTRY, LogEntry
 from deathdeck_service.models.match import HostedMatch
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.append_only import ask_for_rewrite
+from deathdeck_service.store.append_only import request_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.transaction import Transaction
 
@@ -24,7 +24,7 @@ class MatchesByPlayer:
                 "ZADD", keyspace.matches_by_player(bucket), 0, f"{player_id} {hosted.id}"
             )
         if players and hosted.version == 1:
-            self._tidy(bucket, len(players))
+            self._prune(bucket, len(players))
 
     def some(self, player_id: str, bucket: str) -> list[str]:
         """Some of the matches' ids. Ask again once they are removed."""
@@ -35,7 +35,7 @@ class MatchesByPlayer:
     def remove(self, player_id: str, match_id: str) -> None:
         self._redis.client.zrem(keyspace.matches_by_player(match_id[0]), f"{player_id} {match_id}")
 
-    def _tidy(self, bucket: str, added: int) -> None:
+    def _prune(self, bucket: str, added: int) -> None:
         """Run for each new match, this keeps those of expired matches to about a third."""
         client, key = self._redis.client, keyspace.matches_by_player(bucket)
         members = [member.decode() for member in client.zrandmember(key, 3 * added) or ()]
@@ -50,12 +50,12 @@ class MatchesByPlayer:
         key, start = keyspace.log(match_id), 0
         while page := self._redis.client.lrange(key, start, start + _PAGE - 1):
             found = {at: old for at, old in enumerate(page, start) if player_id.encode() in old}
-            transaction = Transaction(self._redis, frees=True)
+            transaction = Transaction(self._redis, allow_oom=True)
             for at, old in found.items():
                 entry = ENTRY.decode(old)
                 edit(entry)
                 transaction.expect(old, "LINDEX", key, str(at))
                 transaction.write("LSET", key, at, ENTRY.encode(entry))
-            ask_for_rewrite(transaction, match_id[0])
+            request_rewrite(transaction, match_id[0])
             if not found or transaction.commit():
                 start += _PAGE

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deathdeck_service.clock import now_ms
 from deathdeck_service.models.players import POINTER, PROFILE, Pointer, Profile
 from deathdeck_service.store import keyspace
-from deathdeck_service.store.append_only import ask_for_rewrite
+from deathdeck_service.store.append_only import request_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.keyspace import BUCKETS, NO_APP
 from deathdeck_service.store.leased_queue import Lease, LeasedQueue
@@ -16,7 +16,7 @@ from deathdeck_service.store.transaction import Transaction
 
 LINK_CODE_SECONDS = 600
 LISTENING_MS = 60_000
-_MOST_PROGRAMS = 10_000
+_MAX_PROGRAMS = 10_000
 
 
 class Loaded(NamedTuple):
@@ -94,7 +94,7 @@ class PlayerStore:
     ) -> bool:
         """False if the profile has changed, or the receipt or the new link code exists."""
         profile, player_id = player.profile, player.profile.id
-        transaction, key = Transaction(self._redis, frees=signs_out), keyspace.player(player_id)
+        transaction, key = Transaction(self._redis, allow_oom=signs_out), keyspace.player(player_id)
         pointer = POINTER.encode(Pointer(player_id))
         transaction.expect(player.stored, "HGET", key, "profile")
         transaction.write("HSET", key, "profile", PROFILE.encode(profile))
@@ -117,11 +117,13 @@ class PlayerStore:
 
     def remove(self, profile: Profile) -> Lease | None:
         """Leases the rest of the erasure, which lies in other slots, unless a twin request has."""
-        transaction, key = Transaction(self._redis, frees=True), keyspace.player(profile.id)
+        transaction, key = Transaction(self._redis, allow_oom=True), keyspace.player(profile.id)
         transaction.expect(b"1", "HEXISTS", key, "profile")
         until = now_ms() + self.pending_erasures.lease_ms
         lease = self._erase_at(transaction, profile.id, profile.app, until)
-        invitations = [keyspace.invitations(profile.id, way) for way in ("sent", "received")]
+        invitations = [
+            keyspace.invitations(profile.id, direction) for direction in ("sent", "received")
+        ]
         for own in (*_keys_of(profile), *invitations):
             transaction.write("UNLINK", own)
         transaction.write("SPUBLISH", keyspace.channel(profile.id), "")
@@ -137,17 +139,17 @@ class PlayerStore:
 
     def erase_again(self, player_id: str, app: str | None) -> None:
         """For a player who is gone, and of whom a trace has been found."""
-        transaction = Transaction(self._redis, frees=True)
+        transaction = Transaction(self._redis, allow_oom=True)
         self._erase_at(transaction, player_id, app, now_ms())
         transaction.commit()
 
     def finish_erasure(self, player_id: str, app: str | None) -> None:
         self._redis.client.zrem(keyspace.programs(app or NO_APP), player_id)
-        transaction = Transaction(self._redis, frees=True)
-        ask_for_rewrite(transaction, player_id[0])
+        transaction = Transaction(self._redis, allow_oom=True)
+        request_rewrite(transaction, player_id[0])
         transaction.commit()
 
-    def note_listening(self, profile: Profile) -> None:
+    def mark_listening(self, profile: Profile) -> None:
         key, now = keyspace.programs(profile.app or NO_APP), now_ms()
         pipeline = self._redis.pipeline()
         pipeline.zremrangebyscore(key, 0, now - LISTENING_MS)
@@ -157,5 +159,5 @@ class PlayerStore:
 
     def listening(self, app: str | None) -> list[str]:
         key, since = keyspace.programs(app or NO_APP), now_ms() - LISTENING_MS
-        found = self._redis.client.zrevrangebyscore(key, "+inf", since, 0, _MOST_PROGRAMS)
+        found = self._redis.client.zrevrangebyscore(key, "+inf", since, 0, _MAX_PROGRAMS)
         return [player_id.decode() for player_id in found]

@@ -50,15 +50,15 @@ def _data_loss(info: dict[str, Any], *, replicated: bool) -> str | None:
 
 class Primary:
     def __init__(
-        self, failover: Failover, address: Address, near: str, timeout: float | None
+        self, failover: Failover, address: Address, sibling_key: str, timeout: float | None
     ) -> None:
         """`timeout` replaces the time that `failover` gives for a replica that has dropped off."""
-        self.record = keyspace.replicated(near)
+        self.record = keyspace.replicated(sibling_key)
         self.server, self._failover = failover.server, failover
         self._address, self._timeout = address, timeout
         self._wait_ms = max(1, int(self.server.get_connection_kwargs()["socket_timeout"] * 667))
         self._status, self._generation, self._read_at = Status(), -1, 0.0
-        self._in_sync, self._doubtful_until = 0, 0.0
+        self._in_sync, self._verify_until = 0, 0.0
 
     def status(self) -> Status:
         # A new replica must be noticed soon. A refresh that waits for one can take seconds.
@@ -73,7 +73,7 @@ class Primary:
     def refresh(self) -> Status:
         info = self.server.info()
         replication_id = str(info.get("master_replid"))
-        self._address.leads_to(
+        self._address.set_server(
             " ".join(str(info[n]) for n in ("role", "master_replid") if n in info)
         )
         generation = self._address.generation
@@ -83,7 +83,7 @@ class Primary:
             raise redis.ReadOnlyError
         replicas = [about for name, about in info.items() if re.fullmatch(r"slave\d+", name)]
         online = sum(about["state"] == "online" for about in replicas)
-        status = self._probe(replication_id, online) if online else self._alone(info)
+        status = self._probe(replication_id, online) if online else self._without_replicas(info)
         replicated = bool(online) or status.replica_lost
         self._status = status._replace(
             data_loss=_data_loss(info, replicated=replicated), replication_id=replication_id
@@ -99,14 +99,14 @@ class Primary:
         acked = self._send(_NOTE_REPLICAS, [self.record], (replication_id, _RECORD_MS), wanted)[1]
         # The replica that has gone may have been promoted, while another still follows this server.
         if 0 < acked < self._in_sync:
-            self._doubtful_until = time.monotonic() + self._promotion_seconds()
-        doubtful = not acked or time.monotonic() < self._doubtful_until
-        if (doubtful and not self._failover.is_primary(replication_id)) or not acked:
+            self._verify_until = time.monotonic() + self._promotion_seconds()
+        must_verify = not acked or time.monotonic() < self._verify_until
+        if (must_verify and not self._failover.is_primary(replication_id)) or not acked:
             return Status(waiting=True, replica_lost=not acked)
         self._in_sync = acked
         return Status(acked)
 
-    def _alone(self, info: dict[str, Any]) -> Status:
+    def _without_replicas(self, info: dict[str, Any]) -> Status:
         pipeline = self._failover.client.pipeline(transaction=False)
         record, life_ms = pipeline.get(self.record).pttl(self.record).execute()
         replication_id, self._in_sync = str(info.get("master_replid")), 0

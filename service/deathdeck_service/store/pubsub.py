@@ -19,11 +19,11 @@ _QUIET_SECONDS = 2.0
 
 
 class PubSub:
-    """`heard` gets the id of a subject that may have changed, also when listening begins."""
+    """`on_change` gets the id of a subject that may have changed, also when listening begins."""
 
-    def __init__(self, connection: RedisConnection, heard: Callable[[str], None]) -> None:
+    def __init__(self, connection: RedisConnection, on_change: Callable[[str], None]) -> None:
         self._redis = connection
-        self._heard = heard
+        self._on_change = on_change
         self._lock = threading.Lock()
         self._subscriptions: dict[str, _Subscription] = {}
         """By the buckets of its server."""
@@ -45,7 +45,7 @@ class PubSub:
             old = self._subscriptions
             if servers != {buckets: each.server for buckets, each in old.items()}:
                 self._subscriptions = {
-                    buckets: _Subscription(self._redis, name, buckets[0], self._heard)
+                    buckets: _Subscription(self._redis, name, buckets[0], self._on_change)
                     for buckets, name in servers.items()
                 }
                 for subscription in old.values():
@@ -73,11 +73,11 @@ class _Subscription:
         redis_connection: RedisConnection,
         server: str,
         bucket: str,
-        heard: Callable[[str], None],
+        on_change: Callable[[str], None],
     ) -> None:
         self.server, self.closed = server, False
         self.subjects: set[str] = set()
-        self._redis, self._bucket, self._heard = redis_connection, bucket, heard
+        self._redis, self._bucket, self._on_change = redis_connection, bucket, on_change
         self._connection: Any = None
         self._sending = threading.RLock()
         self._started = False
@@ -87,7 +87,7 @@ class _Subscription:
         self._send("SSUBSCRIBE", keyspace.channel(subject))
         if not self._started:
             self._started = True
-            threading.Thread(target=self._keep_listening, daemon=True).start()
+            threading.Thread(target=self._listen, daemon=True).start()
 
     def remove(self, subject: str) -> None:
         self.subjects.discard(subject)
@@ -101,7 +101,7 @@ class _Subscription:
             except REDIS_ERRORS:
                 self._connection = None  # the listener starts afresh
 
-    def _keep_listening(self) -> None:
+    def _listen(self) -> None:
         while not self.closed:
             with log_errors("lost the subscription to Redis"):
                 pool = self._redis.server_of(keyspace.due(self._bucket)).connection_pool
@@ -122,13 +122,13 @@ class _Subscription:
         while self._connection and not self.closed and not getattr(connection, "outdated", False):
             if connection.can_read(_QUIET_SECONDS):
                 pinged = False
-                self._hear(connection.read_response())
+                self._dispatch(connection.read_response())
             elif pinged:
                 raise redis.TimeoutError("The subscription has gone silent.")
             else:
                 pinged = True
                 self._send("PING")
 
-    def _hear(self, message: list[Any] | bytes) -> None:
+    def _dispatch(self, message: list[Any] | bytes) -> None:
         if isinstance(message, list) and message[0] in (b"smessage", b"ssubscribe"):
-            self._heard(message[1].decode().rpartition(":")[2])
+            self._on_change(message[1].decode().rpartition(":")[2])

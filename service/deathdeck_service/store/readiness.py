@@ -17,7 +17,7 @@ from deathdeck_service.store.errors import (
 )
 from deathdeck_service.store.scripts import COMMANDS, Script
 
-_OLDEST = 7
+_MIN_VERSION = 7
 _CHECK_RIGHTS = Script("check_rights")
 
 
@@ -51,9 +51,9 @@ def _check_kind(server: Any, *, cluster: bool) -> None:
     about = {}
     with suppress(redis.ResponseError):  # the check of rights says so if INFO is forbidden
         about = server.info("server")
-    version = str(about.get("redis_version", _OLDEST))
-    if int(version.partition(".")[0]) < _OLDEST:
-        raise Unfit(f"Redis {version} is too old: Deathdeck needs {_OLDEST}.0 or later.")
+    version = str(about.get("redis_version", _MIN_VERSION))
+    if int(version.partition(".")[0]) < _MIN_VERSION:
+        raise Unfit(f"Redis {version} is too old: Deathdeck needs {_MIN_VERSION}.0 or later.")
     mode = about.get("redis_mode") or about.get("server_mode")
     if mode == "cluster" and not cluster:
         raise Unfit(NEEDS_CLUSTER_URL)

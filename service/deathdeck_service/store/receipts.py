@@ -41,7 +41,7 @@ class Receipts:
 
     def copy(self, receipt: NewReceipt, bucket: str) -> None:
         """To the key's own bucket, so that the key is recognised with another request too."""
-        transaction = Transaction(self._redis, frees=True)
+        transaction = Transaction(self._redis, allow_oom=True)
         receipt.add_to(transaction, bucket)
         with suppress(*REDIS_ERRORS):
             transaction.commit()

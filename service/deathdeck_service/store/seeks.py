@@ -16,7 +16,7 @@ from deathdeck_service.store.leased_queue import LeasedQueue
 from deathdeck_service.store.receipts import RECEIPT_MS, NewReceipt
 from deathdeck_service.store.transaction import Transaction
 
-MOST_WAITING = 10
+MAX_WAITING = 10
 """Of one player's seeks."""
 _SETTLED_MS = 3600 * 1000
 _GRACE_MS = 1000
@@ -94,16 +94,16 @@ class Seeks:
 
     def neighbours(self, seek: Seek) -> list[Waiting]:
         """The nearest by rating on each side: enough for a table, however many are one player's."""
-        pool, most = _pool_of(seek), MOST_WAITING * seek.terms.seats
+        pool, limit = _pool_of(seek), MAX_WAITING * seek.terms.seats
         pipeline = self._redis.pipeline()
-        pipeline.zrangebyscore(pool, seek.rating, "+inf", 0, most, withscores=True)
-        pipeline.zrevrangebyscore(pool, f"({seek.rating}", "-inf", 0, most, withscores=True)
+        pipeline.zrangebyscore(pool, seek.rating, "+inf", 0, limit, withscores=True)
+        pipeline.zrevrangebyscore(pool, f"({seek.rating}", "-inf", 0, limit, withscores=True)
         above, below = pipeline.execute()
         return [Waiting(int(rating), *orjson.loads(member)) for member, rating in above + below]
 
     def settle(self, seeks: list[Seek], pairing: Pairing | None = None) -> bool:
         """Stores each with its last status. False, for all, if one is no longer waiting."""
-        transaction, app = Transaction(self._redis, frees=True), seeks[0].app or NO_APP
+        transaction, app = Transaction(self._redis, allow_oom=True), seeks[0].app or NO_APP
         for seek in seeks:
             own = keyspace.seeks_of(app, seek.player_id)
             transaction.expect(b"1", "SISMEMBER", own, seek.id)
@@ -125,7 +125,7 @@ class Seeks:
         return PAIRING.decode_if_any(stored)
 
     def remove_pairing(self, app: str | None, match_id: str) -> None:
-        transaction = Transaction(self._redis, frees=True)
+        transaction = Transaction(self._redis, allow_oom=True)
         transaction.write("UNLINK", keyspace.pairing(app or NO_APP, match_id))
         self.queue.remove(transaction, app or NO_APP, match_id)
         transaction.commit()

@@ -13,7 +13,7 @@ from deathdeck_service.store.scripts import Script
 
 TRIES = range(20)
 """For a loop that reads, decides and commits, and starts again if another got in first."""
-_SCRIPTS = {frees: Script("transaction", allow_oom=frees) for frees in (False, True)}
+_SCRIPTS = {allow_oom: Script("transaction", allow_oom=allow_oom) for allow_oom in (False, True)}
 
 
 def contended() -> Problem:
@@ -21,10 +21,10 @@ def contended() -> Problem:
 
 
 class Transaction:
-    """One that `frees` memory runs in a full Redis too. It may be sent twice, and runs once."""
+    """One that `allow_oom` memory runs in a full Redis too. It may be sent twice, and runs once."""
 
-    def __init__(self, connection: RedisConnection, *, frees: bool = False) -> None:
-        self._redis, self._script = connection, _SCRIPTS[frees]
+    def __init__(self, connection: RedisConnection, *, allow_oom: bool = False) -> None:
+        self._redis, self._script = connection, _SCRIPTS[allow_oom]
         self._guards: list[tuple[str, ...]] = []
         self._writes: list[tuple[str, ...]] = []
         self._indexes: list[tuple[str, ...]] = []
@@ -52,8 +52,8 @@ class Transaction:
             return bool(self._redis.write(*arguments))
 
 
-def write_one(connection: RedisConnection, *command: str | int, frees: bool = False) -> None:
+def write_one(connection: RedisConnection, *command: str | int, allow_oom: bool = False) -> None:
     """Runs one command that someone will be told of, and so must survive a failover."""
-    transaction = Transaction(connection, frees=frees)
+    transaction = Transaction(connection, allow_oom=allow_oom)
     transaction.write(*command)
     transaction.commit()

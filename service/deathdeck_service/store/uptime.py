@@ -13,7 +13,7 @@ from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.transaction import Transaction
 
 HEARTBEAT_SECONDS = 0.25
-_SHORTEST_OUTAGE_MS = 1000
+_MIN_OUTAGE_MS = 1000
 _OUTAGES_KEPT = 20
 _HEARTBEAT = Script("uptime_heartbeat")
 
@@ -30,7 +30,7 @@ class Uptime:
         )
 
     def heartbeat(self, buckets: str) -> None:
-        limits = HEARTBEAT_SECONDS * 500, _SHORTEST_OUTAGE_MS, _OUTAGES_KEPT
+        limits = HEARTBEAT_SECONDS * 500, _MIN_OUTAGE_MS, _OUTAGES_KEPT
         for group in buckets if self._redis.cluster else [buckets]:
             keys = [*map(keyspace.uptime, group), *map(keyspace.due, group)]
             for bucket, stored in zip(

@@ -9,8 +9,8 @@ from deathdeck_service.models.updates import MatchUpdate, Notice
 from deathdeck_service.webhooks.hosts import may_call
 from deathdeck_service.webhooks.receivers import Receivers, Webhook
 
-USUAL_EVENTS = ("your_turn", "deal_ended", "match_ended")
-EVENTS = (*USUAL_EVENTS, "seat_joined", "seat_left", "timed_out", "invited")
+DEFAULT_EVENTS = ("your_turn", "deal_ended", "match_ended")
+EVENTS = (*DEFAULT_EVENTS, "seat_joined", "seat_left", "timed_out", "invited")
 
 
 class WebhookHandler(Handler):
@@ -34,7 +34,7 @@ class WebhookHandler(Handler):
     def _subscriptions(self, update: MatchUpdate) -> dict[str, Collection[str]]:
         """The events that each URL gets: the match's own, and then its app's."""
         app, url, chosen = update.index.app, update.webhook_url, update.webhook_events
-        wanted: dict[str, Collection[str]] = {url: chosen or USUAL_EVENTS} if url else {}
+        wanted: dict[str, Collection[str]] = {url: chosen or DEFAULT_EVENTS} if url else {}
         hook = self.store.apps.webhook(app) if app else None
         if hook and may_call(hook.url, self.settings.webhook_hosts):
             events = chosen if chosen and not url else hook.events

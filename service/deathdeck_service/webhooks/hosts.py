@@ -4,7 +4,7 @@ from urllib3.exceptions import LocationParseError
 from urllib3.util import parse_url
 
 MAX_URL = 1024
-_USUAL_PORTS = {"https": 443, "http": 80}
+_DEFAULT_PORTS = {"https": 443, "http": 80}
 
 
 def hosts_of(url: str) -> set[str]:
@@ -13,9 +13,9 @@ def hosts_of(url: str) -> set[str]:
         target = parse_url(url)
     except LocationParseError:
         return set()
-    if target.scheme not in _USUAL_PORTS or target.auth is not None or not target.host:
+    if target.scheme not in _DEFAULT_PORTS or target.auth is not None or not target.host:
         return set()
-    usual = _USUAL_PORTS[target.scheme]
+    usual = _DEFAULT_PORTS[target.scheme]
     port = usual if target.port is None else target.port
     return {f"{target.host}:{port}"} | ({target.host} if port == usual else set())
 

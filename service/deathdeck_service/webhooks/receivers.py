@@ -16,7 +16,7 @@ from deathdeck_service.store.transaction import Transaction
 from deathdeck_service.webhooks.hosts import hosts_of
 
 BACK_OFF_SECONDS = (1, 5, 30, 120, 600, 1800, 3600, 7200, 14400, 28800, 43200)
-MOST_PENDING = 100_000
+MAX_PENDING = 100_000
 
 
 class Webhook(Struct):
@@ -58,10 +58,10 @@ class Receivers:
         """Returns how many older ones were set aside to make room."""
         receiver = f"{webhook.app or NO_APP} {max(hosts_of(webhook.url), default='')}"
         self.queue.register(receiver)
-        transaction = Transaction(self._redis, frees=True)
+        transaction = Transaction(self._redis, allow_oom=True)
         self.queue.add(transaction, receiver, WEBHOOK.encode(webhook), now_ms())
         transaction.commit()
-        surplus = self._redis.client.zrange(queue_key(receiver), 0, -MOST_PENDING - 1)
+        surplus = self._redis.client.zrange(queue_key(receiver), 0, -MAX_PENDING - 1)
         for entry in surplus:
             self.queue.fail(receiver, entry.decode(), "too many were waiting", retry=False)
         if surplus and should_log("too many", receiver):

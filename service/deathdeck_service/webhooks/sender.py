@@ -15,8 +15,8 @@ from deathdeck_service.webhooks.delivery import DELIVERED, HttpClient, Result
 from deathdeck_service.webhooks.hosts import may_call
 from deathdeck_service.webhooks.receivers import WEBHOOK, Receivers, Webhook
 
-AT_ONCE_PER_RECEIVER = 16
-_AT_ONCE = 256
+MAX_SENDERS_PER_RECEIVER = 16
+_MAX_SENDERS = 256
 """Beyond this, a receiver gets a sender only if it has none."""
 TICK_SECONDS = 0.1
 _SPARE_LEASE_SECONDS = 5
@@ -32,7 +32,7 @@ class WebhookSender:
         self._queue.lease_ms = (settings.webhook_timeout_seconds + _SPARE_LEASE_SECONDS) * 1000
         self._senders: Counter[str] = Counter()
 
-    def keep_sending(self) -> None:
+    def run(self) -> None:
         while True:
             with log_errors("could not start webhooks"):
                 self._start_senders()
@@ -40,8 +40,8 @@ class WebhookSender:
 
     def _start_senders(self) -> None:
         for receiver in self._queue.due():
-            most = AT_ONCE_PER_RECEIVER if self._senders.total() < _AT_ONCE else 1
-            if (room := most - self._senders[receiver]) > 0:
+            limit = MAX_SENDERS_PER_RECEIVER if self._senders.total() < _MAX_SENDERS else 1
+            if (room := limit - self._senders[receiver]) > 0:
                 for lease in self._queue.claim(receiver, room):
                     self._senders[receiver] += 1
                     threading.Thread(target=self._serve, args=(lease,), daemon=True).start()

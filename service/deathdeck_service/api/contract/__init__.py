@@ -55,13 +55,13 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
             },
         )
         self.register_field(Moment, "string", "date-time")
-        self.ma_plugin.converter.add_attribute_function(components.name_the_type)
+        self.ma_plugin.converter.add_attribute_function(components.use_named_type)
         components.register(self.spec, self._examples["problems"])
 
     @cached_property
     def document(self) -> bytes:
         made: dict[str, Any] = deepcopy(self.spec.to_dict())
         made["tags"].append(components.WEBHOOK_TAG)
-        components.tidy(made, self._examples["problems"])
+        components.fit_to_generators(made, self._examples["problems"])
         style = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
         return orjson.dumps({section: made[section] for section in _SECTIONS}, option=style)

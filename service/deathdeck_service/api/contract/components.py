@@ -59,7 +59,7 @@ _ENUMS = {
 _UNUSED_PROBLEMS = ("method_not_allowed", "internal_error")
 """No operation lists these, so their examples go with the schema."""
 
-_SECOND_NAMES = {
+_ALIASES = {
     "NewSeat": "PlannedSeat",  # Go's constructor of a Seat has this name
     "Position": "FullPosition",  # Python imports the table's type only into an `allOf`
     "Result": "DealResult",  # a name of Swift's and of Kotlin's
@@ -105,7 +105,7 @@ def _server_sent(data: str, about_id: str) -> Node:
     }
 
 
-def name_the_type(converter: Any, field: Any, ret: Node) -> Node:
+def use_named_type(converter: Any, field: Any, ret: Node) -> Node:
     """Swaps what apispec has written of a field, `ret`, for the name of its type."""
     # Generators take a default for a value that is always there, or that they should send.
     ret.pop("default", None)
@@ -151,14 +151,14 @@ def register(spec: APISpec, problems: Node) -> None:
     spec.components.schema("Table", about | _UNION)
 
 
-def tidy(document: Node, problems: Node) -> None:
+def fit_to_generators(document: Node, problems: Node) -> None:
     """Fits the finished document to code generators. openapi/README.md gives the reasons."""
     schemas = document["components"]["schemas"]
     del schemas["PaginationMetadata"]  # flask-smorest's own, which no route uses
     schemas["Problem"]["examples"] = [problems[code] for code in sorted(_UNUSED_PROBLEMS)]
-    _flatten_the_table(schemas)
-    _open_the_answers(document)
-    _give_second_names(document)
+    _flatten_table(schemas)
+    _allow_new_response_fields(document)
+    _add_aliases(document)
     _loosen_deep_lists(schemas)
     document["components"]["schemas"] = dict(sorted(schemas.items()))
 
@@ -178,7 +178,7 @@ def _named_in(part: Any) -> set[str]:
     return {name for _, found, name in references if found}
 
 
-def _flatten_the_table(schemas: Node) -> None:
+def _flatten_table(schemas: Node) -> None:
     kinds = [schemas[type(schema).__name__] for schema in play.TABLES.values()]
     fields = {name: deepcopy(field) for kind in kinds for name, field in kind["properties"].items()}
     listed = " or ".join(f"`{kind}`" for kind in play.TABLES)
@@ -193,31 +193,31 @@ def _flatten_the_table(schemas: Node) -> None:
         schema |= _HIDDEN
 
 
-def _open_the_answers(document: Node) -> None:
+def _allow_new_response_fields(document: Node) -> None:
     """Or Go and Java refuse a new field. This takes in the parts that a request can hold too."""
     schemas = document["components"]["schemas"]
-    answers = [node["responses"] for node in _nodes(document["paths"]) if "responses" in node]
-    names = _named_in([answers, document["webhooks"]])
+    responses = [node["responses"] for node in _nodes(document["paths"]) if "responses" in node]
+    names = _named_in([responses, document["webhooks"]])
     while more := _named_in([schemas[name] for name in names]) - names:
         names |= more
     for schema in (schemas[name] for name in names if "properties" in schemas[name]):
         schema["additionalProperties"] = True
 
 
-def _give_second_names(document: Node) -> None:
+def _add_aliases(document: Node) -> None:
     schemas = document["components"]["schemas"]
-    for name, second in _SECOND_NAMES.items():
+    for name, alias in _ALIASES.items():
         for node in _nodes(document):
             if node.get("$ref") == _ref(name)["$ref"]:
-                node |= _ref(second)
+                node |= _ref(alias)
         description = f"{schemas[name]['description']} The same as `{name}`."
-        schemas[second] = {"description": description, "allOf": [_ref(name)]}
+        schemas[alias] = {"description": description, "allOf": [_ref(name)]}
         if schemas[name]["additionalProperties"]:
             # Go and Java do not look for this inside an `allOf`. With it, Kotlin imports what the
             # `allOf` names, so that must be a type too. Its title names openapi-python-client's.
             fields = f"{name}Fields"
             schemas[fields] = schemas[name] | {"title": name}
-            schemas[second] |= {"allOf": [_ref(fields)], "additionalProperties": True}
+            schemas[alias] |= {"allOf": [_ref(fields)], "additionalProperties": True}
             schemas[name] = {"description": schemas[name]["description"], "allOf": [_ref(fields)]}
         schemas[name] |= _HIDDEN
 

@@ -32,7 +32,7 @@ def header(name: str, description: str, **schema: object) -> Node:
     return {**about, "schema": {"type": "string", **schema}}
 
 
-def answer_header(description: str, kind: str = "string") -> Node:
+def response_header(description: str, kind: str = "string") -> Node:
     return {"description": description, "schema": {"type": kind}}
 
 
@@ -58,8 +58,12 @@ class OperationsPlugin(BasePlugin):
     def operation_helper(self, path: Any = None, operations: Any = None, **kwargs: Any) -> None:
         for method, operation in operations.items():
             codes = _codes(path, method, operation)
-            answers = {str(status): answer for status, answer in operation["responses"].items()}
-            successes = {status: answers[status] for status in sorted(answers) if status < "400"}
+            responses = {
+                str(status): response for status, response in operation["responses"].items()
+            }
+            successes = {
+                status: responses[status] for status in sorted(responses) if status < "400"
+            }
             operation["responses"] = successes | _errors(codes)
             if path.startswith("/v1/"):
                 _add_headers(operation, successes, repeatable="idempotency_conflict" in codes)
@@ -88,7 +92,7 @@ def _errors(codes: set[str]) -> Node:
         mine = response["content"][PROBLEM_JSON]["examples"]
         responses[status] = {"description": ", ".join(f"`{code}`" for code in mine), **response}
         if int(status) in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
-            wait = answer_header("Seconds to wait.", "integer")
+            wait = response_header("Seconds to wait.", "integer")
             responses[status]["headers"] = {"Retry-After": wait}
     return responses
 
@@ -107,7 +111,7 @@ def _add_headers(operation: Node, successes: Node, *, repeatable: bool) -> None:
         operation["parameters"].append(header("Idempotency-Key", about, **limits))
         about = "`true` if this is the stored answer to an earlier request with the same key."
         for success in successes.values():
-            success.setdefault("headers", {})["Idempotent-Replayed"] = answer_header(about)
+            success.setdefault("headers", {})["Idempotent-Replayed"] = response_header(about)
 
 
 def _add_examples(operation: Node, success: Node, shown: Node) -> None:

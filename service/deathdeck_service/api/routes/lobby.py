@@ -9,7 +9,7 @@ from deathdeck_service.api.access import Access
 from deathdeck_service.api.auth import need_secret_key, requires
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import current_caller, current_player
-from deathdeck_service.api.contract.operations import answer_header
+from deathdeck_service.api.contract.operations import response_header
 from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.schemas import lobby as schemas
@@ -18,7 +18,7 @@ from deathdeck_service.api.services import services
 from deathdeck_service.matches import joining, lifetime, listing, lobby, play
 from deathdeck_service.matches.change import Change, Secrets
 from deathdeck_service.matches.join_codes import WrongCode, read_join_code
-from deathdeck_service.matches.joining import Voucher
+from deathdeck_service.matches.joining import AppUser
 from deathdeck_service.matches.receipts import Outcome
 from deathdeck_service.matches.tokens import digest
 from deathdeck_service.matches.views import MatchView, Preview, preview
@@ -30,7 +30,7 @@ from deathdeck_service.webhooks.hosts import may_call
 blp = Blueprint(
     "lobby", __name__, url_prefix="/v1", description="Setting matches up, and who sits where."
 )
-_LOCATION = {"Location": answer_header("The path of the new match.")}
+_LOCATION = {"Location": response_header("The path of the new match.")}
 
 
 def _with_secrets(outcome: Outcome) -> dict[str, object]:
@@ -53,33 +53,36 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
     The answer holds the match's tokens and join code, which cannot be read again. A player who
     creates a match is its host.
     """
-    parts, caller = services(), current_caller()
+    caller = current_caller()
     if caller.app is None:
-        parts.keys.confirm_keyless()
-    quota, maker = InvitationQuota(parts.store, parts.settings.idle_seconds), caller.player
+        services().keys.confirm_keyless()
+    quota, creator = (
+        InvitationQuota(services().store, services().settings.idle_seconds),
+        caller.player,
+    )
 
     def make(bucket: str | None) -> tuple[HostedMatch, Change]:
         """Not called for a repeat, which gets its first answer whatever has changed since."""
-        quota.give_back()
+        quota.release()
         if caller.is_public:
-            parts.limits.count_public("matches", caller.address)
+            services().limits.count_public("matches", caller.address)
         by_app = caller.has_secret_key
         if caller.app and not by_app and (body["webhook_url"] or body["webhook_events"]):
             raise Problem("forbidden", "Only the secret key can set a webhook or its events.")
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
-            with parts.store.connection.ignore_shard_errors():
-                parts.receivers.resume(caller.app, body["webhook_url"])
-        players = players_for(parts.store, body["seats"], caller.app, maker, by_app=by_app)
-        host_id = maker.id if maker else None
+            with services().store.connection.ignore_shard_errors():
+                services().receivers.resume(caller.app, body["webhook_url"])
+        players = players_for(services().store, body["seats"], caller.app, creator, by_app=by_app)
+        host_id = creator.id if creator else None
         made = lifetime.create(body, caller.app, bucket, players, host_id, public=caller.is_public)
         quota.take_for(made[0])
         return made
 
     try:
-        created = parts.writer.create(make, caller.retry_key, caller.language)
+        created = services().writer.create(make, caller.retry_key, caller.language)
     except Problem:
-        quota.give_back()
+        quota.release()
         raise
     g.match_id, caller.repeated = created.view["id"], created.repeated
     return _with_secrets(created), _location_of(created)
@@ -117,9 +120,9 @@ def _check_code(found: HostedMatch | None) -> HostedMatch:
     return hosted
 
 
-def _vouch_for(reference: str) -> Voucher:
+def _app_user(reference: str) -> AppUser:
     presented = request.headers.get("X-API-Key", "")
-    return Voucher(reference, need_secret_key(services().keys.verify(presented)).app, presented)
+    return AppUser(reference, need_secret_key(services().keys.verify(presented)).app, presented)
 
 
 @blp.post("/joins")
@@ -139,8 +142,8 @@ def join_match(join_code: str, name: str | None, reference: str | None) -> dict[
         require(not reference, "/reference", "A player joins under their own reference.")
         joiner = partial(joining.join_as, name=name, player=caller.player)
     else:
-        voucher = _vouch_for(reference) if reference else None
-        joiner = partial(joining.join, name=name, voucher=voucher)
+        user = _app_user(reference) if reference else None
+        joiner = partial(joining.join, name=name, user=user)
     code, key = read_join_code(join_code), caller.retry_key
     joined = services().writer.join(code, joiner, key, caller.language, _check_code)
     g.match_id, caller.repeated = joined.view["id"], joined.repeated
@@ -292,7 +295,7 @@ def leave_match(match: OpenMatch) -> MatchView:
     The `medium` bot plays on; before the start, the seat is open again. Your token can then only
     watch. To leave a rated match is to resign it.
     """
-    left = match.change(lambda hosted, role: play.walk_out(hosted, role.need_seat()))
+    left = match.change(lambda hosted, role: play.leave_or_resign(hosted, role.need_seat()))
     return left.view
 
 

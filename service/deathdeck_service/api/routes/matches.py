@@ -26,7 +26,7 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.language import catalogue
 from deathdeck_service.matches import history, play, records
 from deathdeck_service.matches.advice import ask_hint
-from deathdeck_service.matches.feeds import Feed, Reading
+from deathdeck_service.matches.feeds import CachedMatch, Feed
 from deathdeck_service.matches.views import MatchView, show
 from deathdeck_service.models.match import HostedMatch, Role
 from deathdeck_service.problems import IN_UTF_8
@@ -52,43 +52,43 @@ def get_match(
     hosted, role = match.hosted, match.role
     seen = hosted.version if after is None else after
 
-    def worth_telling(hosted: HostedMatch, role: Role) -> bool:
+    def should_respond(hosted: HostedMatch, role: Role) -> bool:
         if until is None:
             return hosted.version > seen
         return role.need_seat() == hosted.turn or hosted.status not in ("waiting", "playing")
 
     language = current_caller().language
-    if worth_telling(hosted, role) or not wait:
-        view = _view(Reading(Feed(services().store, hosted.id), hosted), role, after, language)
+    if should_respond(hosted, role) or not wait:
+        view = _view(CachedMatch(Feed(services().store, hosted.id), hosted), role, after, language)
     else:
-        reading, role = _hold(match, wait, worth_telling)
-        view = reading.rendered(_view, role, after, language)
+        cached, role = _long_poll(match, wait, should_respond)
+        view = cached.rendered(_view, role, after, language)
     return Response(view, content_type="application/json" + IN_UTF_8)
 
 
-def _view(reading: Reading, role: Role, after: int | None, language: str) -> bytes:
-    hosted = reading.hosted
+def _view(cached: CachedMatch, role: Role, after: int | None, language: str) -> bytes:
+    hosted = cached.hosted
     if after is None:
         return orjson.dumps(show(hosted, role, now_ms(), []))
-    versions = reading.events_after(role, after, language)
+    versions = cached.events_after(role, after, language)
     through = min(hosted.version, after + len(versions))
     return orjson.dumps(show(hosted, role, now_ms(), list(chain.from_iterable(versions)), through))
 
 
-def _hold(
-    match: OpenMatch, seconds: float, worth_telling: Callable[[HostedMatch, Role], bool]
-) -> tuple[Reading, Role]:
-    g.held = True
-    until, caller, rung = time.monotonic() + seconds, current_caller(), False
+def _long_poll(
+    match: OpenMatch, seconds: float, should_respond: Callable[[HostedMatch, Role], bool]
+) -> tuple[CachedMatch, Role]:
+    g.long_poll = True
+    until, caller, woken = time.monotonic() + seconds, current_caller(), False
     with match.wait() as waiter:
         while True:
-            reading = waiter.read(afresh=not rung)
+            cached = waiter.read(fresh=not woken)
             caller.check_again(services())
-            role = reading.hosted.role_of(caller.credential)
+            role = cached.hosted.role_of(caller.credential)
             left = until - time.monotonic()
-            if left <= 0 or waiter.dismissed or worth_telling(reading.hosted, role):
-                return reading, role
-            rung = waiter.wait(left)
+            if left <= 0 or waiter.closing or should_respond(cached.hosted, role):
+                return cached, role
+            woken = waiter.wait(left)
 
 
 @blp.post("/<match_id>/moves")
@@ -125,9 +125,9 @@ def validate_move(match: OpenMatch, move: Move) -> dict[str, object]:
         if hosted.abandoned:
             raise refusal("match_over")
         hosted.match.check(role.need_seat(), move)
-    except IllegalMove as no:
-        detail = catalogue(current_caller().language).gettext(no.detail)
-        return {"legal": False, "reason": no.reason, "rule": no.rule, "detail": detail}
+    except IllegalMove as illegal:
+        detail = catalogue(current_caller().language).gettext(illegal.detail)
+        return {"legal": False, "reason": illegal.reason, "rule": illegal.rule, "detail": detail}
     return {"legal": True, "reason": None, "rule": None, "detail": None}
 
 
@@ -168,7 +168,7 @@ def return_to_match(match: OpenMatch) -> MatchView:
 
     For a seat, whose turns then wait for it again. If the seat is not away, nothing changes.
     """
-    return match.change(lambda hosted, role: play.come_back(hosted, role.need_seat())).view
+    return match.change(lambda hosted, role: play.return_from_away(hosted, role.need_seat())).view
 
 
 @blp.post("/<match_id>/hint")

@@ -10,7 +10,7 @@ from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import current_caller, current_player, wait_on_player
 from deathdeck_service.api.contract.components import PLAYER_STREAM
 from deathdeck_service.api.idempotency import idempotent
-from deathdeck_service.api.player_stream import PlayerStream, note_listening
+from deathdeck_service.api.player_stream import PlayerStream, mark_listening
 from deathdeck_service.api.routes.players import show_player
 from deathdeck_service.api.routes.streams import ticket_for
 from deathdeck_service.api.schemas import players as schemas
@@ -76,7 +76,7 @@ def export_me() -> dict[str, object]:
     seeks = filter(None, (store.seeks.load(player.app, seek_id) for seek_id in waiting))
     return {
         "player": show_player(player),
-        "devices": views.show_devices(player, current_caller().signer),
+        "devices": views.show_devices(player, current_caller().signing_key),
         **{
             name: data for each in services().handlers for name, data in each.export(player).items()
         },
@@ -96,7 +96,7 @@ def create_link_code() -> dict[str, object]:
     """
     caller = current_caller()
     code, caller.repeated = services().identity.new_link_code(
-        current_player().id, caller.signer, caller.retry_key
+        current_player().id, caller.signing_key, caller.retry_key
     )
     return {"link_code": code, "expires_in": LINK_CODE_SECONDS}
 
@@ -109,7 +109,7 @@ def list_devices() -> dict[str, object]:
 
     Each is one token.
     """
-    return {"devices": views.show_devices(current_player(), current_caller().signer)}
+    return {"devices": views.show_devices(current_player(), current_caller().signing_key)}
 
 
 @blp.delete("/devices/<device_id>")
@@ -149,25 +149,25 @@ def get_my_events(wait: float, after: str | None = None) -> dict[str, object]:
     To start, take the present cursor and then read your list of matches. Do the same after a 410.
     """
     store, player = services().store, current_player()
-    note_listening(store, player)
+    mark_listening(store, player)
     unread = store.inboxes.events_after(player.id, int(after) if after else None)
     if after and wait and unread.events == []:
-        unread = _hold(unread.cursor, wait)
+        unread = _long_poll(unread.cursor, wait)
     if unread.events is None:
         detail = "Events have been missed. Ask again without `after`, and then read your matches."
         raise Problem("cursor_expired", detail)
     return {"events": unread.events, "cursor": str(unread.cursor)}
 
 
-def _hold(cursor: int, seconds: float) -> Unread:
-    g.held = True
-    parts, until = services(), time.monotonic() + seconds
+def _long_poll(cursor: int, seconds: float) -> Unread:
+    g.long_poll = True
+    until = time.monotonic() + seconds
     with wait_on_player() as waiter:
         while True:
-            unread = parts.store.inboxes.events_after(current_player().id, cursor)
-            current_caller().check_again(parts)
+            unread = services().store.inboxes.events_after(current_player().id, cursor)
+            current_caller().check_again(services())
             left = until - time.monotonic()
-            if unread.events != [] or left <= 0 or waiter.dismissed:
+            if unread.events != [] or left <= 0 or waiter.closing:
                 return unread
             waiter.wait(left)
 
@@ -180,7 +180,7 @@ def create_player_ticket() -> dict[str, object]:
 
     A browser's `EventSource` cannot send a token, so it sends this instead.
     """
-    return ticket_for(OWN_STREAM, current_caller().signer)
+    return ticket_for(OWN_STREAM, current_caller().signing_key)
 
 
 @blp.get("/stream")

@@ -22,8 +22,8 @@ blp.before_request(check_game)
 
 
 def show_player(profile: Profile) -> views.ShownPlayer:
-    to_its_app = current_caller().has_secret_key
-    return views.show_players(services().store, [profile], to_its_app=to_its_app)[0]
+    with_reference = current_caller().has_secret_key
+    return views.show_players(services().store, [profile], with_reference=with_reference)[0]
 
 
 def _granted(grant: Grant) -> dict[str, object]:
@@ -46,17 +46,17 @@ def create_player(body: NewPlayer) -> tuple[dict[str, object], int]:
     Keep the token on the device. A known `reference` gives that player, unchanged, with another
     token.
     """
-    parts, caller = services(), current_caller()
+    caller = current_caller()
     if body["reference"]:
         need_secret_key(caller.key)
 
     def admit() -> None:
         if caller.key is None:
-            parts.keys.confirm_keyless()
+            services().keys.confirm_keyless()
         if caller.is_public:
-            parts.limits.count_public("players", caller.address)
+            services().limits.count_public("players", caller.address)
 
-    grant = parts.identity.create(
+    grant = services().identity.create(
         body, caller.app, caller.retry_key, admit, public=caller.is_public
     )
     return _granted(grant), 201 if grant.created else 200
@@ -97,7 +97,7 @@ def list_programs(limit: int, cursor: str | None = None) -> views.PlayerPage:
     """
     caller = current_caller()
     return views.programs(
-        services().store, caller.app, cursor, limit, to_its_app=caller.has_secret_key
+        services().store, caller.app, cursor, limit, with_reference=caller.has_secret_key
     )
 
 
@@ -112,16 +112,18 @@ def link_device(link_code: str) -> dict[str, object]:
 
     The code comes from `createLinkCode` on the first device. Wrong codes are throttled.
     """
-    parts, caller = services(), current_caller()
+    caller = current_caller()
 
     def check_code(found: Loaded | None) -> Loaded:
         player = None if found and caller.key and found.profile.app != caller.app else found
-        parts.limits.count_guess(caller.address, caller.key, player is None)
+        services().limits.count_guess(caller.address, caller.key, player is None)
         if player is None:
             raise Problem("not_found", N_("That link code is wrong, used or too old."))
         return player
 
-    return _granted(parts.identity.link(read_link_code(link_code), caller.retry_key, check_code))
+    return _granted(
+        services().identity.link(read_link_code(link_code), caller.retry_key, check_code)
+    )
 
 
 @blp.get("/leaderboards/<game>")
@@ -139,7 +141,7 @@ def get_leaderboard(
 
     It has the app's people, or its programs, who have finished a rated match of the game.
     """
-    parts, app = services(), current_caller().app
-    usual = parts.identity.find(app, around).kind if around else "person"
+    app = current_caller().app
+    usual = services().identity.find(app, around).kind if around else "person"
     first, middle = (int(cursor), None) if cursor else (0, around)
-    return views.leaderboard(parts.store, app, game, kind or usual, first, limit, middle)
+    return views.leaderboard(services().store, app, game, kind or usual, first, limit, middle)

@@ -42,7 +42,7 @@ def check_game() -> None:
 blp.before_request(check_game)
 
 
-def _describe_option(option: Option, say: Callable[[str], str]) -> dict[str, object]:
+def _describe_option(option: Option, localize: Callable[[str], str]) -> dict[str, object]:
     described: dict[str, object] = {
         "name": option.name,
         "default": option.default if isinstance(option.default, int) else None,
@@ -51,12 +51,12 @@ def _describe_option(option: Option, say: Callable[[str], str]) -> dict[str, obj
         "choices": list(option.choices),
         "default_choice": option.default if option.choices else None,
         "type": option.type,
-        "title": say(option.title),
-        "description": option.about and say(option.about),
+        "title": localize(option.title),
+        "description": option.about and localize(option.about),
         "rule": option.rule,
         "house_rule": option.house_rule,
-        "choice_titles": [say(title) for title in option.choices.values()],
-        "parts": [_describe_option(part, say) for part in option.parts],
+        "choice_titles": [localize(title) for title in option.choices.values()],
+        "parts": [_describe_option(part, localize) for part in option.parts],
     }
     if option.lower_minimum:
         described["lower_minimum"], described["lower_minimum_with"] = option.lower_minimum
@@ -65,24 +65,24 @@ def _describe_option(option: Option, say: Callable[[str], str]) -> dict[str, obj
 
 def _describe(game: Game) -> dict[str, object]:
     language = current_caller().language
-    say = catalogue(language).gettext
+    localize = catalogue(language).gettext
     tips = game.how_to_play(game.with_defaults({}, game.min_seats))
     described: dict[str, object] = {
         "id": game.id,
-        "name": say(game.name),
+        "name": localize(game.name),
         "original_name": game.original_name,
         "table_kind": game.table_kind,
         "min_seats": game.min_seats,
         "max_seats": game.max_seats,
         "lowest_wins": game.lowest_wins,
-        "options": [_describe_option(option, say) for option in game.options],
+        "options": [_describe_option(option, localize) for option in game.options],
         "bot_levels": list(LEVELS),
         "rules": [
             {
                 "id": rule.id,
-                "title": say(rule.title),
-                "text": say(rule.text),
-                "ruling": rule.ruling and say(rule.ruling),
+                "title": localize(rule.title),
+                "text": localize(rule.text),
+                "ruling": rule.ruling and localize(rule.ruling),
             }
             for chapter in game.rulebook
             for rule in chapter.rules
@@ -200,6 +200,6 @@ def choose_bot_move(
     A worker computes it, so this route alone among the referee's needs Redis. If no worker is free
     within four seconds, the answer is 503.
     """
-    view, parts, app = referee.view(game, position), services(), current_caller().app
-    with parts.waiters.join(app, None) as waiter:
-        return ask_bot_move(parts.store, waiter, view, level, seed, app, candidates)
+    view, app = referee.view(game, position), current_caller().app
+    with services().waiters.join(app, None) as waiter:
+        return ask_bot_move(services().store, waiter, view, level, seed, app, candidates)

@@ -8,7 +8,7 @@ from deathdeck_service.api.access import Access
 from deathdeck_service.api.auth import requires
 from deathdeck_service.api.blueprint import Blueprint, problems
 from deathdeck_service.api.context import current_caller, current_player, wait_on_player
-from deathdeck_service.api.contract.operations import answer_header
+from deathdeck_service.api.contract.operations import response_header
 from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.schemas import seeks as schemas
 from deathdeck_service.api.services import services
@@ -22,7 +22,7 @@ blp = Blueprint("seeks", __name__, url_prefix="/v1/seeks", description="Finding 
 @blp.post("")
 @requires(Access.PLAYER)
 @blp.arguments(schemas.SeekRequest)
-@blp.response(201, schemas.Seek, headers={"Location": answer_header("The path of the seek.")})
+@blp.response(201, schemas.Seek, headers={"Location": response_header("The path of the seek.")})
 @problems("not_found")
 @idempotent
 def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
@@ -32,15 +32,17 @@ def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
     match has no host and no hints, and its seats are in a random order. A repeat gets the seek as
     it now stands.
     """
-    parts, caller = services(), current_caller()
+    caller = current_caller()
 
     def admit() -> None:
         if caller.app is None:
-            parts.keys.confirm_keyless()
+            services().keys.confirm_keyless()
         if caller.is_public:
-            parts.limits.count_public("seeks", caller.address)
+            services().limits.count_public("seeks", caller.address)
 
-    seek, caller.repeated = parts.quick_play.seek(body, current_player(), caller.retry_key, admit)
+    seek, caller.repeated = services().quick_play.seek(
+        body, current_player(), caller.retry_key, admit
+    )
     return show_seek(seek), {"Location": url_for("seeks.get_seek", seek_id=seek.id)}
 
 
@@ -53,16 +55,16 @@ def get_seek(seek_id: str, wait: float) -> ShownSeek:
 
     When a wait runs out, the answer is 200 with the seek as it is.
     """
-    parts, player, until = services(), current_player(), time.monotonic() + wait
-    seek = parts.quick_play.read(player, seek_id)
+    player, until = current_player(), time.monotonic() + wait
+    seek = services().quick_play.read(player, seek_id)
     if seek.status != "waiting" or not wait:
         return show_seek(seek)
-    g.held = True
+    g.long_poll = True
     with wait_on_player() as waiter:
         while True:
-            current_caller().check_again(parts)
-            seek, left = parts.quick_play.read(player, seek_id), until - time.monotonic()
-            if seek.status != "waiting" or left <= 0 or waiter.dismissed:
+            current_caller().check_again(services())
+            seek, left = services().quick_play.read(player, seek_id), until - time.monotonic()
+            if seek.status != "waiting" or left <= 0 or waiter.closing:
                 return show_seek(seek)
             waiter.wait(min(left, max(0.01, (due_at(seek) - now_ms()) / 1000)))
 

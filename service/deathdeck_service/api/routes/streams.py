@@ -20,10 +20,10 @@ blp = Blueprint(
 )
 
 
-def ticket_for(subject: str, signer: str) -> dict[str, object]:
+def ticket_for(subject: str, signing_key: str) -> dict[str, object]:
     caller, expires = current_caller(), now_ms() // 1000 + tokens.TICKET_SECONDS
     ticket = tokens.new_ticket(
-        subject, signer, expires, caller.credential.player_id, caller.key_hash
+        subject, signing_key, expires, caller.credential.player_id, caller.key_hash
     )
     return {"ticket": ticket, "expires_in": tokens.TICKET_SECONDS}
 
@@ -39,7 +39,7 @@ def create_ticket(match: OpenMatch) -> dict[str, object]:
     """
     hosted = match.hosted
     caller = current_caller()
-    return ticket_for(hosted.id, caller.signer or hosted.holder_of(caller.credential))
+    return ticket_for(hosted.id, caller.signing_key or hosted.holder_of(caller.credential))
 
 
 @blp.get("/<match_id>/stream")

@@ -316,7 +316,7 @@ class ViewQuery(Request):
     )
 
     @post_load
-    def _usual_wait(self, query: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
+    def _default_wait(self, query: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
         return {"wait": MAX_WAIT_SECONDS if "until" in query else 0} | query
 
 

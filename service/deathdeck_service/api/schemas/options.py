@@ -20,14 +20,14 @@ def _by_name() -> dict[str, list[Option]]:
     return found
 
 
-def _choices(namesakes: list[Option]) -> list[str]:
-    return list(dict.fromkeys(choice for option in namesakes for choice in option.choices))
+def _choices(variants: list[Option]) -> list[str]:
+    return list(dict.fromkeys(choice for option in variants for choice in option.choices))
 
 
-def _field(namesakes: list[Option]) -> fields.Field[Any]:
+def _field(variants: list[Option]) -> fields.Field[Any]:
     """Allows what any game does. The engine then holds a match to its own game's range."""
-    said = dict.fromkeys(option.about or f"{option.title}." for option in namesakes)
-    about, first = {"description": " ".join(said)}, namesakes[0]
+    sentences = dict.fromkeys(option.about or f"{option.title}." for option in variants)
+    about, first = {"description": " ".join(sentences)}, variants[0]
     if first.type == "boolean":
         return JsonBoolean(allow_none=True, metadata=about)
     if first.type == "group":
@@ -35,10 +35,10 @@ def _field(namesakes: list[Option]) -> fields.Field[Any]:
         group = Request.from_dict(parts, name=first.name.title().replace("_", ""))
         group.__doc__ = f"{first.about} What is left out stays as usual ({first.rule})."
         return fields.Nested(group, allow_none=True, metadata=about)
-    if choices := _choices(namesakes):
+    if choices := _choices(variants):
         return fields.String(allow_none=True, validate=validate.OneOf(choices), metadata=about)
-    least = min(option.least for option in namesakes)
-    most = max(option.maximum or 0 for option in namesakes)
+    least = min(option.least for option in variants)
+    most = max(option.maximum or 0 for option in variants)
     return JsonInteger(allow_none=True, validate=Between(least, most), metadata=about)
 
 
@@ -49,7 +49,7 @@ Options.__doc__ = (
     "The options of a game. `GET /v1/games` lists which game takes which, and the defaults."
 )
 OPTION_CHOICES = {
-    name: (namesakes[0].about, _choices(namesakes))
-    for name, namesakes in _by_name().items()
-    if _choices(namesakes)
+    name: (variants[0].about, _choices(variants))
+    for name, variants in _by_name().items()
+    if _choices(variants)
 }

@@ -19,7 +19,7 @@ from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import MAX_SEATS
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 
-_LONGEST_SECONDS = 3600
+_MAX_SECONDS = 3600
 
 
 class SeekRequest(Request):
@@ -51,7 +51,7 @@ class SeekRequest(Request):
     )
     bots_after_seconds = JsonNumber(
         load_default=None,
-        validate=validate.Range(0, _LONGEST_SECONDS),
+        validate=validate.Range(0, _MAX_SECONDS),
         metadata={"description": "After this long, bots fill the table. By default they never do."},
     )
     bot_level = fields.String(
@@ -63,7 +63,7 @@ class SeekRequest(Request):
     expires_in = JsonInteger(
         load_default=120,
         allow_none=True,
-        validate=Between(1, _LONGEST_SECONDS),
+        validate=Between(1, _MAX_SECONDS),
         metadata={"description": "The seconds to wait at most; 120 by default."},
     )
 
