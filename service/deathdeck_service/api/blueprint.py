@@ -50,10 +50,8 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         """Notes them on the route itself, and spares each request a wrapper that does nothing."""
 
         def decorate(route: Route) -> Route:
-            attributes = vars(flask_smorest.Blueprint.doc(**fields)(route))
-            vars(route).update(
-                {name: attributes[name] for name in attributes.keys() - {"__wrapped__"}}
-            )
+            wrapped = vars(flask_smorest.Blueprint.doc(**fields)(route))
+            vars(route).update({name: wrapped[name] for name in wrapped.keys() - {"__wrapped__"}})
             return route
 
         return decorate

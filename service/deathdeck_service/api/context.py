@@ -65,6 +65,13 @@ class Caller:
             return tokens.digest(self.host_key)
         return None if self.token else tokens.key_in(self.ticket)
 
+    def admit(self, kind: str) -> None:
+        """Raises unless the caller may create another of the `matches`, `players` or `seeks`."""
+        if self.app is None:
+            services().keys.confirm_keyless()
+        if self.is_public:
+            services().limits.count_public(kind, self.address)
+
     def check_again(self, services: Services) -> None:
         """For a request that has waited: its key may be revoked, or its device signed out."""
         if key_hash := self.key_hash:

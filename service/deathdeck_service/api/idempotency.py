@@ -38,9 +38,8 @@ def read_key(caller: Caller) -> RetryKey | None:
     headers = this_request().headers
     if not (key := headers.get("Idempotency-Key")):
         return None
-    token = caller.token or caller.host_key + (
-        caller.player.id if caller.player and caller.host_key else ""
-    )
+    player_id = caller.player.id if caller.player and caller.host_key else ""
+    token = caller.token or caller.host_key + player_id
     min_length = 1 if token else MIN_LENGTH_WITHOUT_TOKEN
     if not (min_length <= len(key) <= MAX_LENGTH and key.isascii() and key.isprintable()):
         detail = f"Must be {min_length} to {MAX_LENGTH} ASCII characters, such as a UUID."

@@ -59,11 +59,8 @@ def list_keys(**where: Any) -> None:
 def revoke(key_id: str, **where: Any) -> None:
     """Revoke a key, given its id or the key itself. Its app's matches play on."""
     with open_core(**where) as core:
-        given = tokens.digest(key_id)
-        key = next(
-            (key for key in core.store.apps.all_keys() if key.id == key_id or key.hash == given),
-            None,
-        )
+        given, known = tokens.digest(key_id), core.store.apps.all_keys()
+        key = next((key for key in known if key.id == key_id or key.hash == given), None)
         if key is None:
             raise CommandError("There is no such key; `deathdeck keys list` shows the ids.")
         key.revoked = True

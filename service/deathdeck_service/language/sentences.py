@@ -65,11 +65,9 @@ def _placeholders(
 
 
 def _name(seat: int, name: str | None, translations: NullTranslations) -> str:
-    return (
-        name
-        if name and name.strip()
-        else translations.gettext("Player {seat}").format(seat=seat + 1)
-    )
+    if name and name.strip():
+        return name
+    return translations.gettext("Player {seat}").format(seat=seat + 1)
 
 
 def _sign(suit: str) -> str:

@@ -11,11 +11,7 @@ from deathdeck_service.models.jobs import Advice, BotMoveJob, MatchJob
 from deathdeck_service.models.match import HostedMatch
 from deathdeck_service.problems import Problem
 from deathdeck_service.store import Store
-from deathdeck_service.store.jobs import (
-    ADVICE,
-    CHOOSE_MOVE,
-    GIVE_HINT,
-)
+from deathdeck_service.store.jobs import ADVICE, CHOOSE_MOVE, GIVE_HINT
 
 HINT_SECONDS = 2.5
 BOT_MOVE_SECONDS = 4

@@ -20,7 +20,7 @@ from deathdeck_service.store.matches import MatchStore
 
 
 class ShownMove(RecordedMove):
-    position: NotRequired[Position]
+    position: NotRequired[Position | None]
 
 
 class Choice(NamedTuple):
@@ -49,7 +49,7 @@ class EndedDeal:
             shown: ShownMove = {"seat": made["seat"], "move": made["move"]}
             events = match.play(made["seat"], made["move"])
             if any(event["type"] == "stock_refilled" for event in events):
-                shown["position"] = _position_of(match)
+                shown["position"] = match.position()
             moves.append(shown)
             if len(moves) == through:
                 position = match.position()
@@ -58,19 +58,13 @@ class EndedDeal:
         header = {"deal": match.deal_number, "dealer": match.dealer, "result": self.result}
         return {**header, "position": position, "moves": moves}
 
-    def choices_of(self, seat: int, first_place: int = 0) -> Iterator[Choice]:
+    def choices_of(self, seat: int, first_place: int) -> Iterator[Choice]:
         match, seen = Match.restore(self.start), visible_events(self.dealing, seat)
         for place, made in enumerate(self.moves):
             own = made["seat"] == seat == match.turn and place not in self.by_bots
             if own and place >= first_place and len(match.legal_moves(seat)) > 1:
                 yield Choice(place, made["move"], match.view(seat), seen.copy())
             seen += visible_events(match.play(made["seat"], made["move"]), seat)
-
-
-def _position_of(match: Match) -> Position:
-    position = match.position()
-    assert position is not None
-    return position
 
 
 def need_ended(hosted: HostedMatch, number: int) -> None:

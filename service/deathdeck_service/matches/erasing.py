@@ -14,10 +14,10 @@ from deathdeck_service.models.match import MATCH, HostedMatch
 def erase_player(hosted: HostedMatch, player_id: str) -> Change:
     number, events = hosted.seat_of(player_id), []
     if number is not None and hosted.status == "waiting":
-        invited = hosted.seats[number].invited
-        events += (
-            joining.decline(hosted, player_id) if invited else lobby.leave(hosted, number)
-        ).events
+        if hosted.seats[number].invited:
+            events += joining.decline(hosted, player_id).events
+        else:
+            events += lobby.leave(hosted, number).events
     elif number is not None and hosted.live and not hosted.has_resigned(number):
         events += play.resign(hosted, number).events
     if hosted.status == "waiting" and hosted.host_id == player_id:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches import history
+from deathdeck_service.matches.views import show_events
 from deathdeck_service.models.events import MatchEvent
 from deathdeck_service.models.match import HostedMatch, Role
 from deathdeck_service.store import Store
@@ -34,15 +35,15 @@ class CachedMatch:
         language: str,
     ) -> T:
         tick = self.hosted.deadline and now_ms() // _CLOCK_TICK_MS  # `seconds_left` goes stale
-        return self._memoize(
-            (render, role, after, language, tick), render, self, role, after, language
-        )
+        key = render, role, after, language, tick
+        return self._memoize(key, render, self, role, after, language)
 
     def events_after(self, role: Role, after: int, language: str) -> list[list[MatchEvent]]:
-        page = self._memoize(
-            after, history.page_after, self._feed.store.matches, self.hosted, after
-        )
-        return history.show_page(self.hosted, role, after, page, language)
+        hosted, matches = self.hosted, self._feed.store.matches
+        page = self._memoize(after, history.page_after, matches, hosted, after)
+        return [
+            show_events(hosted, role, n, each, language) for n, each in enumerate(page, after + 1)
+        ]
 
     def _memoize(self, key: Hashable, make: Callable[..., T], *arguments: object) -> T:
         value: T | None = self._cache.get(key)
@@ -66,30 +67,27 @@ class Feed:
         self.changed_at = 0
         """Of the version last read."""
         self._read_after = -1
-        self._reading: CachedMatch | None = None
+        self._cached: CachedMatch | None = None
         self._breaker = CircuitBreaker(_FAILURE_SECONDS)
 
     def read(self) -> CachedMatch:
-        invalidations, read_after, cached = self.invalidations, self._read_after, self._reading
+        invalidations, read_after, cached = self.invalidations, self._read_after, self._cached
         if cached and read_after >= invalidations:
             return cached
         with self.lock:
-            cached = self._reading
+            cached = self._cached
             if cached is None or self._read_after < invalidations:
                 invalidations = self.invalidations
                 hosted = self.with_breaker(self.store.matches.load, self.match_id).hosted
                 if cached is None or _fingerprint(hosted) != _fingerprint(cached.hosted):
                     cached = CachedMatch(self, hosted)
-                self._reading, self._read_after, self.changed_at = (
-                    cached,
-                    invalidations,
-                    hosted.changed_at,
-                )
+                self._cached, self._read_after = cached, invalidations
+                self.changed_at = hosted.changed_at
             return cached
 
     def clear(self) -> None:
         """An idle feed holds no match, which would be most of a stream's memory."""
-        self._reading = None
+        self._cached = None
         self._breaker.reset()
 
     def with_breaker(self, make: Callable[..., T], *arguments: object) -> T:

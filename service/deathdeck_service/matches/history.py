@@ -1,24 +1,16 @@
 """What the log can tell: past events, past states and scores."""
 
 from collections.abc import Iterator
-from typing import TypedDict
 
-from deathdeck import Event, Result, SeatView
+from deathdeck import Event, SeatView
 from deathdeck.events import redact
 from deathdeck_service.clock import let_others_run
-from deathdeck_service.matches.views import show_events
 from deathdeck_service.models.events import EVENT_TYPES, MatchEvent, game_events
 from deathdeck_service.models.log import LogEntry
-from deathdeck_service.models.match import HostedMatch, Role, no_such_match
+from deathdeck_service.models.match import HostedMatch, no_such_match
 from deathdeck_service.store.matches import MatchStore
 
 PAGE_VERSIONS = 200
-
-
-class Scores(TypedDict):
-    totals: list[int]
-    deals: list[Result]
-    winners: list[int]
 
 
 def entries(store: MatchStore, match_id: str, first: int, last: int) -> Iterator[LogEntry]:
@@ -37,15 +29,6 @@ def page_after(store: MatchStore, hosted: HostedMatch, after: int) -> list[list[
     """The events of each version after `after`, up to a page of them, with every card shown."""
     read = entries(store, hosted.id, after + 1, min(hosted.version, after + PAGE_VERSIONS))
     return [entry.events for entry in read]
-
-
-def show_page(
-    hosted: HostedMatch, role: Role, after: int, page: list[list[MatchEvent]], language: str
-) -> list[list[MatchEvent]]:
-    return [
-        show_events(hosted, role, version, events, language)
-        for version, events in enumerate(page, after + 1)
-    ]
 
 
 def deal_events(store: MatchStore, hosted: HostedMatch) -> list[Event]:
@@ -78,7 +61,7 @@ def rewind(
     return hosted, read[-1].events
 
 
-def scores(store: MatchStore, hosted: HostedMatch) -> Scores:
+def scores(store: MatchStore, hosted: HostedMatch) -> dict[str, object]:
     match = hosted.match
     scored = match.deal_number - (match.status == "playing")
     return {

@@ -13,33 +13,24 @@ from deathdeck_service.store.keyspace import BUCKETS
 _LOOK_ALIKES = str.maketrans("АВСЕНЈКМРЅТХУЗΑΒΕΖΗΚΜΝΡΤΥΧ".lower(), "abcehjkmpstxy3abezhkmnptyx")
 
 
-class WrongCode(Problem):
-    """It could have been a code, so it counts as a guess."""
-
-    def __init__(self) -> None:
-        super().__init__("not_found", N_("No match has that join code."))
-
-
 def new_join_code(match_id: str) -> str:
     return (match_id[0] + random_letters(7)).upper()
 
 
-def read_code(pasted: str, kind: str, length: int) -> str | None:
+def read_code(pasted: str, kind: str, length: int, advice: str) -> str:
     """The code in lower case. Of a link, it is the named parameter or else the path's last part."""
     text = unquote(pasted)
     in_a_link = rf"[#?&](?:{kind}|{kind}_code|code)=([^&\s]*)|://\S*/([^/?#\s]+)"
     if found := re.findall(in_a_link, text, re.IGNORECASE):
         text = "".join(found[-1])
     code = "".join(filter(str.isalnum, visible_letters(text))).translate(_LOOK_ALIKES)
-    return code if re.fullmatch(f"[{BUCKETS}]{{{length}}}", code) else None
+    if not re.fullmatch(f"[{BUCKETS}]{{{length}}}", code):
+        raise Problem("not_found", advice)
+    return code
 
 
 def read_join_code(pasted: str) -> str:
-    code = read_code(pasted, "join", 8)
-    if code is None:
-        detail = N_(
-            "A join code has eight letters and digits, such as K7MQ2XB9. "
-            "It never has 0, 1, I, L or O."
-        )
-        raise Problem("not_found", detail)
-    return code
+    advice = N_(
+        "A join code has eight letters and digits, such as K7MQ2XB9. It never has 0, 1, I, L or O."
+    )
+    return read_code(pasted, "join", 8, advice)

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypedDict
 
 from deathdeck_service.clock import let_others_run
 from deathdeck_service.logs import should_log, warn
-from deathdeck_service.matches.views import Summary, summary
+from deathdeck_service.matches.views import summary
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.listing import facet, facets_of, match_id_in
@@ -18,16 +17,11 @@ MAX_READ = 500
 _BATCH = 100
 
 
-class Page(TypedDict):
-    matches: list[Summary]
-    next_cursor: str | None
-
-
 def find(
     store: Store, app: str, filters: Mapping[str, str], cursor: str | None, limit: int
-) -> Page:
+) -> dict[str, object]:
     wanted = [facet(name, filters[name]) for name in FILTERS if name in filters]
-    found: list[Summary] = []
+    found: list[dict[str, object]] = []
     size = _BATCH if len(wanted) > 1 else limit
     for _ in range(0, MAX_READ, _BATCH):
         listings = store.listings.newest(app, wanted[0] if wanted else None, cursor, size + 1)

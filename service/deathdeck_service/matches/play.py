@@ -32,10 +32,9 @@ def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
         hosted.timed_out = True
         if hosted.away_after is not None:
             hosted.seats[seat].time_outs += 1
-        gone: list[MatchEvent] = (
-            [{"type": "seat_away", "seat": seat}] if hosted.is_away(seat) else []
-        )
-        change.events[:0] = [{"type": "timed_out", "seat": seat}, *gone]
+        if hosted.is_away(seat):
+            change.events.insert(0, {"type": "seat_away", "seat": seat})
+        change.events.insert(0, {"type": "timed_out", "seat": seat})
     return change
 
 

@@ -55,34 +55,6 @@ class MatchView(TypedDict):
     events_through: int
 
 
-class Occupant(TypedDict):
-    seat: int
-    kind: SeatKind
-    name: str | None
-    level: str | None
-    reference: str | None
-    player_id: str | None
-
-
-class Preview(TypedDict):
-    game: str
-    status: MatchStatus
-    options: Options
-    seats: list[dict[str, object]]
-
-
-class Summary(TypedDict):
-    id: str
-    game: str
-    status: MatchStatus
-    version: int
-    reference: str | None
-    created_at: str
-    changed_at: str
-    seats: list[Occupant]
-    winners: list[int]
-
-
 def show_events(
     hosted: HostedMatch, role: Role, version: int, events: list[MatchEvent], language: str
 ) -> list[MatchEvent]:
@@ -158,7 +130,7 @@ def show_change(
     return show(hosted, role, hosted.changed_at, shown)
 
 
-def summary(hosted: HostedMatch) -> Summary:
+def summary(hosted: HostedMatch) -> dict[str, object]:
     return {
         "id": hosted.id,
         "game": hosted.match.game,
@@ -182,7 +154,7 @@ def summary(hosted: HostedMatch) -> Summary:
     }
 
 
-def preview(hosted: HostedMatch) -> Preview:
+def preview(hosted: HostedMatch) -> dict[str, object]:
     """For whoever holds the join code."""
     return {
         "game": hosted.match.game,

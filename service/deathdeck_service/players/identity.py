@@ -66,14 +66,10 @@ def no_such_player() -> Problem:
 
 
 def read_link_code(pasted: str) -> str:
-    code = read_code(pasted, "link", _LINK_CODE_LENGTH)
-    if code is None:
-        detail = N_(
-            "A link code has ten letters and digits, such as K7MQ2XB9WD. "
-            "It never has 0, 1, I, L or O."
-        )
-        raise Problem("not_found", detail)
-    return code
+    advice = N_(
+        "A link code has ten letters and digits, such as K7MQ2XB9WD. It never has 0, 1, I, L or O."
+    )
+    return read_code(pasted, "link", _LINK_CODE_LENGTH, advice)
 
 
 class Identity:
@@ -123,9 +119,8 @@ class Identity:
         return self._seen(player, None)
 
     def _seen(self, player: Loaded, device: Device | None) -> Profile:
-        if (device and device.unused) or now_ms() - (
-            device or player.profile
-        ).seen_at >= self._step_ms:
+        unseen_ms = now_ms() - (device or player.profile).seen_at
+        if (device and device.unused) or unseen_ms >= self._step_ms:
             if device:
                 device.seen_at, device.unused = now_ms(), False
             with suppress(*REDIS_ERRORS):  # a full Redis can still be read
@@ -154,11 +149,8 @@ class Identity:
         bucket = bucket_of(app, reference) if app and reference else key.bucket if key else None
         for attempt in TRIES:
             known = self._players.by_reference(app, reference) if app and reference else None
-            if (
-                key
-                and bucket
-                and (receipt := self._store.receipts.find(key.hash, bucket, key.bucket))
-            ):
+            receipt = key and bucket and self._store.receipts.find(key.hash, bucket, key.bucket)
+            if key and receipt:
                 return self._repeat(key, receipt)
             if attempt == 0:
                 admit()
@@ -217,9 +209,7 @@ class Identity:
         """It replaces any earlier one. Also says whether the request is a repeat."""
         for _ in TRIES:
             player = self._load(player_id)
-            self.check(
-                player_id, signing_key
-            )  # a device that is signed out meanwhile must get none
+            self.check(player_id, signing_key)  # the device may have been signed out meanwhile
             if key and (kept := self._store.receipts.find(key.hash, player_id[0])):
                 return key.open(kept), True
             code = player_id[0] + tokens.random_letters(_LINK_CODE_LENGTH - 1)

@@ -23,12 +23,10 @@ def _spread(table: list[Waiting]) -> int:
 
 def _fits_at(table: list[Waiting]) -> int:
     """Whoever has waited longest decides."""
-    too_wide = max(0, _spread(table) - FIRST_SPREAD)
-    return (
-        min(seek.created_at for seek in table) + too_wide * 1000 // SPREAD_A_SECOND
-        if too_wide
-        else 0
-    )
+    excess = _spread(table) - FIRST_SPREAD
+    if excess <= 0:
+        return 0
+    return min(seek.created_at for seek in table) + excess * 1000 // SPREAD_A_SECOND
 
 
 def _tables(own: Waiting, others: list[Waiting], size: int) -> Iterator[list[Waiting]]:

@@ -1,55 +1,16 @@
 """What is shown of players: their profiles, devices, seeks and leaderboards."""
 
-from typing import NotRequired, TypedDict
-
 from deathdeck.games import GAMES
 from deathdeck_service.clock import rfc3339
 from deathdeck_service.models.players import Profile
 from deathdeck_service.models.seeks import Seek
 from deathdeck_service.players.identity import device_id
-from deathdeck_service.ratings.skill import Standing, standing
+from deathdeck_service.ratings.skill import standing
 from deathdeck_service.ratings.store import Ratings
 from deathdeck_service.store import Store
 
 
-class Rating(Standing):
-    game: str
-
-
-class ShownPlayer(TypedDict):
-    id: str
-    name: str
-    kind: str
-    created_at: str
-    ratings: list[Rating]
-    reference: NotRequired[str]
-
-
-class PlayerPage(TypedDict):
-    players: list[ShownPlayer]
-    next_cursor: str | None
-
-
-class Entry(Standing):
-    rank: int
-    player_id: str
-    name: str
-
-
-class Leaderboard(TypedDict):
-    entries: list[Entry]
-    next_cursor: str | None
-
-
-class ShownSeek(TypedDict):
-    id: str
-    status: str
-    match_id: str | None
-    game: str
-    expires_at: str
-
-
-def show_seek(seek: Seek) -> ShownSeek:
+def show_seek(seek: Seek) -> dict[str, object]:
     return {
         "id": seek.id,
         "status": seek.status,
@@ -61,15 +22,13 @@ def show_seek(seek: Seek) -> ShownSeek:
 
 def show_players(
     store: Store, profiles: list[Profile], *, with_reference: bool
-) -> list[ShownPlayer]:
+) -> list[dict[str, object]]:
     """They are all of one app."""
     app = profiles[0].app if profiles else None
-    skills, shown = (
-        Ratings(store.connection).of(app, [profile.id for profile in profiles], GAMES),
-        [],
-    )
+    skills = Ratings(store.connection).of(app, [profile.id for profile in profiles], GAMES)
+    shown = []
     for profile in profiles:
-        player: ShownPlayer = {
+        player: dict[str, object] = {
             "id": profile.id,
             "name": profile.name,
             "kind": profile.kind,
@@ -96,7 +55,7 @@ def show_devices(profile: Profile, signing_key: str) -> list[dict[str, object]]:
 
 def programs(
     store: Store, app: str | None, cursor: str | None, limit: int, *, with_reference: bool
-) -> PlayerPage:
+) -> dict[str, object]:
     ids = sorted(found for found in store.players.listening(app) if found > (cursor or ""))
     profiles = store.players.profiles(ids[:limit])
     listed = [profiles[player_id] for player_id in sorted(profiles)]
@@ -108,10 +67,10 @@ def programs(
 
 def leaderboard(
     store: Store, app: str | None, game: str, kind: str, first: int, limit: int, around: str | None
-) -> Leaderboard:
+) -> dict[str, object]:
     first, size, skills = Ratings(store.connection).page(app, game, kind, first, limit, around)
     profiles = store.players.profiles(skills)
-    entries: list[Entry] = [
+    entries = [
         {"rank": rank, "player_id": found, "name": profiles[found].name, **standing(skill)}
         for rank, (found, skill) in enumerate(skills.items(), first + 1)
         if found in profiles  # or it has just gone, and a worker is about to remove it

@@ -71,11 +71,8 @@ def _job_class(functions: TaskFunctions) -> type[Job]:
 def _work(core: Core, functions: TaskFunctions) -> None:
     """RQ quits when Redis is full, or fails outside the wait for a job."""
     # A connection of its own, since RQ lengthens the time-out for its blocking reads.
-    connection, job_class, worker = (
-        core.store.queue_connection.new_client(),
-        _job_class(functions),
-        None,
-    )
+    connection = core.store.queue_connection.new_client()
+    job_class, worker = _job_class(functions), None
     while True:
         try:
             core.store.check()

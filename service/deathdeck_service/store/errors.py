@@ -14,8 +14,6 @@ from deathdeck_service.problems import Problem
 REDIS_ERRORS = (redis.RedisError, exceptions.RedisClusterException)
 """All that a Redis which is down, frozen, full, loading or failing over can raise."""
 
-NEEDS_CLUSTER_URL = "Redis is a Cluster, so its URL must start with redis+cluster://."
-
 
 class Unfit(redis.RedisError):
     """A Redis that answers, but cannot serve. The message is a sentence that says why."""

@@ -62,11 +62,10 @@ class JobQueues:
 
     @cached_property
     def _keys(self) -> list[str]:
-        each = [
-            (q.key, keyspace.backlog(q.name), keyspace.rounds(q.name))
-            for q in self._queues.values()
-        ]
-        return [*(key for keys in each for key in keys), keyspace.SKIPS]
+        keys = []
+        for name, queue in self._queues.items():
+            keys += [queue.key, keyspace.backlog(name), keyspace.rounds(name)]
+        return [*keys, keyspace.SKIPS]
 
     def put(
         self, queue: str, task: Task[Value], job_id: str, payload: Value, app: str | None, ttl: int

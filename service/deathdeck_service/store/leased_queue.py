@@ -217,10 +217,8 @@ class LeasedQueue:
                 yield Failure(partition, entry, reason, int(at))
 
     def resolve(self, failure: Failure, *, retry: bool) -> None:
-        transaction, (partition, entry, reason, _) = (
-            Transaction(self.connection, allow_oom=True),
-            failure,
-        )
+        partition, entry, reason, _ = failure
+        transaction = Transaction(self.connection, allow_oom=True)
         if retry:
             self.add(transaction, partition, entry, now_ms())
         transaction.write("ZREM", self._keys(partition)[3], f"{reason}\n{entry}")

@@ -8,13 +8,7 @@ import redis
 
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
-from deathdeck_service.store.errors import (
-    NEEDS_CLUSTER_URL,
-    REDIS_ERRORS,
-    SETUP_ERRORS,
-    Unconfirmed,
-    Unfit,
-)
+from deathdeck_service.store.errors import REDIS_ERRORS, SETUP_ERRORS, Unconfirmed, Unfit
 from deathdeck_service.store.scripts import COMMANDS, Script
 
 _MIN_VERSION = 7
@@ -56,7 +50,7 @@ def _check_kind(server: Any, *, cluster: bool) -> None:
         raise Unfit(f"Redis {version} is too old: Deathdeck needs {_MIN_VERSION}.0 or later.")
     mode = about.get("redis_mode") or about.get("server_mode")
     if mode == "cluster" and not cluster:
-        raise Unfit(NEEDS_CLUSTER_URL)
+        raise Unfit("Redis is a Cluster, so its URL must start with redis+cluster://.")
     if mode == "sentinel":
         raise Unfit("Redis is a Sentinel, so its URL must start with redis+sentinel://.")
 

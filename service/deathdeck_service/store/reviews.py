@@ -22,7 +22,5 @@ class Reviews:
         transaction.expect(b"1", "EXISTS", key)
         transaction.expect(stored, "HGET", key, field)
         transaction.write("HSET", key, field, REVIEW.encode(review))
-        return (
-            len(REVIEW.decode(stored).choices if stored else ()) == job.judged
-            and transaction.commit()
-        )
+        judged = len(REVIEW.decode(stored).choices) if stored else 0
+        return judged == job.judged and transaction.commit()

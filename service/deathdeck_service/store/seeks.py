@@ -121,8 +121,7 @@ class Seeks:
         return transaction.commit()
 
     def pairing(self, app: str | None, match_id: str) -> Pairing | None:
-        stored = self._confirmed(keyspace.pairing(app or NO_APP, match_id))
-        return PAIRING.decode_if_any(stored)
+        return PAIRING.decode_if_any(self._confirmed(keyspace.pairing(app or NO_APP, match_id)))
 
     def remove_pairing(self, app: str | None, match_id: str) -> None:
         transaction = Transaction(self._redis, allow_oom=True)

@@ -33,9 +33,8 @@ class Uptime:
         limits = HEARTBEAT_SECONDS * 500, _MIN_OUTAGE_MS, _OUTAGES_KEPT
         for group in buckets if self._redis.cluster else [buckets]:
             keys = [*map(keyspace.uptime, group), *map(keyspace.due, group)]
-            for bucket, stored in zip(
-                group, self._redis.write(_HEARTBEAT, keys, *limits), strict=True
-            ):
+            records = self._redis.write(_HEARTBEAT, keys, *limits)
+            for bucket, stored in zip(group, records, strict=True):
                 self._known[bucket] = UPTIME.decode(stored).outages if stored else []
 
     def known_outages(self, bucket: str) -> list[Outage]:
@@ -45,9 +44,8 @@ class Uptime:
     def read(self, bucket: str) -> tuple[list[Outage], int]:
         """The outages that are over, and the milliseconds since the last heartbeat."""
         key = keyspace.uptime(bucket)
-        stored, (seconds, micros) = (
-            self._redis.server_of(key).pipeline(False).get(key).time().execute()
-        )
+        pipeline = self._redis.server_of(key).pipeline(False)
+        stored, (seconds, micros) = pipeline.get(key).time().execute()
         uptime = UPTIME.decode_if_any(stored)
         now = seconds * 1000 + micros // 1000
         return (uptime.outages, now - uptime.heartbeat) if uptime else ([], 0)

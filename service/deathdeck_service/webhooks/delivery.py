@@ -35,11 +35,8 @@ class HttpClient:
         self._tls = ssl.create_default_context()
 
     def send(self, webhook: Webhook, secrets: list[str]) -> Result:
-        body, now, target = (
-            orjson.dumps(webhook.body),
-            datetime.now(UTC),
-            parse_url(webhook.url),
-        )
+        body, now = orjson.dumps(webhook.body), datetime.now(UTC)
+        target = parse_url(webhook.url)
         signatures = [
             standardwebhooks.Webhook(secret).sign(webhook.id, now, body.decode())
             for secret in secrets
@@ -79,9 +76,7 @@ def _result_of(reply: httpcore.Response) -> Result:
     if 200 <= reply.status < 300:
         return Result(DELIVERED)
     asked = next((value for name, value in reply.headers if name.lower() == b"retry-after"), b"0")
+    seconds = 0.0
     with suppress(InvalidHeader, ValueError, OverflowError):
-        return Result(
-            str(reply.status),
-            Retry(retry_after_max=MAX_RETRY_AFTER).parse_retry_after(asked.decode()),
-        )
-    return Result(str(reply.status))
+        seconds = Retry(retry_after_max=MAX_RETRY_AFTER).parse_retry_after(asked.decode())
+    return Result(str(reply.status), seconds)

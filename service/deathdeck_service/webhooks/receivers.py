@@ -36,9 +36,8 @@ def queue_key(receiver: str) -> str:
 
 def _stopped_key(app: str | None, url: str) -> str:
     """It exists while an endpoint is stopped for having answered 410."""
-    return (
-        f"dd:{{webhooks}}:gone:{hashlib.sha256(f'{app or NO_APP} {url}'.encode()).hexdigest()[:32]}"
-    )
+    endpoint = hashlib.sha256(f"{app or NO_APP} {url}".encode()).hexdigest()[:32]
+    return f"dd:{{webhooks}}:gone:{endpoint}"
 
 
 class Receivers:

@@ -15,13 +15,14 @@ from deathdeck_service.api.match_access import OpenMatch
 from deathdeck_service.api.schemas import lobby as schemas
 from deathdeck_service.api.schemas.matches import View
 from deathdeck_service.api.services import services
+from deathdeck_service.language import N_
 from deathdeck_service.matches import joining, lifetime, listing, lobby, play
 from deathdeck_service.matches.change import Change, Secrets
-from deathdeck_service.matches.join_codes import WrongCode, read_join_code
+from deathdeck_service.matches.join_codes import read_join_code
 from deathdeck_service.matches.joining import AppUser
 from deathdeck_service.matches.receipts import Outcome
 from deathdeck_service.matches.tokens import digest
-from deathdeck_service.matches.views import MatchView, Preview, preview
+from deathdeck_service.matches.views import MatchView, preview
 from deathdeck_service.models.match import HostedMatch, MatchIndex, Role
 from deathdeck_service.players.invitations import InvitationQuota, players_for
 from deathdeck_service.problems import Problem
@@ -53,13 +54,10 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
     The answer holds the match's tokens and join code, which cannot be read again. A player who
     creates a match is its host.
     """
-    caller = current_caller()
+    caller, store = current_caller(), services().store
     if caller.app is None:
         services().keys.confirm_keyless()
-    quota, creator = (
-        InvitationQuota(services().store, services().settings.idle_seconds),
-        caller.player,
-    )
+    quota, creator = InvitationQuota(store, services().settings.idle_seconds), caller.player
 
     def make(bucket: str | None) -> tuple[HostedMatch, Change]:
         """Not called for a repeat, which gets its first answer whatever has changed since."""
@@ -71,9 +69,9 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
             raise Problem("forbidden", "Only the secret key can set a webhook or its events.")
         if body["webhook_url"] is not None:
             _check_webhook(body["webhook_url"])
-            with services().store.connection.ignore_shard_errors():
+            with store.connection.ignore_shard_errors():
                 services().receivers.resume(caller.app, body["webhook_url"])
-        players = players_for(services().store, body["seats"], caller.app, creator, by_app=by_app)
+        players = players_for(store, body["seats"], caller.app, creator, by_app=by_app)
         host_id = creator.id if creator else None
         made = lifetime.create(body, caller.app, bucket, players, host_id, public=caller.is_public)
         quota.take_for(made[0])
@@ -100,7 +98,7 @@ def _check_webhook(url: str) -> None:
 @requires(Access.SECRET_KEY)
 @blp.arguments(schemas.ListQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.MatchList)
-def list_matches(limit: int, cursor: str | None = None, **filters: str) -> listing.Page:
+def list_matches(limit: int, cursor: str | None = None, **filters: str) -> dict[str, object]:
     """List the app's matches
 
     This always needs the app's secret key. A match must fit every filter that is given.
@@ -116,7 +114,7 @@ def _check_code(found: HostedMatch | None) -> HostedMatch:
     hosted = None if found and caller.player and found.app != caller.app else found
     services().limits.count_guess(caller.address, caller.key, hosted is None)
     if hosted is None:
-        raise WrongCode
+        raise Problem("not_found", N_("No match has that join code."))
     return hosted
 
 
@@ -155,7 +153,7 @@ def join_match(join_code: str, name: str | None, reference: str | None) -> dict[
 @blp.arguments(schemas.PreviewRequest, as_kwargs=True)
 @blp.response(200, schemas.JoinPreview)
 @problems("not_found")
-def preview_join(join_code: str) -> Preview:
+def preview_join(join_code: str) -> dict[str, object]:
     """See what a join code leads to
 
     This takes no seat. A wrong code is throttled as it is in a join.
@@ -295,8 +293,7 @@ def leave_match(match: OpenMatch) -> MatchView:
     The `medium` bot plays on; before the start, the seat is open again. Your token can then only
     watch. To leave a rated match is to resign it.
     """
-    left = match.change(lambda hosted, role: play.leave_or_resign(hosted, role.need_seat()))
-    return left.view
+    return match.change(lambda hosted, role: play.leave_or_resign(hosted, role.need_seat())).view
 
 
 @blp.post("/matches/<match_id>/abandon")

@@ -192,7 +192,7 @@ def get_hint(match: OpenMatch, candidates: bool) -> dict[str, object]:
 @blp.get("/<match_id>/scores")
 @requires(Access.TOKEN)
 @blp.response(200, schemas.Scores)
-def get_scores(match: OpenMatch) -> history.Scores:
+def get_scores(match: OpenMatch) -> dict[str, object]:
     """Read the score sheet
 
     The totals, and the itemised result of every deal that has ended.

@@ -31,7 +31,7 @@ blp = Blueprint(
 @blp.get("")
 @requires(Access.PLAYER)
 @blp.response(200, schemas.Player)
-def get_me() -> views.ShownPlayer:
+def get_me() -> dict[str, object]:
     """Read your own player
 
     With its rating in each game.
@@ -43,7 +43,7 @@ def get_me() -> views.ShownPlayer:
 @requires(Access.PLAYER)
 @blp.arguments(schemas.PlayerName, as_kwargs=True)
 @blp.response(200, schemas.Player)
-def rename_me(name: str) -> views.ShownPlayer:
+def rename_me(name: str) -> dict[str, object]:
     """Change your name
 
     A seat keeps the name with which it was taken.
@@ -74,14 +74,13 @@ def export_me() -> dict[str, object]:
     store, player = services().store, current_player()
     waiting = store.seeks.waiting_of(player.app, player.id)
     seeks = filter(None, (store.seeks.load(player.app, seek_id) for seek_id in waiting))
-    return {
+    export: dict[str, object] = {
         "player": show_player(player),
         "devices": views.show_devices(player, current_caller().signing_key),
-        **{
-            name: data for each in services().handlers for name, data in each.export(player).items()
-        },
-        "seeks": list(map(views.show_seek, seeks)),
     }
+    for handler in services().handlers:
+        export |= handler.export(player)
+    return export | {"seeks": list(map(views.show_seek, seeks))}
 
 
 @blp.post("/link-codes")

@@ -1,5 +1,7 @@
 """An app's players: making them, linking a device, finding them and ranking them."""
 
+from functools import partial
+
 from deathdeck_service.api.access import Access
 from deathdeck_service.api.auth import need_secret_key, requires
 from deathdeck_service.api.blueprint import Blueprint, problems
@@ -21,7 +23,7 @@ blp = Blueprint(
 blp.before_request(check_game)
 
 
-def show_player(profile: Profile) -> views.ShownPlayer:
+def show_player(profile: Profile) -> dict[str, object]:
     with_reference = current_caller().has_secret_key
     return views.show_players(services().store, [profile], with_reference=with_reference)[0]
 
@@ -50,12 +52,7 @@ def create_player(body: NewPlayer) -> tuple[dict[str, object], int]:
     if body["reference"]:
         need_secret_key(caller.key)
 
-    def admit() -> None:
-        if caller.key is None:
-            services().keys.confirm_keyless()
-        if caller.is_public:
-            services().limits.count_public("players", caller.address)
-
+    admit = partial(caller.admit, "players")
     grant = services().identity.create(
         body, caller.app, caller.retry_key, admit, public=caller.is_public
     )
@@ -66,7 +63,7 @@ def create_player(body: NewPlayer) -> tuple[dict[str, object], int]:
 @requires(Access.SECRET_KEY)
 @blp.arguments(schemas.ReferenceQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.PlayerList)
-def find_players(reference: str) -> views.PlayerPage:
+def find_players(reference: str) -> dict[str, object]:
     """Find a player by your own reference
 
     This needs the app's secret key. The list has one player or none.
@@ -78,7 +75,7 @@ def find_players(reference: str) -> views.PlayerPage:
 @blp.get("/players/<player_id>")
 @requires(Access.KEY_OR_PLAYER)
 @blp.response(200, schemas.Player)
-def get_player(player_id: str) -> views.ShownPlayer:
+def get_player(player_id: str) -> dict[str, object]:
     """Read a player
 
     For the app and its players.
@@ -90,7 +87,7 @@ def get_player(player_id: str) -> views.ShownPlayer:
 @requires(Access.KEY_OR_PLAYER)
 @blp.arguments(schemas.ProgramsQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.PlayerList)
-def list_programs(limit: int, cursor: str | None = None) -> views.PlayerPage:
+def list_programs(limit: int, cursor: str | None = None) -> dict[str, object]:
     """List the programs that can be invited
 
     They are the app's programs that have listened for their events in the last minute.
@@ -136,7 +133,7 @@ def get_leaderboard(
     cursor: str | None = None,
     kind: str | None = None,
     around: str | None = None,
-) -> views.Leaderboard:
+) -> dict[str, object]:
     """Read a game's leaderboard
 
     It has the app's people, or its programs, who have finished a rated match of the game.

@@ -1,6 +1,7 @@
 """Quick play."""
 
 import time
+from functools import partial
 
 from flask import g, url_for
 
@@ -14,7 +15,7 @@ from deathdeck_service.api.schemas import seeks as schemas
 from deathdeck_service.api.services import services
 from deathdeck_service.clock import now_ms
 from deathdeck_service.players.seeks import NewSeek, due_at
-from deathdeck_service.players.views import ShownSeek, show_seek
+from deathdeck_service.players.views import show_seek
 
 blp = Blueprint("seeks", __name__, url_prefix="/v1/seeks", description="Finding opponents.")
 
@@ -25,7 +26,7 @@ blp = Blueprint("seeks", __name__, url_prefix="/v1/seeks", description="Finding 
 @blp.response(201, schemas.Seek, headers={"Location": response_header("The path of the seek.")})
 @problems("not_found")
 @idempotent
-def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
+def create_seek(body: NewSeek) -> tuple[dict[str, object], dict[str, str]]:
     """Seek a match
 
     People are paired with people and programs with programs, the nearest in rating first. The
@@ -33,13 +34,7 @@ def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
     it now stands.
     """
     caller = current_caller()
-
-    def admit() -> None:
-        if caller.app is None:
-            services().keys.confirm_keyless()
-        if caller.is_public:
-            services().limits.count_public("seeks", caller.address)
-
+    admit = partial(caller.admit, "seeks")
     seek, caller.repeated = services().quick_play.seek(
         body, current_player(), caller.retry_key, admit
     )
@@ -50,7 +45,7 @@ def create_seek(body: NewSeek) -> tuple[ShownSeek, dict[str, str]]:
 @requires(Access.PLAYER)
 @blp.arguments(schemas.SeekQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.Seek)
-def get_seek(seek_id: str, wait: float) -> ShownSeek:
+def get_seek(seek_id: str, wait: float) -> dict[str, object]:
     """Read a seek, or wait for it
 
     When a wait runs out, the answer is 200 with the seek as it is.

@@ -25,13 +25,13 @@ class Between(validate.Range):
 class NoLongerThan(validate.Length):
     """For text that a player may have typed."""
 
-    def __init__(self, most: int) -> None:
-        super().__init__(max=most)
-        self._most = most
+    def __init__(self, limit: int) -> None:
+        super().__init__(max=limit)
+        self._limit = limit
 
     def __call__(self, value: Any) -> Any:
-        if len(value) > self._most:
-            raise ValidationError(phrase("Must be at most {most} characters.", most=self._most))
+        if len(value) > self._limit:
+            raise ValidationError(phrase("Must be at most {most} characters.", most=self._limit))
         return value
 
 

@@ -6,29 +6,33 @@ from marshmallow import ValidationError, fields, post_load, validate
 
 from deathdeck.bots import LEVELS
 from deathdeck.games import GAMES
+from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
-    MAX_INT,
     Between,
     JsonBoolean,
     JsonInteger,
     JsonNumber,
     Moment,
-    NoLongerThan,
     QueryInteger,
     ShortList,
     Unchecked,
 )
-from deathdeck_service.api.schemas.matches import ABOUT_PLAYER_ID, KINDS, SeatIdentity, View
+from deathdeck_service.api.schemas.matches import (
+    ABOUT_PLAYER_ID,
+    KINDS,
+    MatchHeader,
+    PreviewSeat,
+    SeatIdentity,
+    View,
+)
 from deathdeck_service.api.schemas.options import Options
-from deathdeck_service.api.schemas.play import MAX_SEATS, MAX_SEED, Position
+from deathdeck_service.api.schemas.play import MAX_SEATS, Position
 from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 from deathdeck_service.models.match import STATUSES
 from deathdeck_service.webhooks import handler as webhooks
 from deathdeck_service.webhooks.hosts import MAX_URL
 
-MAX_NAME = 64
-MAX_REFERENCE = 128
 MAX_ID = 64
 _YOUR_OWN = "Your own short string. Only the host, the app's list and webhooks show it."
 
@@ -41,21 +45,13 @@ class NewSeat(Request):
         validate=validate.OneOf(KINDS),
         metadata={"description": "A player gets a token now; an open seat waits for a join."},
     )
-    name = fields.String(
-        load_default=None,
-        validate=NoLongerThan(MAX_NAME),
-        metadata={"description": "Shown to everyone, exactly as sent."},
-    )
+    name = common.NAME
     level = fields.String(
         load_default=None,
         validate=validate.OneOf(LEVELS),
         metadata={"description": "The bot's level; `medium` by default."},
     )
-    reference = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_REFERENCE),
-        metadata={"description": _YOUR_OWN},
-    )
+    reference = common.reference(_YOUR_OWN)
     player_id = fields.String(
         load_default=None,
         validate=validate.Length(max=MAX_ID),
@@ -93,11 +89,7 @@ class NewMatch(Request):
     options = fields.Nested(
         Options, load_default=None, metadata={"description": "The game's options."}
     )
-    seed = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_SEED),
-        metadata={"description": "Fixes every deal. This makes a practice match."},
-    )
+    seed = common.seed("Fixes every deal. This makes a practice match.")
     position = Unchecked(
         Position,
         load_default=None,
@@ -124,11 +116,7 @@ class NewMatch(Request):
         allow_none=True,
         metadata={"description": "Whether seats may ask for hints; true by default."},
     )
-    reference = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_REFERENCE),
-        metadata={"description": _YOUR_OWN},
-    )
+    reference = common.reference(_YOUR_OWN)
     webhook_url = fields.String(
         load_default=None,
         validate=validate.Length(max=MAX_URL),
@@ -186,40 +174,16 @@ class CreatedMatch(Answer):
 class PreviewRequest(Request):
     """A code to look at."""
 
-    join_code = fields.String(
-        required=True,
-        validate=NoLongerThan(2048),
-        metadata={"description": "The code as it was typed or pasted, or a link that holds it."},
-    )
+    join_code = common.CODE
 
 
 class JoinRequest(PreviewRequest):
     """A code, and who joins with it."""
 
-    name = fields.String(
-        load_default=None,
-        validate=NoLongerThan(MAX_NAME),
-        metadata={"description": "Shown to everyone, exactly as sent."},
-    )
-    reference = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_REFERENCE),
-        metadata={
-            "description": "Your own string for who joins. It needs the app's secret key. A "
-            "second join with it gives the same seat."
-        },
-    )
-
-
-class PreviewSeat(Answer):
-    """Who sits in a seat."""
-
-    seat = fields.Integer(required=True, metadata={"description": "Its number, from 0."})
-    kind = fields.String(
-        required=True, validate=validate.OneOf(KINDS), metadata={"description": "Who plays it."}
-    )
-    name = fields.String(
-        required=True, allow_none=True, metadata={"description": "As it was sent: show it as text."}
+    name = common.NAME
+    reference = common.reference(
+        "Your own string for who joins. It needs the app's secret key. A "
+        "second join with it gives the same seat."
     )
 
 
@@ -257,30 +221,17 @@ class SeatGrant(Answer):
     )
 
 
-def _version() -> JsonInteger:
-    return JsonInteger(
-        load_default=None,
-        validate=validate.Range(0, MAX_INT),
-        metadata={"description": "If given, the change is made only at this version."},
-    )
-
-
 class SeatRequest(Request):
     """When to change a seat."""
 
-    version = _version()
+    version = common.VERSION
 
 
 class BotRequest(Request):
     """Which bot to seat."""
 
-    level = fields.String(
-        load_default=DEFAULT_LEVEL,
-        allow_none=True,
-        validate=validate.OneOf(LEVELS),
-        metadata={"description": "The bot's level; `medium` by default."},
-    )
-    version = _version()
+    level = common.bot_level()
+    version = common.VERSION
 
 
 class StartRequest(BotRequest):
@@ -299,36 +250,21 @@ class StartRequest(BotRequest):
 class ListedSeat(SeatIdentity):
     """Who holds a seat, as its app knows them."""
 
-    reference = fields.String(
-        required=True, allow_none=True, metadata={"description": "The app's own string."}
-    )
+    reference = common.APP_REFERENCE
     player_id = fields.String(allow_none=True, metadata={"description": ABOUT_PLAYER_ID})
 
 
-class MatchSummary(Answer):
+class MatchSummary(MatchHeader):
     """A line in an app's list of matches."""
 
-    id = fields.String(required=True, metadata={"description": "The match's id."})
-    game = fields.String(required=True, metadata={"description": "The game's id."})
-    status = fields.String(
-        required=True,
-        validate=validate.OneOf(STATUSES),
-        metadata={"description": "Where the match stands."},
-    )
     version = fields.Integer(required=True, metadata={"description": "Its version."})
-    reference = fields.String(
-        required=True, allow_none=True, metadata={"description": "The app's own string."}
-    )
+    reference = common.APP_REFERENCE
     created_at = Moment(required=True, metadata={"description": "When it was created."})
     changed_at = Moment(required=True, metadata={"description": "When it last changed."})
     seats = fields.List(
         fields.Nested(ListedSeat), required=True, metadata={"description": "Every seat."}
     )
-    winners = fields.List(
-        fields.Integer(),
-        required=True,
-        metadata={"description": "Empty until the match is finished."},
-    )
+    winners = common.WINNERS
 
 
 class MatchList(Answer):
@@ -339,11 +275,7 @@ class MatchList(Answer):
         required=True,
         metadata={"description": "Newest first. A page can be short and not be the last."},
     )
-    next_cursor = fields.String(
-        required=True,
-        allow_none=True,
-        metadata={"description": "The `cursor` of the next page, or null at the end."},
-    )
+    next_cursor = common.NEXT_CURSOR
 
 
 class PageQuery(Request):
@@ -368,10 +300,10 @@ class ListQuery(StatusQuery):
         validate=validate.OneOf(GAMES), metadata={"description": "Only matches of this game."}
     )
     reference = fields.String(
-        validate=validate.Length(max=MAX_REFERENCE),
+        validate=validate.Length(max=common.MAX_REFERENCE),
         metadata={"description": "Only matches with this `reference`."},
     )
     seat_reference = fields.String(
-        validate=validate.Length(max=MAX_REFERENCE),
+        validate=validate.Length(max=common.MAX_REFERENCE),
         metadata={"description": "Only matches in which a seat has this `reference`."},
     )

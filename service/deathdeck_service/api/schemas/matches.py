@@ -5,14 +5,9 @@ from typing import Any, get_args
 
 from marshmallow import ValidationError, fields, post_load, pre_load, validate
 
+from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
-from deathdeck_service.api.schemas.fields import (
-    MAX_INT,
-    JsonBoolean,
-    JsonInteger,
-    Moment,
-    QueryInteger,
-)
+from deathdeck_service.api.schemas.fields import MAX_INT, QueryInteger
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import Candidate, Event, Move, Result, Table
 from deathdeck_service.models.match import STATUSES
@@ -25,8 +20,8 @@ HINT_STATUSES = ("ready", "thinking")
 ABOUT_PLAYER_ID = "The player who holds it, or who is invited to it while it is open."
 
 
-class SeatIdentity(Answer):
-    """Who holds a seat."""
+class PreviewSeat(Answer):
+    """Who sits in a seat."""
 
     seat = fields.Integer(required=True, metadata={"description": "Its number, from 0."})
     kind = fields.String(
@@ -35,6 +30,11 @@ class SeatIdentity(Answer):
     name = fields.String(
         required=True, allow_none=True, metadata={"description": "As it was sent: show it as text."}
     )
+
+
+class SeatIdentity(PreviewSeat):
+    """Who holds a seat."""
+
     level = fields.String(
         required=True, allow_none=True, metadata={"description": "A bot's level."}
     )
@@ -77,9 +77,7 @@ class You(Answer):
     )
 
 
-class View(Answer):
-    """A match as the caller may see it."""
-
+class MatchHeader(Answer):
     id = fields.String(required=True, metadata={"description": "The match's id."})
     game = fields.String(required=True, metadata={"description": "The game's id."})
     status = fields.String(
@@ -87,6 +85,11 @@ class View(Answer):
         validate=validate.OneOf(STATUSES),
         metadata={"description": "Where the match stands."},
     )
+
+
+class View(MatchHeader):
+    """A match as the caller may see it."""
+
     version = fields.Integer(
         required=True, metadata={"description": "Starts at 1, and goes up by one with each change."}
     )
@@ -136,21 +139,13 @@ class View(Answer):
         allow_none=True,
         metadata={"description": "The result of the latest deal that has ended."},
     )
-    winners = fields.List(
-        fields.Integer(),
-        required=True,
-        metadata={"description": "Empty until the match is finished."},
-    )
+    winners = common.WINNERS
     turn_seconds = fields.Integer(
         required=True,
         allow_none=True,
         metadata={"description": "The time for a turn, if there is a clock."},
     )
-    deadline = Moment(
-        required=True,
-        allow_none=True,
-        metadata={"description": "When the player on turn runs out of time."},
-    )
+    deadline = common.DEADLINE
     seconds_left = fields.Float(
         required=True,
         allow_none=True,
@@ -194,11 +189,7 @@ class MoveCheck(Request):
 class MoveRequest(MoveCheck):
     """A move to make."""
 
-    version = JsonInteger(
-        load_default=None,
-        validate=validate.Range(0, MAX_INT),
-        metadata={"description": "If given, the move is made only at this version."},
-    )
+    version = common.VERSION
 
 
 class MoveVerdict(Answer):
@@ -235,21 +226,13 @@ class Scores(Answer):
         required=True,
         metadata={"description": "The result of each deal that has ended."},
     )
-    winners = fields.List(
-        fields.Integer(),
-        required=True,
-        metadata={"description": "Empty until the match is finished."},
-    )
+    winners = common.WINNERS
 
 
 class HintRequest(Request):
     """What a hint should hold."""
 
-    candidates = JsonBoolean(
-        load_default=False,
-        allow_none=True,
-        metadata={"description": "Whether to give the chance of every legal move too."},
-    )
+    candidates = common.WITH_CANDIDATES
 
 
 class Hint(Answer):

@@ -14,7 +14,6 @@ from deathdeck_service.api.schemas.options import Options
 
 MAX_SEATS = max(game.max_seats for game in GAMES.values())
 MAX_CARDS = 420
-MAX_SEED = 256
 
 
 class Move(Request):

@@ -1,28 +1,23 @@
 """The bodies and answers about players: who they are, their matches, events and ratings."""
 
-from typing import Any, get_args
+from typing import get_args
 
 from marshmallow import ValidationError, fields, validate
 
 from deathdeck.spelling import visible_letters
+from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import Moment, NoLongerThan
-from deathdeck_service.api.schemas.lobby import (
-    MAX_ID,
-    MAX_NAME,
-    MAX_REFERENCE,
-    PageQuery,
-    StatusQuery,
-)
+from deathdeck_service.api.schemas.lobby import MAX_ID, PageQuery, StatusQuery
 from deathdeck_service.api.schemas.matches import (
     ABOUT_PLAYER_ID,
     MAX_WAIT_SECONDS,
+    MatchHeader,
     ResumingQuery,
     SeatIdentity,
 )
 from deathdeck_service.api.schemas.seeks import Seek
 from deathdeck_service.language import N_
-from deathdeck_service.models.match import STATUSES
 from deathdeck_service.models.players import PlayerKind
 
 KINDS = get_args(PlayerKind)
@@ -34,11 +29,6 @@ def _not_blank(name: str) -> None:
         raise ValidationError(N_("A name cannot be empty."))
 
 
-def _next_cursor() -> fields.Field[Any]:
-    about = {"description": "The `cursor` of the next page, or null at the end."}
-    return fields.String(required=True, allow_none=True, metadata=about)
-
-
 # Who a player is
 
 
@@ -47,7 +37,7 @@ class PlayerName(Request):
 
     name = fields.String(
         required=True,
-        validate=[NoLongerThan(MAX_NAME), _not_blank],
+        validate=[NoLongerThan(common.MAX_NAME), _not_blank],
         metadata={"description": "Shown to everyone, exactly as sent. It need not be unique."},
     )
 
@@ -61,11 +51,7 @@ class PlayerRequest(PlayerName):
         validate=validate.OneOf(KINDS),
         metadata={"description": "`person` by default. Programs are paired and ranked apart."},
     )
-    reference = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_REFERENCE),
-        metadata={"description": "Your own id for this user. It needs the app's secret key."},
-    )
+    reference = common.reference("Your own id for this user. It needs the app's secret key.")
 
 
 class Standing(Answer):
@@ -120,13 +106,13 @@ class PlayerList(Answer):
     players = fields.List(
         fields.Nested(Player), required=True, metadata={"description": "The players."}
     )
-    next_cursor = _next_cursor()
+    next_cursor = common.NEXT_CURSOR
 
 
 class ReferenceQuery(Request):
     reference = fields.String(
         required=True,
-        validate=validate.Length(max=MAX_REFERENCE),
+        validate=validate.Length(max=common.MAX_REFERENCE),
         metadata={"description": "Your own id for the user."},
     )
 
@@ -151,11 +137,7 @@ class LinkCode(Answer):
 class LinkRequest(Request):
     """A code from the player's first device."""
 
-    link_code = fields.String(
-        required=True,
-        validate=NoLongerThan(2048),
-        metadata={"description": "The code as it was typed or pasted, or a link that holds it."},
-    )
+    link_code = common.CODE
 
 
 class Device(Answer):
@@ -190,16 +172,9 @@ class PlayerMatchSeat(SeatIdentity):
     resigned = fields.Boolean(required=True, metadata={"description": "Whether it has resigned."})
 
 
-class PlayerMatch(Answer):
+class PlayerMatch(MatchHeader):
     """A line in a player's list of matches."""
 
-    id = fields.String(required=True, metadata={"description": "The match's id."})
-    game = fields.String(required=True, metadata={"description": "The game's id."})
-    status = fields.String(
-        required=True,
-        validate=validate.OneOf(STATUSES),
-        metadata={"description": "Where the match stands."},
-    )
     rated = fields.Boolean(required=True, metadata={"description": "Whether it changes ratings."})
     seat = fields.Integer(
         required=True,
@@ -212,21 +187,13 @@ class PlayerMatch(Answer):
     invited = fields.Boolean(
         required=True, metadata={"description": "Whether you have yet to accept or decline."}
     )
-    deadline = Moment(
-        required=True,
-        allow_none=True,
-        metadata={"description": "When the player on turn runs out of time."},
-    )
+    deadline = common.DEADLINE
     created_at = Moment(required=True, metadata={"description": "When it was created."})
     changed_at = Moment(required=True, metadata={"description": "When it last changed."})
     seats = fields.List(
         fields.Nested(PlayerMatchSeat), required=True, metadata={"description": "Every seat."}
     )
-    winners = fields.List(
-        fields.Integer(),
-        required=True,
-        metadata={"description": "Empty until the match is finished."},
-    )
+    winners = common.WINNERS
 
 
 class PlayerMatchList(Answer):
@@ -237,7 +204,7 @@ class PlayerMatchList(Answer):
         required=True,
         metadata={"description": "Newest first. A page can be short and not be the last."},
     )
-    next_cursor = _next_cursor()
+    next_cursor = common.NEXT_CURSOR
 
 
 class PlayerMatchQuery(StatusQuery):
@@ -331,7 +298,7 @@ class Leaderboard(Answer):
     entries = fields.List(
         fields.Nested(LeaderboardEntry), required=True, metadata={"description": "Best first."}
     )
-    next_cursor = _next_cursor()
+    next_cursor = common.NEXT_CURSOR
 
 
 class LeaderboardQuery(PageQuery):

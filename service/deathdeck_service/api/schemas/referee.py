@@ -2,29 +2,21 @@
 
 from marshmallow import fields, validate
 
-from deathdeck.bots import LEVELS
 from deathdeck.options import MAX_DEALS
 from deathdeck.referee import MAX_TOTAL
+from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
-from deathdeck_service.api.schemas.fields import (
-    Between,
-    JsonBoolean,
-    JsonInteger,
-    ShortList,
-    Unchecked,
-)
+from deathdeck_service.api.schemas.fields import Between, JsonInteger, ShortList, Unchecked
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import (
     MAX_CARDS,
     MAX_SEATS,
-    MAX_SEED,
     Candidate,
     Event,
     Move,
     Position,
     Result,
 )
-from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 
 
 class OptionPart(Answer):
@@ -183,13 +175,7 @@ class DealRequest(Request):
     options = fields.Nested(
         Options, load_default=None, metadata={"description": "The game's options."}
     )
-    seed = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_SEED),
-        metadata={
-            "description": "The same seed gives the same deal. By default the deal is random."
-        },
-    )
+    seed = common.seed("The same seed gives the same deal. By default the deal is random.")
 
 
 class DealtPosition(Answer):
@@ -225,11 +211,7 @@ class ValidateRequest(LegalMovesRequest):
     """A move to try in a position."""
 
     move = fields.Nested(Move, required=True, metadata={"description": "The move."})
-    seed = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_SEED),
-        metadata={"description": "Fixes the shuffle, if the move refills the stock (T4, H3)."},
-    )
+    seed = common.seed("Fixes the shuffle, if the move refills the stock (T4, H3).")
 
 
 class Verdict(Answer):
@@ -299,22 +281,9 @@ class BotMoveRequest(Request):
         required=True,
         metadata={"description": "The bot is shown only what the seat on turn can see."},
     )
-    level = fields.String(
-        load_default=DEFAULT_LEVEL,
-        allow_none=True,
-        validate=validate.OneOf(LEVELS),
-        metadata={"description": "The bot's level; `medium` by default."},
-    )
-    seed = fields.String(
-        load_default=None,
-        validate=validate.Length(max=MAX_SEED),
-        metadata={"description": "The same seed gives the same move, within one release."},
-    )
-    candidates = JsonBoolean(
-        load_default=False,
-        allow_none=True,
-        metadata={"description": "Whether to give the chance of every legal move too."},
-    )
+    level = common.bot_level()
+    seed = common.seed("The same seed gives the same move, within one release.")
+    candidates = common.WITH_CANDIDATES
 
 
 class BotMove(Answer):

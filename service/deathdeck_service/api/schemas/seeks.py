@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from deathdeck.bots import LEVELS
 from deathdeck.games import GAMES
+from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import (
     Between,
@@ -17,7 +17,6 @@ from deathdeck_service.api.schemas.fields import (
 from deathdeck_service.api.schemas.matches import MAX_WAIT_SECONDS
 from deathdeck_service.api.schemas.options import Options
 from deathdeck_service.api.schemas.play import MAX_SEATS
-from deathdeck_service.matches.lobby import DEFAULT_LEVEL
 
 _MAX_SECONDS = 3600
 
@@ -54,12 +53,7 @@ class SeekRequest(Request):
         validate=validate.Range(0, _MAX_SECONDS),
         metadata={"description": "After this long, bots fill the table. By default they never do."},
     )
-    bot_level = fields.String(
-        load_default=DEFAULT_LEVEL,
-        allow_none=True,
-        validate=validate.OneOf(LEVELS),
-        metadata={"description": "The level of those bots; `medium` by default."},
-    )
+    bot_level = common.bot_level("The level of those bots; `medium` by default.")
     expires_in = JsonInteger(
         load_default=120,
         allow_none=True,

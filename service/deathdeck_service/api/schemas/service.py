@@ -2,6 +2,7 @@
 
 from marshmallow import fields
 
+from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer
 from deathdeck_service.api.schemas.fields import Moment
 from deathdeck_service.api.schemas.glossary import ABOUT_CODES, ABOUT_REASONS
@@ -55,9 +56,7 @@ class WebhookSeat(Answer):
     name = fields.String(
         required=True, allow_none=True, metadata={"description": "As it was sent."}
     )
-    reference = fields.String(
-        required=True, allow_none=True, metadata={"description": "The app's own string."}
-    )
+    reference = common.APP_REFERENCE
     player_id = fields.String(
         allow_none=True, metadata={"description": "The player who holds it, or is invited to it."}
     )
@@ -73,9 +72,7 @@ class WebhookData(Answer):
         metadata={"description": "Webhooks can arrive out of order; this orders them."},
     )
     status = fields.String(required=True, metadata={"description": "The match's status."})
-    reference = fields.String(
-        required=True, allow_none=True, metadata={"description": "The app's own string."}
-    )
+    reference = common.APP_REFERENCE
     seats = fields.List(
         fields.Nested(WebhookSeat), required=True, metadata={"description": "Every seat."}
     )
