@@ -19,5 +19,5 @@ def _second(seconds: int) -> str:
 
 
 def let_others_run() -> None:
-    """Between the pieces of a long task. With no time at all, gevent would not poll its sockets."""
+    """Yields to other greenlets. After `sleep(0)`, gevent would not poll its sockets."""
     time.sleep(0.001)

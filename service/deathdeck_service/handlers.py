@@ -6,7 +6,7 @@ from deathdeck_service.ratings.handler import RatingHandler
 from deathdeck_service.webhooks.handler import WebhookHandler
 
 HANDLERS: list[type[Handler]] = [
-    RatingHandler,  # first, so that whoever hears of a match's end can read their new rating
+    RatingHandler,  # first, so that the new rating is there when `match_ended` arrives
     InboxHandler,
     RatingEventHandler,
     WebhookHandler,

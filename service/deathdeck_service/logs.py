@@ -55,7 +55,7 @@ def configure(level: str) -> None:
 
 
 def warn(message: str, error: BaseException | None = None, **fields: object) -> None:
-    """For faults that are expected now and then: the error is named, without a stack."""
+    """Logs an expected fault with the error's type, and without a stack."""
     if error is not None:
         fields["error"] = type(error).__name__
     logger.warning(message, extra={"fields": fields})
@@ -63,7 +63,7 @@ def warn(message: str, error: BaseException | None = None, **fields: object) -> 
 
 @contextmanager
 def about_match(match_id: str | None) -> Iterator[None]:
-    """Every line that is logged within it names the match."""
+    """Adds the match's id to every line that is logged within it."""
     before = _match_id.set(match_id)
     try:
         yield
@@ -72,7 +72,7 @@ def about_match(match_id: str | None) -> Iterator[None]:
 
 
 def should_log(*subject: object) -> bool:
-    """For a fault that a loop meets again and again: true at most twice a minute."""
+    """True at most twice a minute for one subject, so that a loop cannot flood the log."""
     now = time.monotonic()
     if now - _logged_at.get(subject, -_LOG_INTERVAL_SECONDS) < _LOG_INTERVAL_SECONDS:
         return False
@@ -83,7 +83,7 @@ def should_log(*subject: object) -> bool:
 
 
 def log_request(fields: dict[str, object]) -> None:
-    """Written directly, since a `LogRecord` for every request costs as much as a move does."""
+    """Logs a request without a `LogRecord`, which would cost as much as a move does."""
     if logger.isEnabledFor(logging.INFO):
         line = {"time": rfc3339(now_ms()), "level": "info", "message": "request", **fields}
         sys.stderr.write(orjson.dumps(line).decode() + "\n")

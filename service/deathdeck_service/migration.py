@@ -61,7 +61,7 @@ class Migration:
         return int(self._store.connection.client.get(_MIGRATED_TO) or 0) >= FORMAT
 
     def wait(self) -> None:
-        """For a request that would get a wrong answer from older data."""
+        """Waits briefly for the migration, and raises if it is not done."""
         until = time.monotonic() + _WAIT_SECONDS
         with self._store.connection.ignore_shard_errors():
             while not self.is_done():
@@ -130,7 +130,7 @@ class Migration:
     def _update_match(
         self, hosted: HostedMatch | None, given_to_host: Callable[[], set[str | None] | None]
     ) -> None:
-        """Indexes it, as format 1 did not, and notes which seat tokens its host may replace."""
+        """Indexes a match, which format 1 did not, and marks the tokens its host may replace."""
         for _ in TRIES:
             if hosted is None:
                 return

@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 PROBLEM_JSON = "application/problem+json"
 IN_UTF_8 = "; charset=utf-8"
-"""JSON needs no charset, but some clients read an answer without one as Latin-1."""
+"""JSON needs no charset, but some clients read a response without one as Latin-1."""
 STATUSES = {
     "malformed_json": 400,
     "bad_request": 400,

@@ -33,7 +33,7 @@ class RedisUrl(NamedTuple):
 
 
 def parse_redis_url(url: str) -> RedisUrl:
-    """Raises `ValueError` with advice that does not quote the URL, which may hold a password."""
+    """Parses a URL. A `ValueError` never quotes it, since it may hold a password."""
     scheme, _, layout = url.partition("://")[0].partition("+")
     _need(
         "://" in url and (scheme in ("redis", "rediss") or (scheme, layout) == ("unix", "")),

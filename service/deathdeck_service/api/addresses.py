@@ -18,7 +18,7 @@ class Addresses:
         return self._origin(request.remote_addr or "", forwarded)
 
     def _find_origin(self, peer: str, forwarded: str) -> str:
-        """Each trusted proxy vouches for the hop before it. Anything further left is hearsay."""
+        """Returns the nearest hop that is not a trusted proxy. Any further left can be forged."""
         address, hops = _parse(peer), forwarded.split(",")
         while hops and address and any(address in proxy for proxy in self._proxies):
             hop = _parse(hops.pop().strip())
@@ -32,7 +32,7 @@ class Addresses:
 
 
 def _parse(written: str) -> Address | None:
-    """Some proxies add the port."""
+    """Parses an address, with or without the port that some proxies add."""
     if written.startswith("[") or written.count(":") == 1:
         written = written.partition("]")[0][1:] if "]" in written else written.partition(":")[0]
     try:

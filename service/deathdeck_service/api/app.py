@@ -50,7 +50,7 @@ _JSON = "application/json" + IN_UTF_8
 
 class _JsonResponse(Response):
     def get_wsgi_headers(self, environ: WSGIEnvironment) -> Headers:
-        """A 200 has none to correct, and Werkzeug would copy and check them all again."""
+        """Skips Werkzeug's copying and correcting of headers, which a 200 does not need."""
         return self.headers if self.status_code == 200 else super().get_wsgi_headers(environ)
 
 
@@ -77,20 +77,20 @@ class _WholeNumber(IntegerConverter):
 
 class _App(Flask):
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        # Anyone may send this, since it changes only the Location of its own answer.
+        # Anyone may send this, since it changes only the Location of its own response.
         if "HTTP_X_FORWARDED_PREFIX" in environ:
             return ProxyFix(self.wsgi_app, x_for=0, x_proto=0, x_prefix=1)(environ, start_response)
         return self.wsgi_app(environ, start_response)
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
-        """No route is async, and Flask would ask ten times in each request."""
+        """Skips Flask's test for an async route, which it would make ten times a request."""
         return func
 
 
 def create_app(settings: Settings, store: Store) -> Flask:
     app = _App("deathdeck_service", static_folder=None)
     app.json = _Orjson(app)
-    app.url_map.merge_slashes = False  # it would answer with a redirect in HTML
+    app.url_map.merge_slashes = False  # it would respond with a redirect in HTML
     app.url_map.strict_slashes = False
     app.url_map.converters["int"] = _WholeNumber
     services = app.extensions["deathdeck"] = Services(settings, store)

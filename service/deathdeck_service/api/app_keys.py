@@ -22,13 +22,13 @@ _NEEDS_A_KEY = (
 
 
 def _is_proxied() -> bool:
-    """Then a server on loopback is within everyone's reach."""
+    """Whether a proxy forwarded the request, which exposes even a server on loopback."""
     headers = this_request().headers
     return any(name in headers for name in _PROXY_HEADERS)
 
 
 class AppKeys:
-    """Remembers the keys that it has seen, so that the referee works while Redis is down."""
+    """Looks up API keys, and caches them so that the referee works while Redis is down."""
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
@@ -37,7 +37,7 @@ class AppKeys:
         self._keys_exist = False
 
     def admit(self, presented: str | None) -> ApiKey | None:
-        """The caller's key on a route that may need one. `None` where none is needed."""
+        """Returns the caller's key, or `None` if it needs none. Raises if it needs one."""
         if key := self.verify(presented):
             return key
         if presented and self._locked():
@@ -54,18 +54,18 @@ class AppKeys:
         return self._settings.exposed or self._any_key()
 
     def verify(self, presented: str | None) -> ApiKey | None:
-        """The caller's key as it stands now, where the key itself gives a right."""
+        """Looks the key up in Redis, for a request whose rights come from the key."""
         return self._look_up(digest(presented), 0) if presented else None
 
     def recognise(self, presented: str | None) -> ApiKey | None:
-        """The caller's key on a route that needs none, where it only picks the rate limit."""
+        """Looks the key up in the cache first, for a request where it only picks the rate limit."""
         try:
             return self._look_up(digest(presented), _CACHE_SECONDS) if presented else None
         except Problem:
             return None
 
     def check_active(self, key_hash: str, *, fresh: bool = False) -> None:
-        """For a stream or a ticket, which lasts no longer than the key that opened it."""
+        """Raises if the key is revoked, so that its streams and tickets end with it."""
         if self._look_up(key_hash, 0 if fresh else _CACHE_SECONDS) is None:
             raise Problem("unauthorized", "That key has been revoked.")
 
@@ -98,7 +98,7 @@ class AppKeys:
         return self._keys_exist
 
     def confirm_keyless(self) -> None:
-        """Before storing anything without a key: `admit` may have had to guess."""
+        """Checks in Redis that no key is needed, since `admit` guesses while Redis is down."""
         if not self._settings.allow_keyless and self._store.apps.any_key():
             self._keys_exist = True
             self.admit(None)

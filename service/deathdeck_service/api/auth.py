@@ -124,7 +124,7 @@ def _read_token(caller: Caller, request: Request) -> None:
 
 
 def _find_player(caller: Caller, request: Request, presented: str | None) -> bool:
-    """False if the request names none. A token goes before a ticket, and that before a key."""
+    """Sets `caller.player` from a token, a ticket or a key, in that order. True if it did."""
     if caller.token and not caller.token.startswith(tokens.PLAYER):
         return False
     if caller.token:

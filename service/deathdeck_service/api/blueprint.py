@@ -47,7 +47,7 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
 
     @staticmethod
     def doc(**fields: Any) -> Callable[[Route], Route]:
-        """Notes them on the route itself, and spares each request a wrapper that does nothing."""
+        """Documents the route in place. flask-smorest would add a wrapper to every request."""
 
         def decorate(route: Route) -> Route:
             wrapped = vars(flask_smorest.Blueprint.doc(**fields)(route))
@@ -73,7 +73,7 @@ def problems(*codes: str) -> Callable[[Route], Route]:
 
 
 def refuse_undeclared_input(route: Callable[..., object], request: flask.Request) -> None:
-    """A query or a body that the route has no schema for must be empty, and is not ignored."""
+    """Refuses a query or a body that is not empty, if the route has no schema for it."""
     reads = getattr(route, "reads", ())
     if "query" not in reads and request.query_string:
         Blueprint.ARGUMENTS_PARSER.parse(_EMPTY_SCHEMA, location="query")

@@ -30,12 +30,12 @@ class Caller:
     """The app's secret key, where it was sent in place of a token."""
     player: Profile | None = None
     signing_key: str = ""
-    """What shows that the caller is the player: see `Identity.check`."""
+    """Proves that the caller is the player, and signs their tickets. See `Identity.check`."""
     retry_key: RetryKey | None = None
     receipt: Receipt | None = None
-    """Of the retry key, if the match has one."""
+    """The receipt that the match has stored for `retry_key`, if any."""
     repeated: bool = False
-    """Whether the answer is that of an earlier request."""
+    """Whether the response replays that of an earlier request."""
 
     @property
     def app(self) -> str | None:
@@ -47,7 +47,7 @@ class Caller:
 
     @property
     def is_public(self) -> bool:
-        """Whether anyone at all could be this caller of an app."""
+        """Whether the caller's access comes from a publishable key, which anyone can read."""
         if self.player and not self.has_secret_key:
             return self.player.public or self.key is not None
         return self.key is not None and self.key.publishable
@@ -60,7 +60,7 @@ class Caller:
 
     @property
     def key_hash(self) -> str | None:
-        """Of the secret key that gives the caller its rights, directly or through a ticket."""
+        """The hash of the secret key that gives the caller its rights, directly or by a ticket."""
         if self.host_key:
             return tokens.digest(self.host_key)
         return None if self.token else tokens.key_in(self.ticket)
@@ -73,7 +73,7 @@ class Caller:
             services().limits.count_public(kind, self.address)
 
     def check_again(self, services: Services) -> None:
-        """For a request that has waited: its key may be revoked, or its device signed out."""
+        """Raises if the key was revoked, or the device signed out, while the request waited."""
         if key_hash := self.key_hash:
             services.keys.check_active(key_hash)
         if self.player:

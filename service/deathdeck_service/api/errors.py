@@ -49,7 +49,7 @@ def handle_error(error: Exception) -> Response:
 
 
 def _after_replication(gone: Problem) -> Problem:
-    """To a client that retries a deletion, this refusal says that its first try worked."""
+    """Waits for the replicas, since a client takes this refusal to mean that its DELETE worked."""
     try:
         for subject in filter(None, (g.get("match_id"), g.get("player_id"))):
             services().store.connection.confirm(keyspace.due(subject[0]))

@@ -12,7 +12,7 @@ from deathdeck_service.matches.tokens import digest
 
 MAX_LENGTH = 255
 MIN_LENGTH_WITHOUT_TOKEN = 32
-"""Without a token the key alone unlocks the answer's secrets."""
+"""Long, since without a token the key alone unlocks the secrets in the response."""
 PATTERN = "^[ -~]+$"
 
 
@@ -51,7 +51,7 @@ def read_key(caller: Caller) -> RetryKey | None:
 
 
 def _without_defaults(loaded: object, sent: object) -> object:
-    """A receipt must still fit its request after a release has added a field with a default."""
+    """Keeps only the fields that were sent, so that a new default cannot invalidate a receipt."""
     if loaded == sent:
         return loaded
     if isinstance(sent, dict) and isinstance(loaded, dict):

@@ -11,7 +11,7 @@ from deathdeck_service.store.errors import REDIS_ERRORS, is_full
 
 ADDRESS_FACTOR = 2
 KEY_FACTOR = 10
-"""An address and a key speak for many players, so they get a multiple of a token's limit."""
+"""An address and a key serve many players, so they get a multiple of a token's limit."""
 MAX_WRONG_CODES = 10
 MAX_WRONG_CODES_BY_KEY = 600
 PUBLIC_LIMITS = {"matches": 20, "players": 20, "seeks": 60}
@@ -19,14 +19,14 @@ _MAX_SUBJECTS = 50_000
 
 
 class Limits:
-    """While Redis cannot count, no code can be tried, and nothing else is limited."""
+    """Counts requests. While Redis cannot count, codes are refused and all else is let through."""
 
     def __init__(self, store: Store, per_minute: int) -> None:
         self._store = store
         self._per_minute = per_minute
         self._minute = 0
         self._credit: Counter[str] = Counter()
-        """Requests already paid for in Redis."""
+        """Requests that are already counted in Redis, and have yet to be made."""
         self._exhausted: set[str] = set()
 
     def count_request(self, address: str, key: ApiKey | None, token_hash: str | None) -> None:
@@ -41,17 +41,17 @@ class Limits:
             self._spend(f"token:{token_hash[:16]}", self._per_minute)
 
     def count_public(self, new: str, address: str) -> None:
-        """Anyone can read a publishable key, and must not use up its app's room with it."""
+        """Limits what one address creates, or anyone with a publishable key could fill its app."""
         if self._per_minute:
             self._spend(f"{new}:{address}", PUBLIC_LIMITS[new])
 
     def count_guess(self, address: str, key: ApiKey | None, wrong: bool) -> None:
-        """After the code is looked up, so that guesses sent together are each counted in turn."""
+        """Counts a try at a code. Call it after the look-up, so that parallel tries all count."""
         if not self._per_minute:
             return
         by_key = key is not None and not key.publishable
         subject = f"guesses:{key.id if key and by_key else address}"
-        # A right code is written too, or a full Redis would tell it from the wrong ones.
+        # A right code is written too, or a full Redis would reveal which code is right.
         before = self._store.counters.add(subject, int(time.time() // 60), int(wrong)) - wrong
         if before >= (MAX_WRONG_CODES_BY_KEY if by_key else MAX_WRONG_CODES):
             raise _limited(N_("Too many wrong codes. Try again in a minute."))
@@ -62,7 +62,7 @@ class Limits:
             self._minute, self._credit, self._exhausted = minute, Counter(), set()
         credit, exhausted = self._credit, self._exhausted
         if credit[subject] <= 0 and subject not in exhausted:
-            # Other requests buy and spend while this one waits for Redis, so add only afterwards.
+            # Other requests change the credit while this one waits for Redis, so add afterwards.
             reserved = self._reserve(subject, limit, minute)
             credit[subject] += reserved
             if not reserved:
@@ -72,7 +72,7 @@ class Limits:
         credit[subject] -= 1
 
     def _reserve(self, subject: str, limit: int, minute: int) -> int:
-        """A thousandth of the limit at a time, which spares a busy caller most round trips."""
+        """Reserves a thousandth of the limit, which spares a busy caller most round trips."""
         breaker, batch = self._store.connection.breaker, max(1, limit // 1000)
         if breaker.is_open:
             return 1

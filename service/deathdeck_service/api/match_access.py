@@ -28,7 +28,7 @@ class OpenMatch:
             caller.access.check(self.role)
 
     def change(self, action: Action, version: int | None = None) -> Outcome:
-        """With a `version`, the change is made only to the match that the caller saw."""
+        """Applies the action and commits it. With a `version`, only if the match is still at it."""
         caller = self.caller
 
         def if_allowed(hosted: HostedMatch, role: Role) -> Change:
@@ -43,7 +43,7 @@ class OpenMatch:
         return outcome
 
     def wait(self, *, for_changes: bool = True) -> Waiter:
-        """Takes one of the caller's places among this process's waiting requests."""
+        """Registers the request as a waiter, which counts against the caller's caps."""
         hosted, credential = self.hosted, self.caller.credential
         subjects = (hosted.id, credential.player_id) if for_changes else ()
         return self._services.waiters.join(hosted.app, hosted.holder_of(credential), *subjects)

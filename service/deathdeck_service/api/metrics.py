@@ -75,7 +75,7 @@ class _Shared(Collector):
         )
         found: list[Metric] = [depth, age]
         up, writable = True, False
-        # Apart, since the queues can have a Redis of their own.
+        # Separately, since the queues can have a Redis of their own.
         for read in (self._of_queues, self._of_matches):
             try:
                 found.extend(read(depth, age))

@@ -21,7 +21,7 @@ _EXPOSED = ("Content-Language", "Idempotent-Replayed", "Location", "Retry-After"
 
 
 def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
-    """A browser writes an origin without a slash, and without its scheme's usual port."""
+    """Enables CORS. Origins are written as browsers send them: with no slash or default port."""
     as_sent = [
         re.sub(r"(?i)^(https://.*):443$|^(http://.*):80$", r"\1\2", o.rstrip("/")) for o in origins
     ]
@@ -35,7 +35,7 @@ def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
         allow_headers="*",  # tracers and frameworks add their own
         expose_headers=_EXPOSED,
         max_age=7200,
-        vary_header=False,  # it must be on the answers to other origins too
+        vary_header=False,  # it must be on the responses to other origins too
     )
 
 
@@ -54,7 +54,7 @@ class Middleware:
         vars(this_g()).update(started=started, request_id=request_id)
 
     def finish(self, response: Response) -> Response:
-        """Paths and queries are never logged: a caller can put anything in them."""
+        """Adds headers, and counts and logs the request. Its path and query could hold secrets."""
         request = this_request()
         method, status, headers = request.method, response.status_code, response.headers
         attributes = vars(this_g())

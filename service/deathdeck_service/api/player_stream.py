@@ -16,7 +16,7 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 
 _PROGRAM_SECONDS = 20
-"""How often a program's stream says that it is listening."""
+"""How often a program's stream marks it as listening."""
 
 
 def mark_listening(store: Store, player: Profile) -> None:

@@ -1,4 +1,4 @@
-"""The parts that routes work with. `create_app` makes one set for each application."""
+"""The services that routes use. `create_app` makes one set for each application."""
 
 from deathdeck_service.api.addresses import Addresses
 from deathdeck_service.api.app_keys import AppKeys

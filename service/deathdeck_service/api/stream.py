@@ -35,7 +35,7 @@ def as_event_stream(stream: Iterable[bytes]) -> Response:
 
 
 class Stream:
-    """Holds only a cursor while it waits. Whatever it sends comes from the stored log."""
+    """Sends a match's versions from the stored log, and holds only a cursor while it waits."""
 
     def __init__(
         self, services: Services, waiter: Waiter, caller: Caller, after: int | None
@@ -75,7 +75,7 @@ class Stream:
                 yield b": heartbeat\n\n"
 
     def _next_burst(self, fresh: bool) -> tuple[bytes, bool]:
-        """Also says whether more is to come. The token is checked anew each time."""
+        """Checks the token again, and returns the next messages and whether more are to come."""
         cached, caller = self._waiter.read(fresh=fresh), self._caller
         hosted = cached.hosted
         caller.check_again(self._services)
@@ -88,7 +88,7 @@ def _burst(cached: CachedMatch, role: Role, after: int | None, language: str) ->
     """The messages that follow `after`, and the version of the last."""
     hosted = cached.hosted
     if after is None or after > hosted.version:
-        # A cursor from the future means that a failover lost changes: start the reader afresh.
+        # A cursor from the future means that a failover lost changes: start the reader again.
         first, versions = hosted.version, [list[MatchEvent]()]
     else:
         first, versions = after + 1, cached.events_after(role, after, language)

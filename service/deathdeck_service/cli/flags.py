@@ -147,7 +147,7 @@ API_FLAGS = tuple(name for name in FLAGS if name not in ("data_dir", *_WORKER_ON
 
 
 def flags(*names: str) -> Callable[[Command], Command]:
-    """A flag that is not given arrives as `None`; `settings_from` fills in the defaults."""
+    """Adds flags to a command. One that is not given is `None`; `settings_from` has defaults."""
     defaults = dataclasses.asdict(Settings())
 
     def decorate(command: Command) -> Command:

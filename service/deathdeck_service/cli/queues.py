@@ -30,7 +30,7 @@ def list_queues(**where: Any) -> None:
 
 
 def _failures(core: Core, which: str) -> Iterator[tuple[str, LeasedQueue, Failure]]:
-    """`which` is `all`, a queue's name or a failure's id."""
+    """Yields the failures that `which` selects: `all`, a queue's name or a failure's id."""
     found = False
     for queue in core.queues:
         for failure in queue.failures():

@@ -31,7 +31,7 @@ def _api(settings: Settings, listener: socket.socket) -> Part:
 
 
 def _workers(settings: Settings) -> list[Part]:
-    """Webhooks get a process of their own, so that they never delay a bot."""
+    """The worker processes. Webhooks get their own, so that they never delay a bot."""
     workers = [
         python_part("worker for bots", "worker", settings) for _ in range(settings.worker_processes)
     ]

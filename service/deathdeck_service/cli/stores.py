@@ -19,7 +19,7 @@ which_redis = flags("redis_url", "data_dir", "allow_data_loss")
 def open_core(
     redis_url: str | None, data_dir: Path | None, allow_data_loss: bool | None
 ) -> Iterator[Core]:
-    """Without a URL, uses the Redis of `deathdeck serve`, and starts it if it is not running."""
+    """Connects to the URL, or else to the Redis of `deathdeck serve`, which it may start."""
     with ExitStack() as stack:
         folder = data_dir or default_data_dir()
         url = redis_url or running_url(folder) or stack.enter_context(private_redis(folder))[1]

@@ -33,13 +33,13 @@ class BotJobs:
         self._store.advice.return_share(payload.app, payload.job)
 
     def _match_of(self, payload: MatchJob) -> HostedMatch | None:
-        """Unless it has moved on or gone."""
+        """Loads the job's match. `None` if it has changed or gone."""
         with self._store.connection.failing_fast(payload.match_id[0]):
             hosted = self._store.matches.find(payload.match_id)
         return hosted if hosted and hosted.version == payload.version else None
 
     def _thinker(self, queue: str) -> closing[Thinker]:
-        """Only an all-bot match hurries for the sake of others like it."""
+        """Budgets time by the backlog. Background jobs shorten only other background jobs."""
         ignored = {BACKGROUND, REVIEWS} - {queue}
         waiting = sum(depth for name, depth in self._depths.items() if name not in ignored)
         return closing(Thinker(self._store, self._think_ms, waiting))
@@ -62,7 +62,7 @@ class BotJobs:
                 move = bot.choose(level, *history.seen_by(hosted, events, seat))
                 change = (make_late_move if late else make_move)(hosted, seat, move)
                 if not self._writer.commit(hosted, change, call_worker=False):
-                    return  # whoever got in first has called a worker if one is needed
+                    return  # whoever got in first has queued a job if one is needed
                 bot.tallies["moves:clock" if late else "moves:bot"] += 1
                 events = history.since_the_deal(events + game_events(change.events))
                 if time.monotonic() >= until or queue_for(hosted) != queue:

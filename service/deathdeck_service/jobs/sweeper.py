@@ -21,7 +21,7 @@ def sweep(store: Store, buckets: str) -> None:
 
 
 def _queue_turn(store: Store, lease: Lease) -> int | None:
-    """The entry stays until the turn is committed."""
+    """Queues a job for the turn, and keeps the entry until the turn is committed."""
     hosted = store.matches.find(lease.entry)
     if hosted is None:
         return None

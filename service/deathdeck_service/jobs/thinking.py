@@ -63,7 +63,7 @@ class Thinker:
 
     def _budget(self, *, repeatable: bool) -> Budget:
         if repeatable:
-            # The cap is in CPU time, so that load on the machine cannot change the answer.
+            # The cap is in CPU time, so that load on the machine cannot change the move.
             cap = time.thread_time() + MAX_THINK_MS / 1000
             return Budget(DEFAULT_ITERATIONS, lambda: time.thread_time() >= cap)
         until = time.monotonic() + self.seconds

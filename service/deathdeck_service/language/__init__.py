@@ -16,7 +16,7 @@ LANGUAGES = ("en", "sr-Latn", "ru")
 
 
 def N_(sentence: str) -> str:
-    """Marks a sentence for the catalogues. It is translated when the answer is written."""
+    """Marks a sentence for the catalogues. It is translated when the response is written."""
     return sentence
 
 

@@ -45,7 +45,7 @@ def ask_bot_move(
     app: str | None,
     candidates: bool,
 ) -> Advice:
-    """Only the seat's view goes on the queue, so the worker cannot see the rest."""
+    """Asks a worker for a move. It gets only the seat's view, so it cannot see the rest."""
     job_id = f"move-{tokens.new_id()}"
     _take_share(store, app, job_id)
     job = BotMoveJob(view, level, seed, app, job_id, candidates)

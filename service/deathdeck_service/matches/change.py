@@ -14,7 +14,7 @@ class SeatToken(TypedDict):
 
 
 class Secrets(TypedDict, total=False):
-    """What the caller is told once, beside the view."""
+    """The tokens and codes that a response holds once, beside the view."""
 
     seat_tokens: list[SeatToken]
     host_token: str
@@ -27,9 +27,9 @@ class Secrets(TypedDict, total=False):
 @dataclass
 class Change:
     events: list[MatchEvent]
-    """With none, nothing changed, and nothing is stored."""
+    """If this is empty, nothing changed, and nothing is stored."""
     move: RecordedMove | None = None
     rematch: tuple[HostedMatch, "Change"] | None = None
     secrets: Secrets = field(default_factory=Secrets)
     old_code_hash: str | None = None
-    """Of a join code that must stop working."""
+    """The hash of a join code that must stop working."""

@@ -3,7 +3,7 @@
 from deathdeck_service.models.match import HostedMatch
 
 _RETRY_MS = 2000
-"""The least that is left after an outage, so that a client which keeps retrying gets through."""
+"""The minimum time left after an outage, so that a client which keeps retrying gets through."""
 
 
 def reset_deadline(hosted: HostedMatch, new_turn: bool) -> None:
@@ -15,7 +15,7 @@ def reset_deadline(hosted: HostedMatch, new_turn: bool) -> None:
 
 
 def deadline_of(hosted: HostedMatch, now: int | None = None) -> int | None:
-    """With the outages given back that had ended by `now`.
+    """The deadline, extended by the outages that had ended by `now`.
 
     The stored deadline stays as it is, since a new version would make a retried move stale.
     """

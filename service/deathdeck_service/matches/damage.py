@@ -1,4 +1,4 @@
-"""Deleting a match that cannot be read, on what is left to show whose it is."""
+"""Finds out who may delete a match that cannot be read."""
 
 from contextlib import suppress
 
@@ -9,7 +9,7 @@ from deathdeck_service.store import Store
 
 
 def damaged_match_index(store: Store, match_id: str, credential: Credential) -> MatchIndex:
-    """A match's app, host token and time of creation never change, so any of its states will do."""
+    """Returns the index, if the caller is the host. Hosts never change, so any state will do."""
     app = credential.app
     if app and (listing := store.listings.find(app, match_id)):
         return MatchIndex(match_id, app, int(listing.partition("-")[0]))

@@ -20,7 +20,7 @@ _CLOCK_TICK_MS = 250
 
 
 class CachedMatch:
-    """One version of the match. All who share it must leave `hosted` as it is."""
+    """One version of a match, with what was rendered from it. Readers must not change it."""
 
     def __init__(self, feed: "Feed", hosted: HostedMatch) -> None:
         self.hosted = hosted
@@ -63,9 +63,9 @@ class Feed:
         self.store, self.match_id = store, match_id
         self.lock = threading.RLock()
         self.invalidations = 0
-        """How often the match may have changed. A read settles those that came before it."""
+        """Counts the times that the match may have changed. A read clears all earlier ones."""
         self.changed_at = 0
-        """Of the version last read."""
+        """The time of the version last read."""
         self._read_after = -1
         self._cached: CachedMatch | None = None
         self._breaker = CircuitBreaker(_FAILURE_SECONDS)
@@ -86,12 +86,12 @@ class Feed:
             return cached
 
     def clear(self) -> None:
-        """An idle feed holds no match, which would be most of a stream's memory."""
+        """Drops the cached match, which would be most of an idle stream's memory."""
         self._cached = None
         self._breaker.reset()
 
     def with_breaker(self, make: Callable[..., T], *arguments: object) -> T:
-        """Those who queued behind a failure share it, rather than each waiting for their own."""
+        """Calls `make`. If it fails, the readers queued behind it fail at once with its error."""
         self._breaker.check()
         try:
             return make(*arguments)

@@ -11,11 +11,11 @@ from deathdeck_service.store.leased_queue import Lease, LeasedQueue
 
 
 class Handler(ABC):
-    """Each has a queue of its own, so one that is slow or failing delays no other."""
+    """Acts on updates, from a queue of its own, so that a slow or failing one delays no other."""
 
     name: str
     label: str | None = None
-    """Of its queue in the metrics, if that is not its name."""
+    """The label of its queue in the metrics, if that is not its name."""
     at_once = False
     """Whether it is tried before the request is answered. If that fails, a worker does it."""
     sends = False
@@ -28,11 +28,11 @@ class Handler(ABC):
 
     @abstractmethod
     def wants(self, update: MatchUpdate) -> bool:
-        """Asked before the commit, so it must read nothing but the update and the settings."""
+        """Whether to queue the update. Called before the commit, so it must not read Redis."""
 
     @abstractmethod
     def handle(self, update: MatchUpdate) -> None:
-        """Runs at least once, perhaps late and out of order, and so must be idempotent."""
+        """Acts on the update. It must be idempotent: it can run twice, late or out of order."""
 
     def work(self, lease: Lease) -> None:
         self.handle(UPDATE.decode(lease.entry))

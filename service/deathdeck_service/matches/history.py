@@ -1,4 +1,4 @@
-"""What the log can tell: past events, past states and scores."""
+"""Reads past events, past states and scores from the log."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ PAGE_VERSIONS = 200
 
 
 def entries(store: MatchStore, match_id: str, first: int, last: int) -> Iterator[LogEntry]:
-    """In pages, so that a long log holds up neither Redis nor this process."""
+    """Yields log entries. It reads pages, so that a long log blocks neither Redis nor us."""
     for start in range(first, last + 1, PAGE_VERSIONS):
         if start > first:
             let_others_run()
@@ -43,7 +43,7 @@ def since_the_deal(events: list[Event]) -> list[Event]:
 
 
 def seen_by(hosted: HostedMatch, events: list[Event], seat: int) -> tuple[SeatView, list[Event]]:
-    """All that a bot is ever given."""
+    """The seat's view and visible events, which are all that a bot is ever given."""
     return hosted.match.view(seat), redact(events, seat, EVENT_TYPES)
 
 

@@ -18,7 +18,7 @@ def new_join_code(match_id: str) -> str:
 
 
 def read_code(pasted: str, kind: str, length: int, advice: str) -> str:
-    """The code in lower case. Of a link, it is the named parameter or else the path's last part."""
+    """Returns the code in lower case. In a link, it is a parameter or the path's last part."""
     text = unquote(pasted)
     in_a_link = rf"[#?&](?:{kind}|{kind}_code|code)=([^&\s]*)|://\S*/([^/?#\s]+)"
     if found := re.findall(in_a_link, text, re.IGNORECASE):

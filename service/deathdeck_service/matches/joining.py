@@ -13,14 +13,14 @@ from deathdeck_service.problems import Problem
 
 
 class AppUser(NamedTuple):
-    """A back end's word for who is joining."""
+    """A user who joins through their app's back end, by reference and secret key."""
 
     reference: str
     app: str
     secret_key: str
 
     def seat_token(self, match_id: str, salt: str) -> str:
-        """Made again at each join, so that a second one signs no device out."""
+        """Derives the seat's token, so that joining again signs no device out."""
         return tokens.derived_token(tokens.SEAT, self.secret_key, f"{match_id}.{salt}")
 
 
@@ -47,7 +47,7 @@ def join(hosted: HostedMatch, name: str | None, user: AppUser | None) -> Joined:
 
 
 def join_as(hosted: HostedMatch, name: str | None, player: Profile) -> Joined:
-    """A player who was invited takes the seat that is kept for them."""
+    """Seats a player. One who was invited takes the seat that is kept for them."""
     if hosted.abandoned:
         hosted.need_status("waiting")
     number = hosted.seat_of(player.id)
@@ -61,7 +61,7 @@ def join_as(hosted: HostedMatch, name: str | None, player: Profile) -> Joined:
 
 
 def accept(hosted: HostedMatch, player: Profile) -> Change:
-    """Changes nothing for a player who is seated."""
+    """Seats an invited player. Changes nothing if they are seated already."""
     number = hosted.seat_of(player.id)
     if number is not None and hosted.seats[number].kind == "player":
         return Change([])
@@ -84,7 +84,7 @@ def _invitation_of(hosted: HostedMatch, player_id: str) -> int:
 
 
 def _choose_seat(hosted: HostedMatch, reference: str | None) -> int:
-    """With a reference: the seat that is kept for it, or else one that is kept for nobody."""
+    """Picks the first open seat. A reference prefers its own, and then one kept for nobody."""
     free = [number for number in lobby.open_seats(hosted) if not hosted.seats[number].invited]
     if not free:
         raise Problem("match_full", N_("Every seat in this match is taken."))
@@ -103,7 +103,7 @@ def _new_token(hosted: HostedMatch, number: int, user: AppUser | None) -> str:
 
 
 def _rejoin(hosted: HostedMatch, number: int, user: AppUser | None) -> Change:
-    """Without a voucher the seat is a player's, and has no token."""
+    """Gives a returning joiner their seat again. With no `user` it is a player's, with no token."""
     seat = hosted.seats[number]
     token = user.seat_token(hosted.id, seat.token_salt or "") if user else ""
     if user and tokens.digest(token) != seat.token_hash:

@@ -52,7 +52,7 @@ def create(
     *,
     public: bool = False,
 ) -> tuple[HostedMatch, Change]:
-    """`players` has each one that a seat names."""
+    """Builds a new match. `players` has the profile of each player that a seat names."""
     seed, position = wanted["seed"], wanted["position"]
     match = Match(
         wanted["game"],
@@ -114,7 +114,7 @@ def _issue_token(seat: Seat) -> str:
 
 
 def create_paired(pairing: Pairing, players: Mapping[str, Profile]) -> tuple[HostedMatch, Change]:
-    """A match of quick play. `players` lacks one who has been erased since the pairing."""
+    """Builds a quick-play match. `players` lacks anyone who was erased since the pairing."""
     terms, level = pairing.terms, pairing.bot_level
     seats = [Seat("player", player_id=p) if p else Seat("bot", level=level) for p in pairing.seats]
     for seat in seats:
@@ -144,7 +144,7 @@ def abandon(hosted: HostedMatch) -> Change:
 
 
 def rematch(hosted: HostedMatch) -> Change:
-    """The same seats, settings and tokens with new cards, so a seat follows by changing the id."""
+    """Starts a match with the same seats, settings and tokens, so clients change only the id."""
     hosted.need_status("finished", "abandoned", or_else=N_("The match is not over yet."))
     if hosted.rematch_id is not None:
         raise Problem("wrong_status", N_("This match already has a rematch."))

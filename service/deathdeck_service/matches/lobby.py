@@ -27,7 +27,7 @@ def need_lobby(hosted: HostedMatch) -> None:
 
 
 def _count_seat_change(hosted: HostedMatch) -> None:
-    """Each one adds a whole state to the log, so they cannot be endless."""
+    """Counts a change of seats against a cap, since each adds a whole state to the log."""
     if hosted.seat_changes >= MAX_SEAT_CHANGES:
         raise Problem("forbidden", f"Seats can change hands {MAX_SEAT_CHANGES} times in a match.")
     hosted.seat_changes += 1
@@ -47,7 +47,7 @@ def _players_seat(hosted: HostedMatch, number: int) -> Seat:
 
 
 def player_event(kind: PlayerEventType, number: int, seat: Seat) -> MatchEvent:
-    """An event that has the seat's name. No reader sees its `player_id`, which is for erasing."""
+    """Builds an event with the seat's name. Its `player_id` is never shown; erasure needs it."""
     if seat.player_id is None:
         return {"type": kind, "seat": number, "name": seat.name}
     return {"type": kind, "seat": number, "name": seat.name, "player_id": seat.player_id}
@@ -93,7 +93,7 @@ def seat_player(hosted: HostedMatch, number: int, player: Profile, name: str | N
 
 
 def replace_token(hosted: HostedMatch, number: int, role: Role) -> Change:
-    """Also takes a seat back from the bot that has been playing for its player."""
+    """Issues a new token for a seat, and takes the seat back from a bot that stands in."""
     if _seat_at(hosted, number).player_id:
         raise Problem("forbidden", "That seat is a player's, and only their own token opens it.")
     if not _players_seat(hosted, number).host_has_token and not role.app:

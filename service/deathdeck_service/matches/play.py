@@ -8,7 +8,7 @@ from deathdeck_service.models.match import LIVE, HostedMatch
 
 
 def make_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
-    """`move` is in standard notation, since it is stored as it is."""
+    """Plays a move, which must be in standard notation, since it is stored as it is."""
     hosted.need_status("playing")
     events: list[MatchEvent] = [*hosted.match.play(seat, move)]
     if hosted.auto_deal and hosted.match.status == "between_deals":
@@ -39,7 +39,7 @@ def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
 
 
 def return_from_away(hosted: HostedMatch, seat: int) -> Change:
-    """Changes nothing unless the seat is away."""
+    """Ends a seat's absence. Changes nothing if it is not away."""
     hosted.need_status(*LIVE)
     return Change(_clear_away(hosted, seat))
 
@@ -56,7 +56,7 @@ def resign(hosted: HostedMatch, seat: int) -> Change:
 
 
 def leave_or_resign(hosted: HostedMatch, seat: int) -> Change:
-    """To leave a rated match is to resign it."""
+    """Leaves the match, or resigns it if it is rated."""
     return (resign if hosted.rated else leave)(hosted, seat)
 
 

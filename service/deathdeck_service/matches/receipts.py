@@ -1,4 +1,4 @@
-"""Idempotency keys, and the receipts that let a repeated request get its first answer."""
+"""Idempotency keys, and the receipts that let a repeated request get its first response."""
 
 import base64
 import hashlib
@@ -36,7 +36,7 @@ class RetryKey:
         self.hash = self._derive(b"name").hex()[:32]
 
     def bind(self, request: object) -> None:
-        """Says which request the key came with."""
+        """Ties the key to the request that it came with."""
         # Keyed, or a dump would let someone try join codes against it.
         asked = orjson.dumps(request, option=orjson.OPT_SORT_KEYS)
         self._request = self._derive(b"request" + asked).hex()[:16]
@@ -49,13 +49,13 @@ class RetryKey:
         return BUCKETS[int(self.hash, 16) % len(BUCKETS)]
 
     def receipt(self, hosted: HostedMatch, language: str) -> Receipt:
-        """Naming the version takes far less memory than the view would."""
+        """Builds a receipt that names the version, which takes far less memory than the view."""
         return Receipt(self._request, (hosted.checkpoint, hosted.version, language))
 
     def sealed_receipt(
         self, hosted: HostedMatch, role: Role, outcome: Outcome, language: str
     ) -> Receipt:
-        """For an answer that has secrets, or is of another match than the request's."""
+        """Builds a receipt for a response that has secrets, or that shows another match."""
         if hosted.players():  # a sealed name could never be erased
             kept = {"id": hosted.id, "role": tuple(role), "secrets": outcome.secrets}
             return replace(self.receipt(hosted, language), sealed=self.seal(kept).sealed)
@@ -63,7 +63,7 @@ class RetryKey:
         return self.seal({"match": view, **secrets} if secrets else view)
 
     def seal(self, answer: object) -> Receipt:
-        """Only someone with the key can open it."""
+        """Encrypts a response, so that only someone with the key can read it."""
         nonce, plain = os.urandom(_NONCE_BYTES), zlib.compress(orjson.dumps(answer))
         sealed = AESGCM(self._derive(b"seal")).encrypt(nonce, plain, None)
         return Receipt(self._request, sealed=base64.b64encode(nonce + sealed).decode())

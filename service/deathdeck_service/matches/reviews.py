@@ -16,7 +16,7 @@ _WAITING_SECONDS = 600
 
 
 def ask_review(store: Store, waiter: Waiter, hosted: HostedMatch, deal: int, seat: int) -> Review:
-    """As far as it has got after a short wait. A review whose job was lost goes on from there."""
+    """Returns the review so far, after a short wait. If its job was lost, it is resumed."""
     need_ended(hosted, deal)
     review = store.reviews.read(hosted.id, deal, seat)
     if review.ready:
@@ -43,7 +43,7 @@ def id_of(job: ReviewJob) -> str:
 
 
 def enqueue_review(store: Store, job: ReviewJob) -> None:
-    """Unless that slice is waiting, or has just begun."""
+    """Queues a slice of the review, unless it is queued already or has just begun."""
     job_id = id_of(job)
     if not store.jobs.holds(job_id, REVIEWS) and store.advice.claim(job_id, SEARCH_SECONDS):
         store.jobs.put(REVIEWS, REVIEW_DEAL, job_id, job, job.app, _WAITING_SECONDS)

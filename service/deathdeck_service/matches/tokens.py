@@ -23,7 +23,7 @@ _PLAYER_TOKEN = re.compile(rf"{PLAYER}(?P<player>{ID.pattern})_\w+")
 
 
 def digest(secret: str) -> str:
-    """A plain hash is enough for secrets that are long and random."""
+    """Hashes a secret. SHA-256 alone is enough for secrets that are long and random."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -70,7 +70,7 @@ def new_ticket(
     player_id: str | None = None,
     key_hash: str | None = None,
 ) -> str:
-    """Signed with the token's hash: nothing is stored, and it dies with the token."""
+    """Signs a ticket with the token's hash, so nothing is stored and it dies with the token."""
     tail = (f".{player_id}" if player_id else "") + (f"-{key_hash}" if key_hash else "")
     mac = hmac.digest(token_hash.encode(), f"{subject}.{expires}{tail}".encode(), "sha256")
     return f"{TICKET}{expires}.{mac[:20].hex()}{tail}"

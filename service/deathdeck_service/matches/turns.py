@@ -6,7 +6,7 @@ from deathdeck_service.models.match import HostedMatch
 from deathdeck_service.store.jobs import BACKGROUND, CLOCKS, PLAY_TURN, TURNS, JobQueues
 
 GRACE_MS = 2000
-"""How long a turn is left to its job before a sweeper calls a worker again."""
+"""How long a turn is left to its job before the sweeper queues another."""
 
 
 def queue_for(hosted: HostedMatch) -> str:
@@ -16,7 +16,7 @@ def queue_for(hosted: HostedMatch) -> str:
 
 
 def enqueue_turn(jobs: JobQueues, hosted: HostedMatch, *, again: bool = False) -> None:
-    """Queues the match's turn if it is due now. `again` first looks whether it is queued."""
+    """Queues the match's turn if it is due. With `again`, only if it is not queued already."""
     needed_at = hosted.worker_needed_at()
     if needed_at is None or needed_at > now_ms():
         return

@@ -10,7 +10,7 @@ from deathdeck_service.models.updates import MatchUpdate, Notice, SeatSummary
 
 
 def summarise(hosted: HostedMatch) -> MatchUpdate:
-    """The match as it stands, with nothing new."""
+    """Builds an update that describes the match as it stands, with no notices."""
     match = hosted.match
     return MatchUpdate(
         index=hosted.index,
@@ -43,7 +43,7 @@ def summarise(hosted: HostedMatch) -> MatchUpdate:
 
 
 def update_of(hosted: HostedMatch, change: Change) -> MatchUpdate | None:
-    """`hosted` is at the change's version. A move that keeps the turn concerns nobody."""
+    """Builds the update of a change, given the match after it. `None` if it concerns nobody."""
     notices = list(_notices(hosted, change.events))
     players = _players_concerned(hosted, change)
     if not notices and not players:
@@ -54,7 +54,7 @@ def update_of(hosted: HostedMatch, change: Change) -> MatchUpdate | None:
 
 
 def update_of_deleting(hosted: HostedMatch) -> MatchUpdate:
-    """A live match ends as abandoned. The names of those who had seat tokens go with the match."""
+    """Builds a deletion's update: a live match is abandoned, and token holders lose their names."""
     update = summarise(hosted)
     update.version, update.players, update.deleted = hosted.version + 1, hosted.players(), True
     if hosted.live:

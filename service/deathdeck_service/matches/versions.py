@@ -15,13 +15,13 @@ from deathdeck_service.store.matches import add_version, keep_join_code, remove_
 from deathdeck_service.store.transaction import Transaction
 
 _NEED_CHECKPOINT = frozenset(("deal_started", "seat_away", "seat_returned"))
-"""What replaying a logged move would not bring about."""
+"""Events that replaying a logged move would not bring about."""
 
 
 def add_next(
     transaction: Transaction, store: Store, settings: Settings, hosted: HostedMatch, change: Change
 ) -> None:
-    """Also moves `hosted` on to that version."""
+    """Adds the next version to the transaction, and moves `hosted` on to that version."""
     happened = {event["type"] for event in change.events}
     hosted.version, hosted.changed_at = hosted.version + 1, now_ms()
     clocks.reset_deadline(hosted, "turn_started" in happened)

@@ -125,7 +125,7 @@ def show(
 def show_change(
     hosted: HostedMatch, role: Role, events: list[MatchEvent], language: str
 ) -> MatchView:
-    """The answer to the request that made this version. It depends on nothing later."""
+    """The view for the request that made this version. It depends on nothing later."""
     shown = show_events(hosted, role, hosted.version, events, language)
     return show(hosted, role, hosted.changed_at, shown)
 
@@ -155,7 +155,7 @@ def summary(hosted: HostedMatch) -> dict[str, object]:
 
 
 def preview(hosted: HostedMatch) -> dict[str, object]:
-    """For whoever holds the join code."""
+    """What anyone who holds the join code may see."""
     return {
         "game": hosted.match.game,
         "status": hosted.status,

@@ -19,9 +19,9 @@ from deathdeck_service.store.pubsub import PubSub
 _MIN_CAP = 8
 _MAX_INLINE_WAKES = 8
 _BATCH = 100
-"""Waiters are woken in groups of this many, and other requests run in between."""
+"""Waiters are woken this many at a time, and other requests run in between."""
 _POLL_SECONDS = 10
-"""How often Redis is asked about a quiet match, which finds one that has expired."""
+"""How often Redis is asked about a quiet match, to notice that it has expired."""
 _LINGER_SECONDS = 2
 """How long a match is listened to after its last waiter, who may be about to poll again."""
 
@@ -34,7 +34,7 @@ class Waiter:
     ) -> None:
         self._waiters, self.groups, self.owners = waiters, groups, owners
         self.closing = waiters.closing
-        # Held until it is rung. Far smaller than an Event, and there is one for each stream.
+        # Held until it is woken. Far smaller than an Event, and there is one for each stream.
         self._wakeup = threading.Lock()
         self._wakeup.acquire()
         self._changes = self._changes_seen = 0
@@ -46,7 +46,7 @@ class Waiter:
                 self._wakeup.release()
 
     def wait(self, seconds: float = -1) -> bool:
-        """True if the match or the player may have changed since the last wait."""
+        """Blocks until woken. True if the match or the player may have changed since last time."""
         if not self.closing:
             self._wakeup.acquire(timeout=seconds)
         before, self._changes_seen = self._changes_seen, self._changes
@@ -80,7 +80,7 @@ def _wake_in_batches(waiters: Iterable[Waiter], *, changed: bool) -> None:
 
 
 class _Heartbeat:
-    """Wakes a share of the streams each second. A timer for each would cost a third more."""
+    """Wakes some of the streams each second. A timer for each would cost a third more."""
 
     def __init__(self, seconds: int) -> None:
         self._slots = deque(set[Waiter]() for _ in range(seconds))
@@ -121,7 +121,7 @@ class _Subscribers:
                 threading.Thread(target=self._wake_in_background, daemon=True).start()
 
     def _wake_in_background(self) -> None:
-        """Changes that come meanwhile are told together, so a crowd cannot fall ever further."""
+        """Wakes many waiters. Changes that come meanwhile share one more pass, so none pile up."""
         while self._wake_pending and self._waking.acquire(blocking=False):
             self._wake_pending = False
             if self.feed:
@@ -147,7 +147,7 @@ class Waiters:
         self._groups: dict[str, _Subscribers] = {}
         self._unsubscribed = _Subscribers("", None)
         self._counts: Counter[str] = Counter()
-        """By app, and by token."""
+        """The number of waiters, by app and by token."""
         self._count = 0
         self._stopped = threading.Event()
 
@@ -168,7 +168,7 @@ class Waiters:
         match_id: str | None = None,
         player_id: str | None = None,
     ) -> Waiter:
-        """Its first read must be `fresh`, since a change may be stored and not yet heard of."""
+        """Adds a waiter. Its first read must be `fresh`, since a message may be on its way."""
         owners = (app or NO_APP, holder) if holder else (app or NO_APP,)
         with self._lock:
             self._check_room(owners)
@@ -213,7 +213,7 @@ class Waiters:
                         del self._counts[owner]
 
     def close(self) -> None:
-        """Tells every waiter to finish, because the process is stopping."""
+        """Ends every wait, because the process is stopping."""
         self._stopped.set()
         self._pubsub.close()
         for group in [self._unsubscribed, *self._groups.values()]:

@@ -32,7 +32,7 @@ Maker = Callable[[str | None], tuple[HostedMatch, Change]]
 
 
 class Writer:
-    """Each request loads, acts and commits. If another writer got in first, it starts again."""
+    """Commits changes. If another writer gets in first, a request loads and acts again."""
 
     def __init__(self, store: Store, settings: Settings, handlers: Sequence[Handler]) -> None:
         self._store, self._matches = store, store.matches
@@ -61,7 +61,7 @@ class Writer:
             return False
         _handle(at_once)
         if call_worker:
-            with suppress(*REDIS_ERRORS):  # or a sweeper does
+            with suppress(*REDIS_ERRORS):  # if this fails, the sweeper queues it
                 turns.enqueue_turn(self._store.jobs, changes[-1][0])
         return True
 
@@ -134,10 +134,10 @@ class Writer:
         language: str,
         check_code: Callable[[HostedMatch | None], HostedMatch],
     ) -> Outcome:
-        """`check_code` is given what the code leads to, and raises if that is nothing."""
+        """Takes a seat by a join code. `check_code` gets the code's match, and raises if none."""
         for _ in TRIES:
             found = self._matches.find_by_code(code[0], tokens.digest(code))
-            # After the state, or a twin request could take the last seat between the two reads.
+            # After the state, or a duplicate could take the last seat between the two reads.
             if key and (receipt := self._store.receipts.find(key.hash, code[0], key.bucket)):
                 return key.unseal(receipt, self._matches)
             hosted = check_code(found)

@@ -20,7 +20,7 @@ else:
     Move = Options = Result = SeatView = Candidate = MatchEvent = dict
 
 FORMAT = 3
-"""Of all that this release writes. A field that an earlier format lacks needs a default."""
+"""The format that this release writes. A field that an earlier one lacks needs a default."""
 _START = f'{{"format":{FORMAT},'
 Value = TypeVar("Value")
 

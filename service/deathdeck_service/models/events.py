@@ -32,7 +32,7 @@ class SeatChanged(BaseEvent):
 
 @final
 class PlayerEvent(BaseEvent):
-    """No reader sees `player_id`. It is stored so that erasing a player can find the name."""
+    """An event with a name. `player_id` is never shown; it lets an erasure find the name."""
 
     type: PlayerEventType
     seat: int

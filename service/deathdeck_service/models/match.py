@@ -39,9 +39,9 @@ class Seat(Struct, omit_defaults=True):
     brought_reference: bool = False
     """Whether the reference came with the player, and so leaves with them."""
     time_outs: int = 0
-    """In a row. They are counted only in a match with `away_after`."""
+    """Time-outs in a row. They are counted only in a match with `away_after`."""
     player_id: str | None = None
-    """In place of a token. On an open seat, it is the player who is invited."""
+    """The player who holds the seat in place of a token, or who is invited to an open one."""
     host_has_token: bool | None = None
     """Whether the host was given the seat's token. `None` until older data is migrated."""
 
@@ -61,7 +61,7 @@ class Seat(Struct, omit_defaults=True):
 
     @property
     def has_private_reference(self) -> bool:
-        """A player's own reference is shown only to the app's secret key."""
+        """Whether the reference is a player's own, which only the app's secret key may see."""
         return self.player_id is not None and self.brought_reference
 
     def take_for(self, player: Profile, name: str | None = None) -> None:
@@ -90,7 +90,7 @@ class MatchSettings(Struct, kw_only=True, omit_defaults=True):
 
 
 class MatchIndex(NamedTuple):
-    """Where a match stands in lists."""
+    """What places a match in a list."""
 
     match_id: str
     app: str | None
@@ -155,7 +155,7 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     abandoned: bool = False
     rematch_id: str | None = None
     outages = cast(Sequence[Outage], ())
-    """Not a field, since they are stored for the whole bucket."""
+    """The bucket's outages. Not a field, since they are stored for the whole bucket."""
 
     @property
     def status(self) -> MatchStatus:
@@ -207,11 +207,11 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
         return list(dict.fromkeys(ids)) if ids else ids
 
     def seat_of(self, player_id: str) -> int | None:
-        """Held, or kept by an invitation."""
+        """The seat that the player holds or is invited to."""
         return next((n for n, seat in enumerate(self.seats) if seat.player_id == player_id), None)
 
     def seat_held_by(self, credential: Credential) -> int:
-        """Even if a bot now plays it."""
+        """The seat that the credential holds, even if a bot now plays it."""
         token_hash, _, player_id = credential
         for number, seat in enumerate(self.seats):
             mine = seat.player_id == player_id if player_id else seat.token_hash == token_hash
@@ -253,7 +253,7 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
             raise Problem("stale_version", detail, version=self.version)
 
     def need_status(self, *allowed: MatchStatus, or_else: str | None = None) -> None:
-        """`or_else` is what to say of a live match, where its status is not the cause."""
+        """Raises unless the status is allowed. `or_else` replaces the detail for a live match."""
         if self.status not in allowed:
             cause = or_else if self.live else None
             raise Problem("wrong_status", cause or _WRONG_STATUS[self.status])

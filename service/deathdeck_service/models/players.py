@@ -71,7 +71,7 @@ class Listed(Struct):
 class ListEntry(Struct):
     version: int
     ending: Listed | None
-    """While the match is live, the match itself is read."""
+    """`None` while the match is live, since the match itself is read then."""
 
 
 PROFILE, POINTER = Codec(Profile), Codec(Pointer)

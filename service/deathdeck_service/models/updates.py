@@ -1,4 +1,4 @@
-"""What a commit tells its handlers."""
+"""What a commit passes to its handlers."""
 
 from typing import Literal
 
@@ -58,7 +58,7 @@ class MatchUpdate(Struct, kw_only=True):
     webhook_events: list[str] | None
     seats: list[SeatSummary]
     resigned: list[int]
-    """In the order in which they did."""
+    """The seats that resigned, in order."""
     winners: list[int]
     waiting_for: int | None
     """The seat on turn, unless a bot plays it."""
@@ -71,7 +71,7 @@ class MatchUpdate(Struct, kw_only=True):
 
     @property
     def id(self) -> str:
-        """With the time, since after a restore one version can be written twice."""
+        """A stable id. It has the time, since after a restore one version can be written twice."""
         return f"{self.index.match_id}_{self.version}_{self.at}"
 
     @property

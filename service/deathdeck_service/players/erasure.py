@@ -18,7 +18,7 @@ from deathdeck_service.store.leased_queue import Lease
 from deathdeck_service.store.transaction import TRIES, contended
 
 _SECONDS = 3
-"""For one attempt. The rest of a player with very many matches is queued again."""
+"""The time for one attempt. A player with very many matches is then queued again."""
 
 
 class Eraser:
@@ -29,7 +29,7 @@ class Eraser:
         self._quick_play, self._handlers = quick_play, handlers
 
     def erase(self, player: Profile) -> None:
-        """Once the profile has gone nothing raises, since a worker finishes what is left."""
+        """Erases a player. Once the profile has gone nothing raises, and a worker does the rest."""
         if lease := self._store.players.remove(player):
             self._store.players.pending_erasures.run(self.work, lease)
 

@@ -45,7 +45,7 @@ def device_id(device: Device) -> str:
 
 
 def _drop_surplus(devices: list[Device]) -> bool:
-    """Tokens that were never used go first, and never push out a device. True if any went."""
+    """Drops devices over the cap. Unused tokens go first, and push out no used one. True if any."""
     count = len(devices)
     used = [device for device in devices if not device.unused]
     if len(used) > MAX_DEVICES:
@@ -77,7 +77,7 @@ class Identity:
         self._store, self._players = store, store.players
         self._keep_ms = settings.player_seconds * 1000
         self._step_ms = min(_HOUR_MS, self._keep_ms // 10)
-        """Being seen is noted only this often, so most requests write nothing."""
+        """`seen_at` is updated only this often, so that most requests write nothing."""
 
     @property
     def seen_every_seconds(self) -> float:
@@ -96,7 +96,7 @@ class Identity:
     # Who is calling
 
     def check(self, player_id: str | None, signing_key: str) -> Profile:
-        """`signing_key` is the hash of a device's token, or the player's salt."""
+        """Returns the player if `signing_key` is a device's token hash or the player's salt."""
         player = self._load(player_id)
         device = next((d for d in player.profile.devices if d.hash == signing_key), None)
         if device is None and signing_key != player.profile.salt:
@@ -104,7 +104,7 @@ class Identity:
         return self._seen(player, device)
 
     def check_ticket(self, ticket: str, subject: str) -> tuple[Profile, str]:
-        """The player, and who signed the ticket."""
+        """Returns the ticket's player, and the key that signed it."""
         profile = self._load(tokens.player_in(ticket)).profile
         signing_keys = [profile.salt, *(device.hash for device in profile.devices)]
         signing_key = tokens.ticket_holder(ticket, subject, signing_keys, now_ms() // 1000)
@@ -144,7 +144,7 @@ class Identity:
         *,
         public: bool,
     ) -> Grant:
-        """`admit` is not asked of a repeat. A known reference gives its player another device."""
+        """Creates a player, or a device for a known reference. A repeat skips `admit`."""
         reference = wanted["reference"]
         bucket = bucket_of(app, reference) if app and reference else key.bucket if key else None
         for attempt in TRIES:
@@ -162,7 +162,7 @@ class Identity:
     def link(
         self, code: str, key: RetryKey | None, check_code: Callable[[Loaded | None], Loaded]
     ) -> Grant:
-        """`check_code` is given what the code leads to, and raises if that is nothing."""
+        """Adds a device by a link code. `check_code` gets the code's player, and raises if none."""
         for _ in TRIES:
             found = self._players.by_link_code(code[0], tokens.digest(code))
             if key and (receipt := self._store.receipts.find(key.hash, code[0], key.bucket)):
@@ -178,7 +178,7 @@ class Identity:
         token, devices = tokens.new_player_token(profile.id), profile.devices
         devices.append(Device(tokens.digest(token), now, now, unused=True))
         _drop_surplus(devices)
-        # The name is left out, since nobody could erase it from a sealed answer.
+        # The name is left out, since nobody could erase it from a sealed response.
         receipt = NewReceipt(key.hash, key.seal([token, created])) if key else None
         if not self._save(player, receipt):
             return None
@@ -206,7 +206,7 @@ class Identity:
     def new_link_code(
         self, player_id: str, signing_key: str, key: RetryKey | None
     ) -> tuple[str, bool]:
-        """It replaces any earlier one. Also says whether the request is a repeat."""
+        """Replaces the player's link code. Returns it, and whether the request is a repeat."""
         for _ in TRIES:
             player = self._load(player_id)
             self.check(player_id, signing_key)  # the device may have been signed out meanwhile

@@ -81,4 +81,4 @@ class RatingEventHandler(RatingHandler):
         deliver(self.store, update.index.app, deliveries)
 
     def erase(self, player_id: str, app: str | None) -> None:
-        """The events go with the profile."""
+        """Does nothing, since the events are erased with the profile."""

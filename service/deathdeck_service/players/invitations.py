@@ -14,7 +14,7 @@ from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import ID
 
 MAX_INVITATIONS = {"sent": 20, "received": 50}
-"""So that no one sender can take all of another player's places."""
+"""`sent` is the lower, so that no one sender can use up another player's quota."""
 _TOO_MANY = {
     "sent": N_("Too many of your invitations are unanswered."),
     "received": N_("That player has too many unanswered invitations."),
@@ -46,7 +46,7 @@ def players_for(
 
 
 class InvitationQuota:
-    """The places that one request has taken. If it fails, they are given back."""
+    """The invitations that one request has counted, which are released if it fails."""
 
     def __init__(self, store: Store, keep_seconds: int) -> None:
         self._store, self._keep_seconds = store, keep_seconds
@@ -74,7 +74,7 @@ class InvitationQuota:
         self._taken.append((player_id, direction, invitation))
 
     def _release_answered(self, player_id: str, direction: str) -> None:
-        """Only at the cap, so that answering an invitation need not write in another slot."""
+        """Releases answered invitations. Only at the cap, so answering writes in no other slot."""
         taken, free = self._store.invitations.taken(player_id, direction), []
         matches = self._store.matches.find_many([each.partition(" ")[0] for each in taken])
         for invitation, at in taken.items():

@@ -36,7 +36,7 @@ class Page(TypedDict):
 
 
 def _facet(status: str | None, your_turn: bool | None) -> str:
-    """There is one for each way to filter a player's list, so no page needs a search."""
+    """Names the facet of a filter. Each filter has its own, so no page needs a search."""
     return f"{status or 'any'}:{'any' if your_turn is None else str(your_turn).lower()}"
 
 
@@ -45,7 +45,7 @@ def _is_on_turn(match: MatchUpdate, player_id: str) -> bool:
 
 
 def facets_for(match: MatchUpdate, player_id: str) -> list[str]:
-    """There are none if the match does not belong in the player's list."""
+    """The facets of a match in a player's list. Empty if it does not belong there."""
     seated = any(s.player_id == player_id and (match.live or s.kind != "open") for s in match.seats)
     if not seated and player_id != match.host_id:
         return []

@@ -12,7 +12,7 @@ SPREAD_A_SECOND = 50
 
 class Choice(NamedTuple):
     table: list[Waiting] | None
-    """With the seek itself. Bots take the seats that are left."""
+    """The seeks to seat, the seek itself first. Bots take the seats that are left."""
     next_at: int | None = None
     """Without a table: when the same seeks would make one."""
 
@@ -22,7 +22,7 @@ def _spread(table: list[Waiting]) -> int:
 
 
 def _fits_at(table: list[Waiting]) -> int:
-    """Whoever has waited longest decides."""
+    """When the spread of ratings becomes acceptable, going by the longest wait."""
     excess = _spread(table) - FIRST_SPREAD
     if excess <= 0:
         return 0

@@ -61,7 +61,7 @@ def _no_such_seek() -> Problem:
 
 
 class QuickPlay:
-    """Whoever meets a seek that is due moves it on: its own request, a reader or a worker."""
+    """Pairs seeks. One that is due is advanced by its own request, a reader or a worker."""
 
     def __init__(self, store: Store, writer: Writer) -> None:
         self._store, self._seeks, self._writer = store, store.seeks, writer
@@ -69,7 +69,7 @@ class QuickPlay:
     def seek(
         self, wanted: NewSeek, player: Profile, key: RetryKey | None, admit: Callable[[], None]
     ) -> tuple[Seek, bool]:
-        """Also says whether the request is a repeat, which gets its seek as that now stands."""
+        """Creates a seek. Returns it as it now stands, and whether the request is a repeat."""
         app, terms = player.app, _terms(wanted, player)
         for attempt in TRIES:
             waiting = self._seeks.waiting_of(app, player.id)
@@ -110,7 +110,7 @@ class QuickPlay:
         return seek
 
     def read(self, player: Profile, seek_id: str) -> Seek:
-        """If it is matched, its match exists."""
+        """Returns the seek, advanced if it is due. If it is matched, its match exists."""
         seek = self._own(player, seek_id)
         if seek.status == "waiting" and now_ms() < due_at(seek):
             return seek
@@ -129,7 +129,7 @@ class QuickPlay:
                 self._end(seek, "cancelled")
 
     def work(self, lease: Lease) -> int | None:
-        """The entry is the id of a seek, or of a match that has yet to be made."""
+        """Advances the entry: a seek's id, or that of a match that has yet to be made."""
         app = None if lease.partition == NO_APP else lease.partition
         seek = self._seeks.load(app, lease.entry)
         if seek is None:
@@ -149,7 +149,7 @@ class QuickPlay:
         raise contended()
 
     def _try_to_settle(self, seek: Seek) -> bool:
-        """False if it has to go on waiting."""
+        """Tries to pair or expire the seek. False if it has to go on waiting."""
         now, bots_at = now_ms(), seek.bots_at
         with_bots = bots_at is not None and bots_at <= now
         if now >= seek.expires_at + with_bots * _LATE_BOTS_MS:
@@ -167,7 +167,7 @@ class QuickPlay:
         return True
 
     def _claim(self, seeks: list[Seek]) -> None:
-        """The match's id is chosen now, so that making it can be tried again after a crash."""
+        """Marks the seeks as matched. The match's id is fixed now, so making it can be retried."""
         first, match_id = seeks[0], tokens.new_id()
         seats: list[str | None] = [seek.player_id for seek in seeks]
         seats += [None] * (first.terms.seats - len(seats))
@@ -178,7 +178,7 @@ class QuickPlay:
         )
 
     def _make_match(self, app: str | None, match_id: str) -> None:
-        """Its receipt keeps it from being made again, even after it has been deleted."""
+        """Creates a pairing's match. A receipt prevents a second one, even after a deletion."""
         if paired := self._seeks.pairing(app, match_id):
             hosted, change = lifetime.create_paired(
                 paired, self._store.players.profiles(paired.seats)

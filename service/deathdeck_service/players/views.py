@@ -23,7 +23,7 @@ def show_seek(seek: Seek) -> dict[str, object]:
 def show_players(
     store: Store, profiles: list[Profile], *, with_reference: bool
 ) -> list[dict[str, object]]:
-    """They are all of one app."""
+    """Shows players, who are all of one app, with their ratings."""
     app = profiles[0].app if profiles else None
     skills = Ratings(store.connection).of(app, [profile.id for profile in profiles], GAMES)
     shown = []

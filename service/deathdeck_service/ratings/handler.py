@@ -23,7 +23,7 @@ class RatingHandler(Handler):
 
 
 def _placings(update: MatchUpdate) -> list[Placing]:
-    """By totals, then those who are away, and then those who resigned, the first to do so last."""
+    """Ranks seats by total, then those who are away, then those who resigned, the first last."""
     sign = 1 if GAMES[update.game].lowest_wins else -1
 
     def standing(number: int) -> tuple[int, int]:

@@ -42,7 +42,7 @@ class Standing(TypedDict):
 
 
 def gamma(*about_the_match: object) -> float:
-    """openskill's own damps what each match teaches, so that a rating would never settle."""
+    """Turns off openskill's damping, with which a rating would never settle."""
     return 1
 
 
@@ -70,7 +70,7 @@ def rating_of(store: Store, app: str | None, player_id: str, game: str) -> int:
 def count_match(
     store: Store, app: str | None, game: str, match_id: str, placings: list[Placing]
 ) -> None:
-    """However often it is called for a match, that match counts once."""
+    """Updates the players' ratings. However often it is called, a match counts once."""
     players = store.players.profiles(placing.player_id for placing in placings)
     bots = BOTS.get(game) or next(iter(BOTS.values()))
 

@@ -38,7 +38,7 @@ class Ratings:
         self._redis = connection
 
     def of(self, app: str | None, player_ids: list[str], games: Iterable[str]) -> dict[str, Skills]:
-        """By player and then by game, those that there are."""
+        """Returns the skills that exist, by player and then by game."""
         pipeline, games = self._redis.pipeline(), list(games)
         found: dict[str, Skills] = {player_id: {} for player_id in player_ids}
         for game in games if player_ids else ():
@@ -57,7 +57,7 @@ class Ratings:
         player_ids: list[str],
         rate: Callable[[Skills], Skills],
     ) -> None:
-        """`rate` is given the skills that these players have, and returns their new ones."""
+        """Counts a match, unless it has been. `rate` maps the players' skills to their new ones."""
         client = self._redis.client
         key, counted = key_of(app, game, "skills"), key_of(app, game, f"counted:{match_id}")
         for _ in TRIES:

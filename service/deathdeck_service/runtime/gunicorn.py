@@ -24,18 +24,18 @@ from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
 
 _SPARE_CONNECTIONS = 2000
-"""Kept beyond the waiters, so that moves and health checks always find room."""
+"""Connections beyond those of waiters, so that moves and health checks always find room."""
 _SPARE_FILES = 200
 
 
 class _Log(Logger):  # type: ignore[misc]
     def setup(self, cfg: Any) -> None:
-        """Logging is already set up."""
+        """Leaves our own logging in place."""
         self.error_log.propagate = True
         self.loglevel = self.error_log.getEffectiveLevel()
 
     def access(self, resp: Any, req: Any, environ: Any, request_time: Any) -> None:
-        """The API logs its own requests."""
+        """Does nothing, since the API logs its own requests."""
 
 
 class _Server(BaseApplication):  # type: ignore[misc]

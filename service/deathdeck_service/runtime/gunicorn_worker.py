@@ -56,7 +56,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._idle.add(sock)
 
     def handle_error(self, req: Any, client: Any, addr: Any, exc: BaseException) -> None:
-        """gunicorn would answer in HTML, and log the line that it could not read."""
+        """Responds with problem+json. gunicorn would send HTML, and log the unreadable line."""
         status, code = next(response for kind, response in _UNREADABLE if isinstance(exc, kind))
         if code == "internal_error":
             logs.logger.error("a request failed", exc_info=exc)
@@ -83,7 +83,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
 
 def _discard_body(body: Any) -> None:
-    """Closing with a refused body unread resets the connection, and the client loses our answer."""
+    """Reads what is left of a body. Closing with it unread would reset the connection."""
     until = time.monotonic() + _DISCARD_SECONDS
     with suppress(Exception):  # gunicorn has many kinds, and meets the fault again by itself
         for _ in range(_DISCARD_BYTES >> 16):
@@ -101,6 +101,6 @@ def _raw_problem(status: HTTPStatus, code: str, *, cors: bool) -> bytes:
         f"Content-Type: {PROBLEM_JSON}{IN_UTF_8}",
         f"Content-Length: {len(body)}",
     ]
-    if cors:  # the request's Origin was not read, and this answer tells nobody anything
+    if cors:  # the request's Origin was not read, and this response reveals nothing
         head.append("Access-Control-Allow-Origin: *")
     return "\r\n".join([*head, "", ""]).encode() + body

@@ -62,7 +62,7 @@ class Part:
             self.process.send_signal(signal.SIGCONT)
 
     def finish(self, by: float) -> None:
-        """Also ends whatever the part started, such as gunicorn's workers."""
+        """Waits until `by`, then kills the process and its children, such as gunicorn's workers."""
         if self.process:
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(max(0, by - time.monotonic()))

@@ -3,7 +3,7 @@
 from gevent import get_hub, monkey  # type: ignore[import-untyped]
 
 _MAX_DNS_LOOKUPS = 256
-"""At once. With gevent's ten, one receiver's slow name server would hold up all others."""
+"""At a time. With gevent's ten, one receiver's slow name server would hold up all others."""
 
 
 def run() -> None:

@@ -47,14 +47,14 @@ class _Worker(SimpleWorker):
         self.asked_to_stop = True
 
     def subscribe(self) -> None:
-        """Nothing sends RQ's remote commands, and their thread dies noisily with Redis."""
+        """Does nothing: we send no remote commands, and their thread dies noisily with Redis."""
 
 
 def _job_class(functions: TaskFunctions) -> type[Job]:
     tasks = {task.name: task for task in functions}
 
     class OwnJob(Job):
-        """Names one of our tasks. RQ's own job would import whatever Redis told it to."""
+        """Runs only our own tasks. RQ's job would import any function that Redis named."""
 
         def perform(self) -> None:
             # The sweeper is the retry, so RQ need not keep the job, or its traceback.
@@ -69,7 +69,7 @@ def _job_class(functions: TaskFunctions) -> type[Job]:
 
 
 def _work(core: Core, functions: TaskFunctions) -> None:
-    """RQ quits when Redis is full, or fails outside the wait for a job."""
+    """Runs RQ workers in turn, since one quits when Redis is full or fails during a job."""
     # A connection of its own, since RQ lengthens the time-out for its blocking reads.
     connection = core.store.queue_connection.new_client()
     job_class, worker = _job_class(functions), None

@@ -25,7 +25,7 @@ class Store:
     """Connects on first use, so that a process can start while Redis is down."""
 
     def __init__(self, settings: Settings, *, for_operator: bool = False) -> None:
-        """An operator must be able to revoke a key, even in a Redis that the API refuses."""
+        """`for_operator` accepts a Redis that may lose data, so that a key can still be revoked."""
         safe = not settings.allow_data_loss
         connection = self.connection = self.queue_connection = RedisConnection(
             settings.redis_url, waits_for_replicas=safe, refuses_data_loss=safe and not for_operator

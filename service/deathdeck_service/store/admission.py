@@ -24,7 +24,7 @@ class Admission:
 
     @contextmanager
     def counted(self, app: str, match_id: str) -> Iterator[int]:
-        """Gives the number of the app's other unfinished matches. Store the new one within it."""
+        """Yields the number of the app's other unfinished matches. Store the new one within it."""
         key, now, ahead = keyspace.admitting(app), now_ms(), []
         with self._redis.ignore_shard_errors():
             ahead = self._redis.run(_JOIN, [key], match_id, now, now - _TIMEOUT_MS, _TIMEOUT_MS)

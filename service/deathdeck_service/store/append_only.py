@@ -12,7 +12,7 @@ from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.transaction import Transaction
 
 PAUSE_SECONDS = 30
-"""The least time between two rewrites. It is longer where one takes over a tenth of that."""
+"""The minimum time between rewrites. It is longer where one takes over a tenth of that."""
 _MARK_SECONDS = 7 * 24 * 3600
 
 

@@ -41,7 +41,7 @@ class Apps:
         return sorted(found, key=lambda key: (key.app, key.created_at))
 
     def webhook_secrets(self, app: str) -> list[str]:
-        """Those that sign now, the newest first."""
+        """The secrets that sign the app's webhooks now, the newest first."""
         kept = WEBHOOK_SECRET.decode_if_any(self._redis.client.hget(keyspace.WEBHOOK_SECRETS, app))
         if kept is None:
             return []

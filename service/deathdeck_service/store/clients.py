@@ -41,7 +41,7 @@ class Address:
 
 
 def connect(url: str, address: Address | None = None) -> Any:
-    """A client of a Cluster may send a command twice, so every write must be safe to repeat."""
+    """Makes a client. A Cluster's may send a command twice, so writes must be safe to repeat."""
     layout, given, hosts, group, _ = parse_redis_url(url)
     options = {
         "socket_timeout": TIMEOUT_SECONDS,
@@ -100,7 +100,7 @@ def _reconnecting(address: Address, kind: Any) -> Any:
 
 
 def _cluster(hosts: list[tuple[str, int]], options: dict[str, Any]) -> Any:
-    options["retry"] = Retry(NoBackoff(), 1)  # once more, with the slots read afresh
+    options["retry"] = Retry(NoBackoff(), 1)  # once more, with the slots read again
     return redis.RedisCluster(
         startup_nodes=[ClusterNode(host, port) for host, port in hosts],  # type: ignore[no-untyped-call]
         # The names in the URL outlive the addresses that the nodes announce.
@@ -123,7 +123,7 @@ def _sentinel(
 
 
 def _watch_primary(watched: weakref.ref[Any]) -> None:
-    """redis-py asks Sentinel only when it connects.
+    """Keeps asking Sentinel for the primary. redis-py asks only when it connects.
 
     A primary that was replaced while it was alive takes writes for about ten seconds more, and then
     discards them. Asking makes the pool drop its connections to it.

@@ -28,7 +28,7 @@ class RedisConnection:
         self.cluster = self._parsed.layout == "cluster"
         self.waits_for_replicas, self.refuses_data_loss = waits_for_replicas, refuses_data_loss
         self.breaker = CircuitBreaker(2)
-        """For calls that a request can do without."""
+        """Guards the calls that a request can do without."""
         self._shard_breakers: dict[str, CircuitBreaker] = defaultdict(partial(CircuitBreaker, 10))
         self._address = Address()
         self._primaries: dict[str, Primary] = {}
@@ -44,14 +44,14 @@ class RedisConnection:
         return self.client.pipeline(transaction=False)
 
     def run(self, script: Script, keys: Sequence[str], *arguments: object) -> Any:
-        """For reads, and for writes that may be lost."""
+        """Runs a script that only reads, or whose writes may be lost."""
         try:
             return self.client.evalsha(script.sha, len(keys), *keys, *arguments)
         except NoScriptError:
             return self.client.eval(script.source, len(keys), *keys, *arguments)
 
     def write(self, script: Script, keys: Sequence[str], *arguments: object) -> Any:
-        """For writes that someone will be told of. Returns once they would survive a failover."""
+        """Runs a script, and returns once its writes would survive a failover."""
         if not self.waits_for_replicas:
             return self.run(script, keys, *arguments)
         primary = self.primary(keys[0])
@@ -72,7 +72,7 @@ class RedisConnection:
         return self.waits_for_replicas and self.primary(key).status().replicas > 0
 
     def confirm(self, key: str) -> None:
-        """Before anyone is told what was read there, which its writer may not have confirmed."""
+        """Waits for the replicas of the key's primary, so that what was read is safe to show."""
         if self.waits_for_replicas:
             self.primary(key).confirm()
 
@@ -118,10 +118,10 @@ class RedisConnection:
             found[name] = found.get(name, "") + bucket
         return found
 
-    # While a part of a Cluster is down
+    # While a shard of a Cluster is down
 
     def ignore_shard_errors(self) -> AbstractContextManager[None]:
-        """For a call that a request can do without while another part of a Cluster is down."""
+        """Suppresses Redis errors in a Cluster, where one shard can be down while others serve."""
         return suppress(*REDIS_ERRORS if self.cluster else ())
 
     def shard_breaker(self, bucket: str) -> CircuitBreaker:
@@ -130,7 +130,7 @@ class RedisConnection:
 
     @contextmanager
     def failing_fast(self, bucket: str) -> Iterator[None]:
-        """Fails at once while the bucket's part of a Cluster has lately let a call time out."""
+        """Fails at once if the bucket's shard of a Cluster has lately timed out."""
         breaker, started = self.shard_breaker(bucket), time.monotonic()
         breaker.check()
         try:

@@ -16,7 +16,7 @@ class Counters:
     def __init__(self, connection: RedisConnection, queue_connection: RedisConnection) -> None:
         self._redis = connection
         self._queue_redis = queue_connection
-        """Has the tallies, so that a job needs no part of a Cluster but its own match's."""
+        """Holds the tallies, so that a job needs no shard of a Cluster but its own match's."""
 
     def add(self, subject: str, minute: int, amount: int) -> int:
         return int(self._redis.run(_ADD, [keyspace.counter(subject, minute)], amount))

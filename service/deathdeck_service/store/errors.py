@@ -20,7 +20,7 @@ class Unfit(redis.RedisError):
 
 
 SETUP_ERRORS = (Unfit, exceptions.NoPermissionError)
-"""Those that only an operator can mend."""
+"""The errors that only an operator can fix."""
 
 
 class Unconfirmed(redis.RedisError):
@@ -42,7 +42,7 @@ def is_outage(error: Exception) -> bool:
 
 
 def diagnosis(error: Exception) -> str | None:
-    """A sentence that anyone may be shown, where the cause is a known one."""
+    """Explains an error that has a known cause, in a sentence that anyone may be shown."""
     if isinstance(error, Unfit):
         return str(error)
     if isinstance(error, Unconfirmed):
@@ -59,7 +59,7 @@ def diagnosis(error: Exception) -> str | None:
 
 
 def _missing_right(refusal: str) -> str:
-    """Only the command's name and the key's prefix are quoted, since the rest can hold cards."""
+    """Names the missing right. It quotes only the command and the key's prefix, never cards."""
     named = re.search(r"run the '([\w|]+)' command(?: on (\w+:))?", refusal)
     if named is None:
         return "The Redis user lacks a right: it needs ~dd:* ~rq:* &dd:*."
@@ -70,7 +70,7 @@ def _missing_right(refusal: str) -> str:
 
 
 def reason_for(error: Exception) -> str | None:
-    """A refusal by Redis can quote the command, cards and all. A failed connection cannot."""
+    """What is safe to log of an error. Redis's refusals can quote a command, cards and all."""
     unreached = (redis.ConnectionError, redis.TimeoutError, exceptions.RedisClusterException)
     return diagnosis(error) or (str(error)[:300] if isinstance(error, unreached) else None)
 
@@ -81,7 +81,7 @@ def warn_of(message: str, error: Exception, **fields: object) -> None:
 
 @contextmanager
 def log_errors(message: str, **fields: object) -> Iterator[None]:
-    """Swallows any error. The work will be tried again, so each is logged only now and then."""
+    """Logs and swallows any error. The work will be retried, so repeats are seldom logged."""
     try:
         yield
     except Exception as error:

@@ -17,12 +17,12 @@ _CLUSTER_DEFAULTS = {
 
 
 def _promotion_window(down_after_seconds: float) -> float:
-    """Sentinel allows ten such periods without the primary. The rest is a margin."""
+    """How long Sentinel may promote a replica that is cut off: ten periods, and a margin."""
     return 11 * down_after_seconds + 1
 
 
 class Failover:
-    """Behind one address. A provider's rules are unknown, so Sentinel's defaults stand in."""
+    """A provider's failover behind one address. Its rules are unknown, so Sentinel's stand in."""
 
     def __init__(self, client: Any, server: Any) -> None:
         """In a Cluster, `server` is a client of one primary. Elsewhere it is `client`."""
@@ -57,7 +57,7 @@ class SentinelFailover(Failover):
         return _promotion_window(max(times, default=30_000) / 1000)
 
     def is_primary(self, replication_id: str) -> bool:
-        """Each Sentinel is asked, since only the one that leads a failover knows of it at first."""
+        """Asks every Sentinel, since at first only the one that leads a failover knows of it."""
         pool, views = self.client.connection_pool, list(filter(None, self._views()))
         named = {(view["ip"], view["port"]) for view in views}
         most_answer = 2 * len(views) >= len(pool.sentinel_manager.sentinels)
@@ -75,7 +75,7 @@ class ClusterFailover(Failover):
         return (factor + 1) * timeout_ms / 1000 + ping_seconds + 1 if factor else math.inf
 
     def is_primary(self, replication_id: str) -> bool:
-        """A primary in the smaller part of a split Cluster is being replaced in the larger."""
+        """False in the smaller part of a split Cluster, whose primaries are being replaced."""
         primaries, reached = self.client.get_primaries(), 0
         for node in primaries:
             with suppress(*REDIS_ERRORS):

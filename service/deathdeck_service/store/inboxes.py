@@ -45,7 +45,7 @@ class Inboxes:
         self._redis = connection
 
     def deliver(self, delivery: Delivery) -> bool:
-        """False if the player is gone."""
+        """Updates the player's list and events. False if the player is gone."""
         player_id, listing, entry, facets, types, update_id = delivery
         events = [
             PLAYER_EVENT.encode(PlayerEvent(t, match_id_in(listing), update_id)) for t in types

@@ -1,4 +1,4 @@
-"""The places that a player has for invitations, taken before each one's match is stored."""
+"""Counts a player's invitations against a cap, before each one's match is stored."""
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.store import keyspace
@@ -21,7 +21,7 @@ class Invitations:
         return bool(self._redis.run(_TAKE, [key], invitation, now_ms(), limit, seconds, 0))
 
     def taken(self, player_id: str, direction: str) -> dict[str, float]:
-        """Each with the time at which it was."""
+        """The counted invitations, each with the time at which it was made."""
         key = keyspace.invitations(player_id, direction)
         return {i.decode(): at for i, at in self._redis.client.zrange(key, 0, -1, withscores=True)}
 

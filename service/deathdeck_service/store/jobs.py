@@ -70,7 +70,7 @@ class JobQueues:
     def put(
         self, queue: str, task: Task[Value], job_id: str, payload: Value, app: str | None, ttl: int
     ) -> None:
-        """`ttl` drops a job that has waited for that many seconds."""
+        """Queues a job, which is dropped if it waits for `ttl` seconds."""
         rq_queue, pipeline = self._queues[queue], self._redis.client.pipeline()
         job = rq_queue.create_job(
             task.name,
@@ -90,11 +90,11 @@ class JobQueues:
         self._redis.run(_PUT, self._keys, BOT_QUEUES.index(queue), job_id, app or keyspace.NO_APP)
 
     def begin_job(self) -> dict[str, int]:
-        """A worker has taken a job, so another takes its place. Returns each queue's depth."""
+        """Refills the queues after a worker has taken a job. Returns each queue's depth."""
         return dict(zip(BOT_QUEUES, self._redis.run(_ADVANCE, self._keys, MAX_SKIPS), strict=True))
 
     def depths(self) -> dict[str, int]:
-        """Also fills the place of a job that expired, or whose worker died."""
+        """Returns each queue's depth, and replaces a job that expired or whose worker died."""
         return dict(zip(BOT_QUEUES, self._redis.run(_ADVANCE, self._keys), strict=True))
 
     def holds(self, job_id: str, queue: str) -> bool:

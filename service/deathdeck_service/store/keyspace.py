@@ -38,7 +38,7 @@ def log(match_id: str) -> str:
 
 
 def channel(subject: str) -> str:
-    """A sharded channel, which tells of each change to the match or the player with this id."""
+    """A sharded channel, with a message for each change to the match or player with this id."""
     return f"dd:{{{subject[0]}}}:news:{subject}"
 
 
@@ -92,12 +92,12 @@ def facets(bucket: str, app: str) -> str:
 
 
 def erased(bucket: str) -> str:
-    """It exists while the append-only file holds something that has been erased."""
+    """A mark that the append-only file holds something that has been erased."""
     return f"dd:{{{bucket}}}:erased"
 
 
 def rewritten(bucket: str) -> str:
-    """It exists for a while after the append-only file has been rewritten."""
+    """A mark that the append-only file was rewritten a short while ago."""
     return f"dd:{{{bucket}}}:rewritten"
 
 
@@ -129,7 +129,7 @@ def invitations(player_id: str, direction: str) -> str:
 
 
 def reference(bucket: str, reference_hash: str) -> str:
-    """It names the player whom an app knows by a reference."""
+    """Points to the player whom an app knows by a reference."""
     return f"dd:{{{bucket}}}:reference:{reference_hash}"
 
 
@@ -153,12 +153,12 @@ def programs(app: str) -> str:
 
 
 def done(sibling_key: str, transaction_id: str) -> str:
-    """It says for a moment that a transaction has run."""
+    """A short-lived mark that a transaction has run."""
     return f"{_tag_of(sibling_key)}:done:{transaction_id}"
 
 
 def replicated(sibling_key: str) -> str:
-    """It says that this slot's primary has had a replica. See `primary.py`."""
+    """A mark that this slot's primary has had a replica. See `primary.py`."""
     return f"{_tag_of(sibling_key)}:replicated"
 
 
@@ -190,7 +190,7 @@ def pool(app: str, terms_hash: str) -> str:
 
 
 def pairing(app: str, match_id: str) -> str:
-    """It exists from when seeks are claimed until their match has been made."""
+    """A pairing, from when its seeks are claimed until its match has been made."""
     return f"dd:{{seeks-{app}}}:pairing:{match_id}"
 
 

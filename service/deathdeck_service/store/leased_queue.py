@@ -57,7 +57,7 @@ class LeasedQueue:
     connection: RedisConnection
     name: str
     key: Callable[[str], str]
-    """Of a partition, which is a bucket unless the queue has a `directory`."""
+    """Gives the key of a partition, which is a bucket unless the queue has a `directory`."""
     lease_ms: int = 2000
     back_off_seconds: Sequence[float] = (1, 2, 4, 8, 15, 30, 60, 120)
     directory: str | None = None
@@ -65,7 +65,7 @@ class LeasedQueue:
     failures_kept: tuple[int, int] | None = None
     """How many in a partition, and for how many seconds. By default all, for good."""
     label: str | None = None
-    """In the metrics, if it is not the name."""
+    """Its label in the metrics, if that is not its name."""
     subject: str = "match_id"
     """What the first id in an entry is called in the logs."""
 
@@ -77,7 +77,7 @@ class LeasedQueue:
     # Adding and removing, as part of the caller's own transaction
 
     def register(self, partition: str) -> None:
-        """Call this before `add` if the queue has a directory, which lies in another slot."""
+        """Lists a partition in the directory. Call this before `add`: it is in another slot."""
         write_one(self.connection, "ZADD", str(self.directory), now_ms(), partition, allow_oom=True)
 
     def add(self, transaction: Transaction, partition: str, entry: str, due_at: int) -> Lease:
@@ -91,14 +91,14 @@ class LeasedQueue:
             transaction.write("ZREM", key, entry)
 
     def postpone(self, partition: str, entry: str, until: int) -> None:
-        """Does nothing if the entry has gone. It is not overdue until then."""
+        """Makes an entry due, and overdue, only from `until`. Does nothing if it has gone."""
         pipeline = self.connection.pipeline()
         for key in self._keys(partition)[:2]:
             pipeline.zadd(key, {entry: until}, xx=True)
         pipeline.execute()
 
     def clear_overdue(self, lease: Lease) -> None:
-        """For work that has been passed on, and is not late while it waits there."""
+        """Stops an entry from counting as overdue, for work that now waits in another queue."""
         late = self._keys(lease.partition)[1]
         self.connection.client.zadd(late, {lease.entry: lease.until}, xx=True)
 
@@ -121,7 +121,7 @@ class LeasedQueue:
                             self.run(work, lease)
 
     def run(self, work: Work, lease: Lease) -> None:
-        """Raises nothing."""
+        """Does an entry's work, and finishes or fails it. Raises nothing."""
         about = {self.subject: keyspace.id_in(lease.entry)}
         with log_errors(f"work from the queue of {self.name} failed", **about):
             with self.counting_failures(lease.partition, lease.entry):
@@ -131,7 +131,7 @@ class LeasedQueue:
 
     @contextmanager
     def counting_failures(self, partition: str, entry: str) -> Iterator[None]:
-        """An outage is not the entry's fault, so it uses up no attempt."""
+        """Counts an error as a failed attempt, unless it is an outage of Redis."""
         try:
             yield
         except Exception as error:
@@ -150,7 +150,7 @@ class LeasedQueue:
         return [p for p, n in zip(partitions, counts, strict=True) if isinstance(n, int) and n]
 
     def claim(self, partition: str, most: int) -> list[Lease]:
-        """The claim is confirmed on the replicas, and so is the commit that added each entry."""
+        """Leases due entries, once the replicas have both the claim and the entries."""
         now = now_ms()
         until = now + self.lease_ms
         entries = self.connection.write(_CLAIM, self._keys(partition)[:3], now, until, most)
@@ -163,7 +163,7 @@ class LeasedQueue:
     def fail(
         self, partition: str, entry: str, reason: str, *, not_before: int = 0, retry: bool = True
     ) -> bool:
-        """True if the entry will be retried, and False if it has been set aside."""
+        """Counts a failed attempt. True if the entry will be retried, False if it is set aside."""
         now, jitter = now_ms(), random.uniform(1000, 1200)
         times = [max(not_before, now + round(s * jitter)) for s in self.back_off_seconds if retry]
         arguments = entry, reason, now, *(self.failures_kept or (0, 0)), *times

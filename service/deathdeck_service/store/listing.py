@@ -13,7 +13,7 @@ from deathdeck_service.store.transaction import Transaction
 
 
 def facet(name: str, value: str) -> str:
-    """Hashed, since a reference can be long and hold anything."""
+    """Names a facet by a hash, since a reference can be long and hold anything."""
     return hashlib.blake2b(f"{name}={value}".encode(), digest_size=8).hexdigest()
 
 
@@ -29,7 +29,7 @@ def match_id_in(listing: str) -> str:
 
 
 def reindex(transaction: Transaction, app: str, listing: str, facets: list[str]) -> None:
-    """With no facets, the match leaves the list."""
+    """Lists a match under these facets. With none, it leaves the list."""
     where = match_id_in(listing)[0], app
     command = ("ZADD", keyspace.listed(*where), 0) if facets else ("ZREM", keyspace.listed(*where))
     transaction.write(*command, listing)
@@ -43,7 +43,7 @@ class Listings:
         self._redis = connection
 
     def newest(self, app: str, with_facet: str | None, before: str | None, count: int) -> list[str]:
-        """Those below `before`, with a facet or with any. Some may name matches that are gone."""
+        """The listings below `before`, newest first. Some may name matches that are gone."""
         pipeline, prefix = self._redis.pipeline(), f"{with_facet} " if with_facet else ""
         for bucket in keyspace.BUCKETS:
             key = (keyspace.index if with_facet else keyspace.listed)(bucket, app)
@@ -64,7 +64,7 @@ class Listings:
         transaction.commit()
 
     def prune(self, app: str, bucket: str) -> None:
-        """Run for each new match, this keeps expired entries to about a third of the list."""
+        """Drops a few expired listings. Run for each new match, it keeps them to about a third."""
         for listing in self._redis.client.zrandmember(keyspace.listed(bucket, app), 3) or ():
             if not self._redis.client.exists(keyspace.match(match_id_in(listing.decode()))):
                 self.remove_expired(app, listing.decode())

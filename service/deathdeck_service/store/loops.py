@@ -1,4 +1,4 @@
-"""Work that is done again and again, on each Redis server apart."""
+"""Background loops, which run separately for each Redis server."""
 
 import threading
 import time
@@ -15,7 +15,7 @@ def start_loop(
     error_message: str,
     stopped: threading.Event | None = None,
 ) -> None:
-    """Gives `work` the buckets of each server in turn. One that is down holds up no other."""
+    """Repeats `work` with the buckets of each server. One that is down holds up no other."""
     stop, busy = stopped or threading.Event(), set[str]()
 
     def one_round(buckets: str) -> None:

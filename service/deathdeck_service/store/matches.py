@@ -47,7 +47,7 @@ def _wrong_type_as_damaged() -> Iterator[None]:
 
 
 class MatchStore:
-    """Nothing that it reads can still be lost in a failover."""
+    """Reads and commits matches. Nothing that it returns can still be lost in a failover."""
 
     def __init__(self, connection: RedisConnection, uptime: Uptime) -> None:
         self._redis, self._uptime = connection, uptime
@@ -82,7 +82,7 @@ class MatchStore:
             self._redis.run(_DELETE_FIELD_IF, [keyspace.match(match_id)], "unconfirmed", mark)
 
     def find_many(self, match_ids: list[str]) -> dict[str, HostedMatch | None]:
-        """By id, leaving out those that are damaged."""
+        """Returns matches by id, leaving out those that are damaged."""
         found = {}
         for match_id, reply in self._fields(match_ids, "state", "unconfirmed").items():
             with suppress(Damaged):
@@ -132,7 +132,7 @@ class MatchStore:
         return transaction
 
     def commit(self, transaction: Transaction, match_ids: Sequence[str]) -> bool:
-        """Until the replicas confirm it, a mark on each match makes its readers wait too."""
+        """Commits and publishes. Until the replicas confirm it, a mark makes readers wait too."""
         first = keyspace.match(match_ids[0])
         mark = os.urandom(6).hex() if self._redis.has_replicas(first) else ""
         for match_id in match_ids if mark else ():

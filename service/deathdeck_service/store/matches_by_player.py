@@ -17,7 +17,7 @@ class MatchesByPlayer:
         self._redis = connection
 
     def add(self, transaction: Transaction, hosted: HostedMatch) -> None:
-        """In the match's own commit, so that none can be missed."""
+        """Indexes the match's players in its own commit, so that none can be missed."""
         players, bucket = hosted.players(), hosted.id[0]
         for player_id in players:
             transaction.write(
@@ -27,7 +27,7 @@ class MatchesByPlayer:
             self._prune(bucket, len(players))
 
     def some(self, player_id: str, bucket: str) -> list[str]:
-        """Some of the matches' ids. Ask again once they are removed."""
+        """A page of the player's match ids. Ask again once they are removed."""
         key = keyspace.matches_by_player(bucket)
         found = self._redis.client.zrangebylex(key, f"[{player_id} ", f"({player_id} ~", 0, _PAGE)
         return [member.decode().partition(" ")[2] for member in found]
@@ -36,7 +36,7 @@ class MatchesByPlayer:
         self._redis.client.zrem(keyspace.matches_by_player(match_id[0]), f"{player_id} {match_id}")
 
     def _prune(self, bucket: str, added: int) -> None:
-        """Run for each new match, this keeps those of expired matches to about a third."""
+        """Drops a few expired entries. Run for each new match, it keeps them to about a third."""
         client, key = self._redis.client, keyspace.matches_by_player(bucket)
         members = [member.decode() for member in client.zrandmember(key, 3 * added) or ()]
         pipeline = self._redis.pipeline()
@@ -46,7 +46,7 @@ class MatchesByPlayer:
             client.zrem(key, *gone)
 
     def rewrite_log(self, player_id: str, match_id: str, edit: Callable[[LogEntry], None]) -> None:
-        """`edit` is given each entry that has the player's id in it."""
+        """Rewrites, with `edit`, each log entry that has the player's id in it."""
         key, start = keyspace.log(match_id), 0
         while page := self._redis.client.lrange(key, start, start + _PAGE - 1):
             found = {at: old for at, old in enumerate(page, start) if player_id.encode() in old}

@@ -35,7 +35,7 @@ def _reference_hash(app: str, reference: str) -> str:
 
 
 def bucket_of(app: str, reference: str) -> str:
-    """A player lies in its reference's slot, so that one reference never makes two players."""
+    """A reference's bucket. Its player lies there too, so one reference never makes two."""
     return BUCKETS[int(_reference_hash(app, reference), 16) % len(BUCKETS)]
 
 
@@ -65,7 +65,7 @@ class PlayerStore:
         return None if stored is None else Loaded(PROFILE.decode(stored), stored)
 
     def profiles(self, player_ids: Iterable[str | None]) -> dict[str, Profile]:
-        """By id, those that exist."""
+        """Returns the profiles that exist, by id."""
         pipeline = self._redis.pipeline()
         for player_id in filter(None, set(player_ids)):
             pipeline.hget(keyspace.player(player_id), "profile")
@@ -92,7 +92,7 @@ class PlayerStore:
         new_link_code: bool = False,
         signs_out: bool = False,
     ) -> bool:
-        """False if the profile has changed, or the receipt or the new link code exists."""
+        """Stores a profile. False if it has changed, or the receipt or the new link code exists."""
         profile, player_id = player.profile, player.profile.id
         transaction, key = Transaction(self._redis, allow_oom=signs_out), keyspace.player(player_id)
         pointer = POINTER.encode(Pointer(player_id))
@@ -116,7 +116,7 @@ class PlayerStore:
         return transaction.commit()
 
     def remove(self, profile: Profile) -> Lease | None:
-        """Leases the rest of the erasure, which lies in other slots, unless a twin request has."""
+        """Deletes a profile, and leases the rest of the erasure. `None` if it had gone already."""
         transaction, key = Transaction(self._redis, allow_oom=True), keyspace.player(profile.id)
         transaction.expect(b"1", "HEXISTS", key, "profile")
         until = now_ms() + self.pending_erasures.lease_ms
@@ -133,12 +133,12 @@ class PlayerStore:
         return None
 
     def expiry(self, player_id: str) -> int | None:
-        """`None` if the player is gone. Without an expiry, it is in the past."""
+        """When a player expires: `None` if they are gone, and in the past if no expiry is set."""
         expires_at: int = self._redis.client.pexpiretime(keyspace.player(player_id))
         return None if expires_at == -2 else expires_at
 
     def erase_again(self, player_id: str, app: str | None) -> None:
-        """For a player who is gone, and of whom a trace has been found."""
+        """Queues another erasure of a player who is gone, but of whom a trace has been found."""
         transaction = Transaction(self._redis, allow_oom=True)
         self._erase_at(transaction, player_id, app, now_ms())
         transaction.commit()

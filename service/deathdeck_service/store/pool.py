@@ -50,7 +50,7 @@ class _FairQueue:
                 raise Full
 
     def get(self, block: bool, timeout: float) -> Any:
-        """Waits for as long as Redis goes on answering the calls that are ahead."""
+        """Takes a connection. It waits for as long as Redis goes on serving the calls ahead."""
         with self._lock:
             if self.queue:
                 return self.queue.pop()
@@ -70,7 +70,7 @@ class FairPool(redis.BlockingConnectionPool):
         super().__init__(queue_class=_FairQueue, **options)  # type: ignore[no-untyped-call]
 
     def ensure_connection(self, connection: Any) -> None:
-        """One that has just answered is not probed again, which would cost 3% of a move."""
+        """Probes a connection, unless it was just in use. A probe would cost 3% of a move."""
         in_use = time.monotonic() - getattr(connection, "answered_at", 0) < _IN_USE_SECONDS
         if not (in_use and connection.is_connected) or getattr(connection, "outdated", False):
             super().ensure_connection(connection)

@@ -1,4 +1,4 @@
-"""Hears of changes to the matches and players that this process has readers for, and no others.
+"""Subscribes to changes of the matches and players that this process has readers for.
 
 A message only says "look again". The stored log is the truth, so a lost message delays a reader
 until the subscription is back, and loses nothing.
@@ -19,7 +19,7 @@ _QUIET_SECONDS = 2.0
 
 
 class PubSub:
-    """`on_change` gets the id of a subject that may have changed, also when listening begins."""
+    """Calls `on_change` with the id of a subject that may have changed, and on subscribing."""
 
     def __init__(self, connection: RedisConnection, on_change: Callable[[str], None]) -> None:
         self._redis = connection
@@ -99,7 +99,7 @@ class _Subscription:
                 if self._connection is not None:
                     self._connection.send_command(*command)
             except REDIS_ERRORS:
-                self._connection = None  # the listener starts afresh
+                self._connection = None  # the listener reconnects
 
     def _listen(self) -> None:
         while not self.closed:

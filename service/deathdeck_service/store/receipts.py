@@ -18,7 +18,7 @@ class NewReceipt(NamedTuple):
     standalone: bool = True
 
     def add_to(self, transaction: Transaction, subject: str) -> None:
-        """In the slot of a match's or a player's id. The transaction fails if it exists."""
+        """Adds it in the slot of a match's or a player's id. The transaction fails if it exists."""
         key, field = keyspace.match(subject), f"receipt:{self.key_hash}"
         if self.standalone:
             key, field = keyspace.receipt(subject[0], self.key_hash), "receipt"
@@ -40,7 +40,7 @@ class Receipts:
         return None
 
     def copy(self, receipt: NewReceipt, bucket: str) -> None:
-        """To the key's own bucket, so that the key is recognised with another request too."""
+        """Copies a receipt to its key's bucket, so that reuse with another request is noticed."""
         transaction = Transaction(self._redis, allow_oom=True)
         receipt.add_to(transaction, bucket)
         with suppress(*REDIS_ERRORS):

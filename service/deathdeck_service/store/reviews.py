@@ -16,7 +16,7 @@ class Reviews:
         return REVIEW.decode_if_any(stored) or Review(False, [])
 
     def extend(self, job: ReviewJob, review: Review) -> bool:
-        """False if the match has gone, or another worker has done this job."""
+        """Stores a longer review. False if the match has gone, or another worker did this job."""
         key, field = keyspace.match(job.match_id), f"review:{job.deal}:{job.seat}"
         transaction, stored = Transaction(self._redis), self._redis.client.hget(key, field)
         transaction.expect(b"1", "EXISTS", key)

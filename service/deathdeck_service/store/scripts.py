@@ -15,7 +15,7 @@ _KEY_AND_ARGUMENTS = {
     0: "EXEC INFO MULTI PING TIME UNWATCH",
 }
 COMMANDS = {name: count for count, names in _KEY_AND_ARGUMENTS.items() for name in names.split()}
-"""With the number of arguments that each takes, without which its right cannot be checked."""
+"""Each command's number of arguments, without which its right cannot be checked."""
 
 
 def _read(name: str, folder: str = "store/lua") -> str:
@@ -24,7 +24,7 @@ def _read(name: str, folder: str = "store/lua") -> str:
 
 
 class Script:
-    """Redis does not roll back a script that fails, so each first checks its rights."""
+    """A Lua script, which first checks its rights, since Redis rolls no failed script back."""
 
     def __init__(self, name: str, folder: str = "store/lua", *, allow_oom: bool = False) -> None:
         """With `allow_oom`, a script that a full Redis would refuse runs there too."""

@@ -17,7 +17,7 @@ from deathdeck_service.store.receipts import RECEIPT_MS, NewReceipt
 from deathdeck_service.store.transaction import Transaction
 
 MAX_WAITING = 10
-"""Of one player's seeks."""
+"""How many seeks one player can have waiting."""
 _SETTLED_MS = 3600 * 1000
 _GRACE_MS = 1000
 """How long a step is left to the request that began it, before a worker takes it up."""
@@ -77,7 +77,7 @@ class Seeks:
         return sorted(seek_id.decode() for seek_id in found)
 
     def add(self, seek: Seek, others: int, receipt: NewReceipt | None) -> bool:
-        """False unless the player still has that many `others`, and the receipt is new."""
+        """Stores a seek. False if the count of `others` has changed, or the receipt exists."""
         app, now = seek.app or NO_APP, now_ms()
         self.queue.register(app)
         transaction, own = Transaction(self._redis), keyspace.seeks_of(app, seek.player_id)

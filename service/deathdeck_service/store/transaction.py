@@ -21,7 +21,7 @@ def contended() -> Problem:
 
 
 class Transaction:
-    """One that `allow_oom` memory runs in a full Redis too. It may be sent twice, and runs once."""
+    """Runs once, even if it is sent twice. With `allow_oom`, it runs in a full Redis too."""
 
     def __init__(self, connection: RedisConnection, *, allow_oom: bool = False) -> None:
         self._redis, self._script = connection, _SCRIPTS[allow_oom]
@@ -53,7 +53,7 @@ class Transaction:
 
 
 def write_one(connection: RedisConnection, *command: str | int, allow_oom: bool = False) -> None:
-    """Runs one command that someone will be told of, and so must survive a failover."""
+    """Runs one command, and returns once it would survive a failover."""
     transaction = Transaction(connection, allow_oom=allow_oom)
     transaction.write(*command)
     transaction.commit()

@@ -24,7 +24,7 @@ class Uptime:
         self._known: dict[str, list[Outage]] = {}
 
     def start_recording(self, transaction: Transaction, bucket: str) -> None:
-        """Heartbeats are kept from now on, until no turn is due in the bucket."""
+        """Starts keeping heartbeats in the bucket, until no turn is due in it."""
         transaction.write(
             "SET", keyspace.uptime(bucket), UPTIME.encode(UptimeRecord(now_ms())), "NX"
         )
@@ -38,7 +38,7 @@ class Uptime:
                 self._known[bucket] = UPTIME.decode(stored).outages if stored else []
 
     def known_outages(self, bucket: str) -> list[Outage]:
-        """As of this process's last heartbeat."""
+        """The bucket's outages, as of this process's last heartbeat."""
         return self._known.get(bucket, [])
 
     def read(self, bucket: str) -> tuple[list[Outage], int]:

@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
 
 class HttpClient:
-    """It uses httpcore, since urllib3 takes a 102 or a 103 for the final answer."""
+    """Sends webhooks with httpcore, since urllib3 takes a 102 or a 103 for the final response."""
 
     def __init__(self, timeout_seconds: int) -> None:
         self._timeout_seconds = timeout_seconds

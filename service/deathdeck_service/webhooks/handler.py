@@ -17,7 +17,7 @@ class WebhookHandler(Handler):
     name, sends = "webhooks", True
 
     def wants(self, update: MatchUpdate) -> bool:
-        """An app's own webhook lies in another slot, so it is read only after the commit."""
+        """Whether there may be a webhook. An app's lies in another slot, and is read only later."""
         may_have_one = update.webhook_url or (update.index.app and self.settings.webhook_hosts)
         return bool(may_have_one) and any(notice.type in EVENTS for notice in update.notices)
 

@@ -8,7 +8,7 @@ _DEFAULT_PORTS = {"https": 443, "http": 80}
 
 
 def hosts_of(url: str) -> set[str]:
-    """The ways to allow it. The sender reads it with the same parser, so the two agree."""
+    """The `--webhook-hosts` entries that allow a URL. The sender uses the same parser."""
     try:
         target = parse_url(url)
     except LocationParseError:

@@ -35,7 +35,7 @@ def queue_key(receiver: str) -> str:
 
 
 def _stopped_key(app: str | None, url: str) -> str:
-    """It exists while an endpoint is stopped for having answered 410."""
+    """The key that marks an endpoint as stopped for having responded with 410."""
     endpoint = hashlib.sha256(f"{app or NO_APP} {url}".encode()).hexdigest()[:32]
     return f"dd:{{webhooks}}:gone:{endpoint}"
 
@@ -54,7 +54,7 @@ class Receivers:
         )
 
     def add(self, webhook: Webhook) -> int:
-        """Returns how many older ones were set aside to make room."""
+        """Queues a webhook, and returns how many older ones were set aside to make room."""
         receiver = f"{webhook.app or NO_APP} {max(hosts_of(webhook.url), default='')}"
         self.queue.register(receiver)
         transaction = Transaction(self._redis, allow_oom=True)

@@ -47,7 +47,7 @@ class WebhookSender:
                     threading.Thread(target=self._serve, args=(lease,), daemon=True).start()
 
     def _serve(self, first: Lease) -> None:
-        """Goes on to the receiver's next webhooks, so that the tick does not limit the rate."""
+        """Sends a receiver's webhooks until none is due, so that ticks do not limit the rate."""
         leases = [first]
         with log_errors("could not send a webhook"):
             while leases:

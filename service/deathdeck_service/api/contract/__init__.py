@@ -23,15 +23,15 @@ bots, clocks, streams and webhooks, for players with lists, quick play and ratin
 **Make a first move** on this page:
 
 1. Open [Create a match](#/lobby/createMatch), press *Try it out*, and execute the example as it is.
-2. Copy `seat_tokens[0].token` from the answer, press *Authorize*, and paste it as `token`.
-3. Open [Make a move](#/matches/makeMove), put the answer's `match.id` in `match_id`, and execute.
+2. Copy `seat_tokens[0].token` from the response, press *Authorize*, and paste it as `token`.
+3. Open [Make a move](#/matches/makeMove), put the response's `match.id` in `match_id`, and execute.
 
 If the server asks for a key, first give it under *Authorize* as `appKey`. This page cannot show a \
-stream, since it waits for an answer's end; use `curl -N` or an `EventSource`.
+stream, since it waits for a response's end; use `curl -N` or an `EventSource`.
 
-Event types, error codes and refusal reasons are open sets, and answers can gain fields: ignore \
+Event types, error codes and refusal reasons are open sets, and responses can gain fields: ignore \
 what you do not know. Every error is `application/problem+json` with a stable `code`, and every \
-answer has an `X-Request-ID`."""
+response has an `X-Request-ID`."""
 _SECTIONS = ("openapi", "info", "servers", "tags", "paths", "webhooks", "components")
 
 

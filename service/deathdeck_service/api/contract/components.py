@@ -52,10 +52,10 @@ _ENUMS = {
     "MatchStatus": ("Where a match stands.", list(STATUSES)),
     "HintStatus": ("Whether a hint or a review is there yet.", list(matches.HINT_STATUSES)),
     "PlayerKind": ("Whether a player is a person or a program.", list(players.KINDS)),
-    "WebhookEvent": ("What a webhook can be asked to tell of.", list(webhooks.EVENTS)),
+    "WebhookEvent": ("An event that a webhook can be sent for.", list(webhooks.EVENTS)),
     **{name.title().replace("_", ""): enum for name, enum in OPTION_CHOICES.items()},
 }
-"""Named, or a generator makes up a type for each use, and three for a use that can be null."""
+"""Enums get names, or a generator would make up a type for each use of one."""
 _UNUSED_PROBLEMS = ("method_not_allowed", "internal_error")
 """No operation lists these, so their examples go with the schema."""
 
@@ -66,9 +66,9 @@ _ALIASES = {
     "View": "MatchView",  # a name of SwiftUI's, Android's and Flutter's
 }
 _HIDDEN = {"x-internal": True}
-"""OpenAPI Generator makes no type of such a schema. Other generators do."""
+"""Hides a schema from OpenAPI Generator. Other generators still make a type of it."""
 WEBHOOK_TAG = {"name": "webhooks", "description": "What the server sends to an app's own server."}
-"""A generator writes one file for each tag, and a webhook's would overwrite the operations'."""
+"""Its own tag, or a generator would overwrite the file of the operations that share one."""
 
 
 def _ref(name: str) -> Node:
@@ -194,7 +194,7 @@ def _flatten_table(schemas: Node) -> None:
 
 
 def _allow_new_response_fields(document: Node) -> None:
-    """Or Go and Java refuse a new field. This takes in the parts that a request can hold too."""
+    """Allows unknown fields in every schema that a response uses, or Go and Java refuse them."""
     schemas = document["components"]["schemas"]
     responses = [node["responses"] for node in _nodes(document["paths"]) if "responses" in node]
     names = _named_in([responses, document["webhooks"]])
@@ -223,7 +223,7 @@ def _add_aliases(document: Node) -> None:
 
 
 def _loosen_deep_lists(schemas: Node) -> None:
-    """Dart's generated code does not compile with a list nested three deep."""
+    """Hides the innermost type of a list nested three deep, which Dart cannot compile."""
     for schema in (schema for schema in schemas.values() if "x-internal" not in schema):
         for field in schema.get("properties", {}).values():
             middle = field.get("items", {})
@@ -243,7 +243,7 @@ def webhook(bodies: Node) -> Node:
     content = {"application/json": {"schema": _ref("Webhook"), "examples": examples}}
     return {
         "operationId": "receiveWebhook",
-        "summary": "Hear of what happens in a match",
+        "summary": "Receive an event of a match",
         "description": "Sent at least once, to the app's webhook and to a match's `webhook_url`.",
         "tags": [WEBHOOK_TAG["name"]],
         "security": [],
@@ -251,6 +251,6 @@ def webhook(bodies: Node) -> Node:
         "requestBody": {"required": True, "content": content},
         "responses": {
             "204": {"description": "Any 2xx accepts the webhook."},
-            "410": {"description": "Drops it. Any other answer means that it is sent again."},
+            "410": {"description": "Drops it. Any other response means that it is sent again."},
         },
     }

@@ -40,12 +40,12 @@ class OperationsPlugin(BasePlugin):
     def __init__(self, examples: Node) -> None:
         self._examples = examples
         self.ids: dict[str, str] = {}
-        """By endpoint. An id is the name of the route's function, in camel case."""
+        """Operation ids by endpoint. An id is the name of the route's function, in camel case."""
 
     def path_helper(
         self, path: Any = None, operations: Any = None, parameters: Any = None, **kwargs: Any
     ) -> None:
-        """Each operation has its own examples of the path's parameters, so it lists them itself."""
+        """Gives each operation its id and its own path parameters, whose examples differ."""
         endpoint = kwargs["rule"].endpoint
         first, *rest = endpoint.rpartition(".")[2].split("_")
         self.ids[endpoint] = first + "".join(map(str.title, rest))
@@ -101,7 +101,7 @@ def _add_headers(operation: Node, successes: Node, *, repeatable: bool) -> None:
     about = "`en` (the default), `sr` (Latin script) or `ru`."
     operation["parameters"].append(header("Accept-Language", about))
     if repeatable:
-        about = "A repeat with this key gets the first answer and does nothing. Use a new UUID."
+        about = "A repeat with this key gets the first response and does nothing. Use a new UUID."
         by_token = {} not in operation["security"]
         limits = {
             "minLength": 1 if by_token else idempotency.MIN_LENGTH_WITHOUT_TOKEN,
@@ -109,13 +109,13 @@ def _add_headers(operation: Node, successes: Node, *, repeatable: bool) -> None:
             "pattern": idempotency.PATTERN,
         }
         operation["parameters"].append(header("Idempotency-Key", about, **limits))
-        about = "`true` if this is the stored answer to an earlier request with the same key."
+        about = "`true` if this is the stored response to an earlier request with the same key."
         for success in successes.values():
             success.setdefault("headers", {})["Idempotent-Replayed"] = response_header(about)
 
 
 def _add_examples(operation: Node, success: Node, shown: Node) -> None:
-    """A new operation has none until they are captured again."""
+    """Adds the captured examples. A new operation has none until they are captured again."""
     places = [(one, one["name"]) for one in operation["parameters"] if one["in"] == "path"]
     for part, name in ((operation.get("requestBody", {}), "body"), (success, "answer")):
         places += [(media, name) for media in part.get("content", {}).values()]

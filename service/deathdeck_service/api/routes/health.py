@@ -30,7 +30,7 @@ def check_health() -> dict[str, str]:
 def check_readiness() -> dict[str, str]:
     """See whether matches can be played
 
-    The answer is 503 while the server is stopping, and while Redis is out of reach, would lose
+    The response is 503 while the server is stopping, and while Redis is out of reach, would lose
     data, lacks a right or cannot take a write for any cause but being full. `detail` names it.
     """
     if services().waiters.closing:

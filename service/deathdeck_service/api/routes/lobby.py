@@ -51,7 +51,7 @@ def _location_of(outcome: Outcome) -> dict[str, str]:
 def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, str]]:
     """Create a match
 
-    The answer holds the match's tokens and join code, which cannot be read again. A player who
+    The response holds the match's tokens and join code, which cannot be read again. A player who
     creates a match is its host.
     """
     caller, store = current_caller(), services().store
@@ -60,7 +60,7 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
     quota, creator = InvitationQuota(store, services().settings.idle_seconds), caller.player
 
     def make(bucket: str | None) -> tuple[HostedMatch, Change]:
-        """Not called for a repeat, which gets its first answer whatever has changed since."""
+        """Builds the match. A repeat skips this, and gets its first response again."""
         quota.release()
         if caller.is_public:
             services().limits.count_public("matches", caller.address)
@@ -109,7 +109,7 @@ def list_matches(limit: int, cursor: str | None = None, **filters: str) -> dict[
 
 
 def _check_code(found: HostedMatch | None) -> HostedMatch:
-    """To a player, another app's code is a wrong one."""
+    """Counts the guess, and raises if it is wrong. To a player, another app's code is wrong."""
     caller = current_caller()
     hosted = None if found and caller.player and found.app != caller.app else found
     services().limits.count_guess(caller.address, caller.key, hosted is None)
@@ -317,7 +317,7 @@ def abandon_match(match: OpenMatch) -> MatchView:
 def start_rematch(match: OpenMatch) -> tuple[MatchView, dict[str, str]]:
     """Start a rematch
 
-    For the host, once the match is over. The answer is the view of a new match with the same
+    For the host, once the match is over. The response is the view of a new match with the same
     seats, settings and tokens. Everyone else finds its id in the old match's `rematch_id`.
     """
     caller = current_caller()

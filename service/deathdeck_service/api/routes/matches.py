@@ -46,7 +46,7 @@ def get_match(
 ) -> Response:
     """Read the match, or wait for it
 
-    When a wait runs out, the answer is 200 with the view as it is. `events` holds at most 200
+    When a wait runs out, the response is 200 with the view as it is. `events` holds at most 200
     versions.
     """
     hosted, role = match.hosted, match.role
@@ -100,7 +100,7 @@ def _long_poll(
 def make_move(match: OpenMatch, move: Move, version: int | None) -> Response:
     """Make a move
 
-    For a seat. The answer is the view with this move's events, and is sent only once the move is
+    For a seat. The response is the view with this move's events, and is sent only once the move is
     stored.
     """
     made = match.change(

@@ -30,7 +30,7 @@ def _send(folder: Path, name: str, policy: str) -> Response:
 @docs.get("/")
 @requires(Access.PUBLIC)
 def send_index() -> AnyResponse:
-    """A browser is sent to a page, and a program is told where things are."""
+    """Redirects a browser to a page, and gives any other client a list of paths."""
     pages = {"play": "play"} if services().settings.play else {}
     pages |= {"docs": "docs", "openapi": "openapi.json", "games": "v1/games"}
     wanted = request.accept_mimetypes.best_match(["application/json", "text/html"])

@@ -155,7 +155,7 @@ def try_move(
 ) -> Verdict:
     """Try a move in a position
 
-    An illegal move is an answer here, not an error.
+    An illegal move is a normal response here, not an error.
     """
     language = current_caller().language
     verdict = referee.validate(game, position, move, seat, _or_random(seed))
@@ -198,7 +198,7 @@ def choose_bot_move(
     """Let a bot choose a move
 
     A worker computes it, so this route alone among the referee's needs Redis. If no worker is free
-    within four seconds, the answer is 503.
+    within four seconds, the response is 503.
     """
     view, app = referee.view(game, position), current_caller().app
     with services().waiters.join(app, None) as waiter:

@@ -30,8 +30,8 @@ def create_seek(body: NewSeek) -> tuple[dict[str, object], dict[str, str]]:
     """Seek a match
 
     People are paired with people and programs with programs, the nearest in rating first. The
-    match has no host and no hints, and its seats are in a random order. A repeat gets the seek as
-    it now stands.
+    match has no hints and its seats are in a random order. No player hosts it: only the app's
+    secret key can act as its host. A repeated request gets the seek as it now stands.
     """
     caller = current_caller()
     admit = partial(caller.admit, "seeks")
@@ -48,7 +48,7 @@ def create_seek(body: NewSeek) -> tuple[dict[str, object], dict[str, str]]:
 def get_seek(seek_id: str, wait: float) -> dict[str, object]:
     """Read a seek, or wait for it
 
-    When a wait runs out, the answer is 200 with the seek as it is.
+    When a wait runs out, the response is 200 with the seek as it is.
     """
     player, until = current_player(), time.monotonic() + wait
     seek = services().quick_play.read(player, seek_id)
@@ -71,6 +71,6 @@ def get_seek(seek_id: str, wait: float) -> dict[str, object]:
 def cancel_seek(seek_id: str) -> None:
     """Cancel a seek
 
-    After a 204 it never gets a match. If it has one already, the answer is 409.
+    After a 204 it never gets a match. If it has one already, the response is 409.
     """
     services().quick_play.cancel(current_player(), seek_id)

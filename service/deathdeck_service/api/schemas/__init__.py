@@ -1,1 +1,1 @@
-"""The shapes of the contract. Requests are loaded through them; answers are built directly."""
+"""The schemas of the contract's requests and responses."""

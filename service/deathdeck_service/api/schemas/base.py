@@ -1,4 +1,4 @@
-"""What all requests have in common, and what all answers do."""
+"""What all requests have in common, and what all responses do."""
 
 from marshmallow import EXCLUDE, Schema
 

@@ -14,7 +14,7 @@ MAX_INT = 2**31 - 1
 
 
 class Between(validate.Range):
-    """For a number that a player may have typed."""
+    """A range with a translated error, for a number that a player may have typed."""
 
     def __call__(self, value: Any) -> Any:
         if not self.min <= value <= self.max:
@@ -23,7 +23,7 @@ class Between(validate.Range):
 
 
 class NoLongerThan(validate.Length):
-    """For text that a player may have typed."""
+    """A maximum length with a translated error, for text that a player may have typed."""
 
     def __init__(self, limit: int) -> None:
         super().__init__(max=limit)

@@ -6,7 +6,7 @@ from deathdeck_service.problems import STATUSES
 
 CODES = {
     "malformed_json": "The body is empty, is not UTF-8 or is not JSON.",
-    "bad_request": "The request is not sound HTTP.",
+    "bad_request": "The request is not valid HTTP.",
     "unauthorized": "The token, ticket or key is missing, wrong or revoked.",
     "forbidden": "The token or key is good, but may not do this.",
     "not_found": "There is no such path, game, match, seat, player, seek or code.",
@@ -21,7 +21,7 @@ CODES = {
     "unsupported_media_type": "The body is not uncompressed `application/json`.",
     "invalid_request": "A field or parameter is wrong; see `errors`.",
     "rate_limited": "A limit was reached. Send the request again after `Retry-After` seconds.",
-    "internal_error": "The server has a fault. Its log has the answer's `X-Request-ID`.",
+    "internal_error": "The server has a fault. Its log has the response's `X-Request-ID`.",
     "unavailable": "Send the request again after `Retry-After`, with the same `Idempotency-Key`.",
 }
 

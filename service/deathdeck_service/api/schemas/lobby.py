@@ -1,4 +1,4 @@
-"""The bodies and answers of creating, listing, joining and managing matches."""
+"""The bodies and responses of creating, listing, joining and managing matches."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The bodies and answers of reading and playing a match."""
+"""The bodies and responses of reading and playing a match."""
 
 import re
 from typing import Any, get_args
@@ -306,7 +306,7 @@ class ViewQuery(Request):
 class ResumingQuery(Request):
     @pre_load
     def _from_browsers(self, query: dict[str, str], **kwargs: Any) -> dict[str, str]:
-        """The ticket has been read as a credential. EventSource's polyfill sends `lastEventId`."""
+        """Drops `ticket`, which is a credential, and reads the `lastEventId` of polyfills."""
         rest = {
             name: value for name, value in query.items() if name not in ("ticket", "lastEventId")
         }

@@ -25,7 +25,7 @@ def _choices(variants: list[Option]) -> list[str]:
 
 
 def _field(variants: list[Option]) -> fields.Field[Any]:
-    """Allows what any game does. The engine then holds a match to its own game's range."""
+    """Builds a field that allows what any game does. The engine checks the game's own range."""
     sentences = dict.fromkeys(option.about or f"{option.title}." for option in variants)
     about, first = {"description": " ".join(sentences)}, variants[0]
     if first.type == "boolean":

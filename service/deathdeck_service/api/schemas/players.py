@@ -1,4 +1,4 @@
-"""The bodies and answers about players: who they are, their matches, events and ratings."""
+"""The bodies and responses about players: who they are, their matches, events and ratings."""
 
 from typing import get_args
 

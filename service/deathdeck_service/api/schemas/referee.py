@@ -1,4 +1,4 @@
-"""The bodies and answers of the referee."""
+"""The bodies and responses of the referee."""
 
 from marshmallow import fields, validate
 
@@ -99,7 +99,7 @@ class Tip(Answer):
         fields.String(),
         required=True,
         metadata={
-            "description": "The cards whose effect it tells, to show beside it. A rank alone, "
+            "description": "The cards that it explains, to show beside it. A rank alone, "
             "such as `8`, stands for every card of that rank."
         },
     )

@@ -1,4 +1,4 @@
-"""The bodies and answers of quick play."""
+"""The bodies and responses of quick play."""
 
 from typing import Any
 

@@ -6,7 +6,7 @@ local due = redis.call('ZRANGE', KEYS[1], '-inf', ARGV[1], 'BYSCORE', 'LIMIT', '
 local entries = {}
 for n = 1, #due, 2 do
   redis.call('ZADD', KEYS[1], ARGV[2], due[n])
-  -- A first claim since the entry was added starts its attempts afresh.
+  -- A first claim since the entry was added resets its attempts.
   if redis.call('ZADD', KEYS[2], 'NX', due[n + 1], due[n]) == 1 then
     redis.call('HDEL', KEYS[3], redis.sha1hex(due[n]))
   end
