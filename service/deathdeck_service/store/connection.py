@@ -136,6 +136,7 @@ class RedisConnection:
         try:
             yield
         except REDIS_ERRORS as error:
-            if self.cluster and time.monotonic() - started >= TIMEOUT_SECONDS:
+            timeout = self._parsed.options.get("socket_timeout", TIMEOUT_SECONDS)
+            if self.cluster and time.monotonic() - started >= timeout:
                 breaker.trip(error)
             raise
