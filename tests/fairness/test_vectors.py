@@ -1,6 +1,7 @@
 """Stored matches and records replay through the shuffle, so these values must never change."""
 
 import hashlib
+import inspect
 import json
 import re
 
@@ -80,15 +81,15 @@ def test_a_record_of_the_first_release_is_still_sound():
     assert verify_record(record).totals == record["totals"]
 
 
-class Unlucky(Lots):
-    """Its blocks begin with words that most bounds refuse, as one real word in millions is."""
-
-    def _next_block(self):
-        super()._next_block()
-        self._words[-2:] = [2**32 - 1, 2**32 - 3]
-
-
+@pytest.mark.skipif(not inspect.isfunction(Lots.below), reason="compiled classes are final")
 def test_the_shuffle_drops_the_same_words_as_below():
+    class Unlucky(Lots):
+        """Its blocks begin with words that most bounds refuse, as one real word in millions is."""
+
+        def _next_block(self):
+            super()._next_block()
+            self._words[-2:] = [2**32 - 1, 2**32 - 3]
+
     cards, expected, lots = list(range(52)), list(range(52)), Unlucky(KEY, "pack")
     Unlucky(KEY, "pack").shuffle(cards)
     for place in range(51, 0, -1):
