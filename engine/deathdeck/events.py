@@ -98,6 +98,7 @@ EVENT_TYPES = by_name(
     EventType(
         "match_ended",
         "The match is finished, and has `winners`.",
+        Sentence("The match ends with no winner.", when=lambda event: not event["winners"]),
         Sentence("{names} share the win.", when=lambda event: len(event["winners"]) > 1),
         "{names} wins the match.",
         public=["winners"],

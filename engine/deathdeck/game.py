@@ -1,7 +1,7 @@
 """The base class of games, with the methods that each family must supply."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, cast
@@ -94,10 +94,27 @@ class Game(ABC):
         """Whether the match is over once the deal with this number is scored (G3, D18, L9)."""
         return max(totals) >= options["target_score"] or deal >= options["max_deals"]
 
-    def winners(self, totals: list[int], resigned: Collection[int] = ()) -> list[int]:
-        left = {seat: total for seat, total in enumerate(totals) if seat not in resigned}
-        best = (min if self.lowest_wins else max)(left.values())
-        return [seat for seat, total in left.items() if total == best]
+    def places(
+        self, totals: list[int], resigned: Sequence[int] = (), away: Collection[int] = ()
+    ) -> list[int]:
+        """Places by total, then the seats that are away, then those that resigned, the first last.
+
+        Ties share a place. Only a seat that stayed can have place 1.
+        """
+
+        def standing(seat: int) -> tuple[int, int]:
+            if seat in resigned:
+                return 2, -resigned.index(seat)
+            return (1, 0) if seat in away else (0, totals[seat] * (1 if self.lowest_wins else -1))
+
+        standings = [standing(seat) for seat in range(len(totals))]
+        best = 1 if min(standings)[0] == 0 else 2
+        return [best + sum(other < own for other in standings) for own in standings]
+
+    def winners(
+        self, totals: list[int], resigned: Sequence[int] = (), away: Collection[int] = ()
+    ) -> list[int]:
+        return [n for n, place in enumerate(self.places(totals, resigned, away)) if place == 1]
 
     def options_in_force(self, given: Options, seats: int, pointer: str) -> Options:
         """Fill in the defaults, and refuse options that do not go together."""

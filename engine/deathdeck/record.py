@@ -21,8 +21,8 @@ from deathdeck.validation import (
     require,
 )
 
-RECORD_FORMAT = 2
-"""The newest. A record with no resignation and no house rule is written in format 1."""
+RECORD_FORMAT = 3
+"""The newest. A record is written in the oldest format that can hold it."""
 _FIELDS = (
     *("format", "id", "game", "options", "seats", "practice", "from_position"),
     *("commitment", "secret", "deals", "totals", "winners"),
@@ -41,7 +41,7 @@ def verify_record(record: object) -> Match:
             f"This release reads up to format {RECORD_FORMAT}, not {_describe(record['format'])}."
         )
         raise InvalidInput("/format", detail)
-    read_object(record, "", _FIELDS, ["resignations"])
+    read_object(record, "", _FIELDS, ["resignations", "away"])
     _compare(record["format"], format_of(record), "/format")
     deals = [
         read_object(deal, f"/deals/{n}", ("deal", "dealer", "position", "moves", "result"))
@@ -66,14 +66,25 @@ def verify_record(record: object) -> Match:
         raise InvalidInput(at, "The match has no such moment, or it is listed out of order.")
     require(match.status == "finished", "/deals", "The match goes on after the last deal listed.")
     _compare(record["totals"], match.totals, "/totals")
-    _compare(record["winners"], match.winners, "/winners")
+    _check_places(record, match)
     return match
 
 
+def _check_places(record: Mapping[str, Any], match: Match) -> None:
+    listed = read_list(record.get("away", []), "/away", 0, match.seats)
+    away = [read_index(seat, f"/away/{n}", match.seats, "seat") for n, seat in enumerate(listed)]
+    game, result = GAMES[match.game], (match.totals, match.resigned, away)
+    _compare(record["winners"], game.winners(*result), "/winners")
+    for n, place in enumerate(game.places(*result)):
+        _compare(record["seats"][n].get("place", place), place, f"/seats/{n}/place")
+
+
 def format_of(record: Mapping[str, object]) -> int:
+    if "away" in record:
+        return 3
     options = record["options"] if isinstance(record["options"], dict) else {}
     house_rules = any(name in options for game in GAMES.values() for name in game.house_rules)
-    return RECORD_FORMAT if house_rules or "resignations" in record else 1
+    return 2 if house_rules or "resignations" in record else 1
 
 
 def _read_resignations(value: object, seats: int) -> dict[str, Resignation]:
@@ -105,7 +116,7 @@ def _check_labels(record: Mapping[str, object]) -> None:
     """Check the form of the id and the seats, which a replay cannot confirm."""
     require(isinstance(record["id"], str), "/id", "Must be text.")
     for n, listed in enumerate(read_list(record["seats"], "/seats")):
-        seat = read_object(listed, f"/seats/{n}", ("seat", "kind", "name", "level"))
+        seat = read_object(listed, f"/seats/{n}", ("seat", "kind", "name", "level"), ["place"])
         read_int(seat["seat"], f"/seats/{n}/seat", n, n)
         for label in ("kind", "name", "level"):
             require(isinstance(seat[label], str | None), f"/seats/{n}/{label}", "Must be text.")

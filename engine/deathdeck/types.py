@@ -381,6 +381,7 @@ class RecordedSeat(TypedDict):
     kind: str
     name: str | None
     level: str | None
+    place: NotRequired[int]
 
 
 class RecordedMove(TypedDict):
@@ -414,5 +415,6 @@ class Record(TypedDict):
     secret: str
     deals: list[RecordedDeal]
     resignations: NotRequired[list[Resignation]]
+    away: NotRequired[list[int]]
     totals: list[int]
     winners: list[int]

@@ -176,7 +176,7 @@ function followPiles({ position, moves, result }, key, { game, options }, at) {
 }
 
 function check(record) {
-  if (![1, 2].includes(record.format)) fail("/format", "this checker reads formats 1 and 2");
+  if (![1, 2, 3].includes(record.format)) fail("/format", "this checker reads formats 1 to 3");
   const secret = Buffer.from(record.secret, "hex");
   expect("/commitment", record.commitment, createHash("sha256").update(secret).digest("hex"));
   const seats = record.seats.length;

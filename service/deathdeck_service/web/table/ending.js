@@ -13,6 +13,7 @@ import { nameOf } from "../words/names.js";
 export function outcome({ status, winners, seats, you }) {
   if (status === "abandoned") return say("abandoned");
   if (status !== "finished") return say("deal_over");
+  if (winners.length === 0) return say("no_winner");
   const names = listed(winners.map((seat) => nameOf(seats[seat])));
   if (winners.length > 1) return say("share_win", { names });
   return winners[0] === you?.seat ? say("you_win") : say("wins", { name: names });

@@ -280,6 +280,7 @@ export default {
   you_win: "You win the match!",
   wins: "{name} wins the match.",
   share_win: "{names} share the win.",
+  no_winner: "The match ends with no winner.",
   back_to_table: "Back to the table",
   next_deal: "Next deal",
   rematch: "Rematch",

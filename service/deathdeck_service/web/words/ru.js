@@ -332,6 +332,7 @@ export default {
   you_win: "Вы выиграли матч!",
   wins: "{name} выигрывает матч.",
   share_win: "{names} делят победу.",
+  no_winner: "Матч окончен без победителя.",
   back_to_table: "Вернуться за стол",
   next_deal: "Следующая раздача",
   rematch: "Реванш",

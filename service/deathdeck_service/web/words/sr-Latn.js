@@ -300,6 +300,7 @@ export default {
   you_win: "Pobedili ste u meču!",
   wins: "{name} pobeđuje u meču.",
   share_win: "{names} dele pobedu.",
+  no_winner: "Meč se završava bez pobednika.",
   back_to_table: "Nazad za sto",
   next_deal: "Sledeće deljenje",
   rematch: "Revanš",
