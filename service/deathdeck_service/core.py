@@ -24,7 +24,7 @@ class Core:
         self.receivers = Receivers(store.connection)
         self.migration = Migration(settings)
         self.queues = [
-            *(store.turns, store.seeks.queue, store.players.pending_erasures),
+            *(store.turns, store.packing, store.seeks.queue, store.players.pending_erasures),
             *(handler.queue for handler in self.handlers),
             self.receivers.queue,
         ]

@@ -1,5 +1,6 @@
 """All that follows a commit. Those that run at once do so in this order."""
 
+from deathdeck_service.history.export import ExportHandler
 from deathdeck_service.matches.handler import Handler
 from deathdeck_service.players.inboxes import InboxHandler, RatingEventHandler
 from deathdeck_service.ratings.handler import RatingHandler
@@ -8,6 +9,7 @@ from deathdeck_service.webhooks.handler import WebhookHandler
 HANDLERS: list[type[Handler]] = [
     RatingHandler,  # first, so that the new rating is there when `match_ended` arrives
     InboxHandler,
+    ExportHandler,
     RatingEventHandler,
     WebhookHandler,
 ]

@@ -22,6 +22,7 @@ class Settings:
 
     idle_seconds: int = 30 * DAY
     finished_seconds: int = 7 * DAY
+    history_seconds: int = 400 * DAY
     player_seconds: int = 400 * DAY
     think_ms: int = 100
 
@@ -43,6 +44,11 @@ class Settings:
 
     play: bool = True
     play_key: str | None = None
+
+    @property
+    def kept_seconds(self) -> int:
+        """How long an ended match is kept if a player sat in it."""
+        return self.finished_seconds + self.history_seconds
 
     @property
     def exposed(self) -> bool:

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from deathdeck_service.players.identity import MAX_DEVICES
-from deathdeck_service.ratings.store import key_of
 from deathdeck_service.store import keyspace
 from tests.support.client import OPEN, PLAYER, Stream, at_once, ok, refused
 from tests.support.players import RemotePlayer, everything_in, new_player, paired
@@ -208,4 +207,4 @@ def test_a_player_who_is_not_seen_expires_and_one_who_is_stays(site):
 
     eventually(is_gone)
     refused(ana.get("/v1/me"), 401, "unauthorized")
-    eventually(lambda: site.redis.client.hlen(key_of(None, "death-joker", "skills")) == 1)
+    eventually(lambda: site.redis.client.hlen(keyspace.ratings(None, "death-joker", "skills")) == 1)

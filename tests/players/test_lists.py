@@ -2,6 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from deathdeck_service.players.facets import facets_matching
 from deathdeck_service.store import inboxes, keyspace
 from tests.support.client import OPEN, PLAYER, Stream, metric, ok, refused, some_move
 from tests.support.contract import check_shape
@@ -66,7 +69,7 @@ def test_only_an_ended_entry_outlives_its_match(app, keyed):
     before[0]["seats"][1]["name"] = None  # deleting is how a guest's name is erased
     assert ana.matches() == before
     assert ana.events().count("match_ended") == 3
-    assert keyed.redis.client.zlexcount(keyspace.player_matches(ana.id), "[any:any", "(any:b") == 2
+    assert keyed.redis.client.zcard(keyspace.player_matches(ana.id)) == 2
 
 
 def test_a_poll_and_a_stream_are_woken_and_resume_without_a_gap(app):
@@ -90,17 +93,18 @@ def test_a_poll_and_a_stream_are_woken_and_resume_without_a_gap(app):
     assert boris.events(told["cursor"]) == ["match_started", "your_turn"]
 
 
-def test_old_events_and_entries_go_and_a_cursor_before_them_says_so(app, keyed):
+@pytest.mark.parametrize(("days_old", "dropped"), [(406, 0), (408, 1)])
+def test_old_events_and_entries_go_and_a_cursor_before_them_says_so(app, keyed, days_old, dropped):
     ana, store = new_player(app), keyed.server.store
     ok(ana.post(f"{ana.create(ana.seat, PLAYER, **SHORT)}/moves", {"move": GO_OUT}))
-    ((_, entry),) = store.inboxes.newest(ana.id, "ended", None, 1)
+    ((_, entry),) = store.inboxes.newest(ana.id, facets_matching("finished"), None, 1)
+    entry.ending.changed_at -= days_old * 24 * 3600 * 1000
     for number in range(inboxes.ENDED_KEPT):
-        listing, facets = f"{9 * 10**12 + number}-{'2' * 20}", ["any:any", "ended"]
+        listing = f"{10**12 + number}-{'2' * 20}"
         store.inboxes.deliver(
-            inboxes.Delivery(ana.id, listing, entry, facets, ["match_ended"], str(number))
+            inboxes.Delivery(ana.id, listing, entry, ["match_ended"], str(number))
         )
-    assert ana.matches(status="finished") == []
-    assert len(ok(ana.get("/v1/me/export"))["matches"]) == inboxes.ENDED_KEPT
+    assert len(ok(ana.get("/v1/me/export"))["matches"]) == inboxes.ENDED_KEPT + 1 - dropped
     assert len(ana.events(3)) == inboxes.EVENTS_KEPT
     for cursor in (2, 9999):
         refused(ana.get("/v1/me/events", after=cursor), 410, "cursor_expired")
@@ -117,6 +121,7 @@ def test_a_worker_delivers_what_a_dying_server_did_not_and_a_repeat_changes_noth
 ):
     monkeypatch.setattr("deathdeck_service.matches.writer._handle", lambda leases: None)
     api, redis = site.local().client, site.redis.client
+    eventually(lambda: api.get("/readyz").ok)  # or the migration would list the match
     ana, boris = new_player(api), new_player(api)
     ok(ana.post(f"{paired(ana, boris)}/resign"))
     assert ana.matches() == []

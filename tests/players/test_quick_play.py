@@ -182,3 +182,31 @@ def test_a_burst_of_seeks_is_taken_whole(site):
     assert list(found.values()) == [4] * 150
     for caller, _ in callers:
         caller.close()
+
+
+@pytest.mark.parametrize(("kind", "left"), [("person", [3600]), ("program", [60, 59, 3600])])
+def test_a_matched_person_keeps_only_their_slow_seeks(app, kind, left):
+    ana, boris = (new_player(app, kind=kind) for _ in "ab")
+    seeks = [(turn, ana.seek(turn_seconds=turn)) for turn in (60, 60, 59, 3600)]
+    assert {s["id"] for s in ok(ana.get("/v1/seeks"))["seeks"]} == {s["id"] for _, s in seeks}
+    boris.found(boris.seek())
+    waiting = [seek["id"] for seek in ok(ana.get("/v1/seeks"))["seeks"]]
+    assert [turn for turn, seek in seeks if seek["id"] in waiting] == left
+    assert ok(boris.get("/v1/seeks")) == {"seeks": []}
+
+
+def test_a_person_who_taps_many_times_gets_one_match_however_many_come_at_once(app):
+    ana, others = new_player(app), [new_player(app) for _ in range(4)]
+    seeks = [ana.seek(turn_seconds=60 + n) for n in range(4)]
+    at_once(lambda n: others[n].seek(turn_seconds=60 + n), [(n,) for n in range(4)])
+    statuses = [ok(ana.get(f"/v1/seeks/{seek['id']}", wait=30))["status"] for seek in seeks]
+    assert sorted(statuses) == ["cancelled"] * 3 + ["matched"]
+
+
+def test_a_seek_is_for_three_deals_unless_it_says(app):
+    ana, boris = new_player(app), new_player(app)
+    seeks = ana.seek(), boris.seek(options={"max_deals": 3})
+    assert ok(ana.get(ana.found(seeks[0])))["options"]["max_deals"] == 3
+    assert (
+        ok(ana.get(paired(ana, boris, options={"max_deals": 200})))["options"]["max_deals"] == 200
+    )

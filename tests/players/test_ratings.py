@@ -4,8 +4,11 @@ from itertools import pairwise
 
 import pytest
 
+from deathdeck import verify_record
 from deathdeck.games import GAMES
 from deathdeck_service.ratings import skill as ratings
+from deathdeck_service.ratings.handler import RatingHandler
+from deathdeck_service.settings import Settings
 from tests.support.client import at_once, ok, refused
 from tests.support.players import new_player, paired, play_out
 
@@ -49,17 +52,22 @@ def test_staying_away_is_last_place_whatever_the_bot_does(app):
         LIFE, options={"max_deals": 4}, turn_seconds=1, bots_after_seconds=0, bot_level="easy"
     )
     rating = ana.rated(game=LIFE)
-    assert [seat["away"] for seat in ok(ana.get(ana.found(seek)))["seats"]].count(True) == 1
+    view = ok(ana.get(path := ana.found(seek)))
+    (own,) = [seat for seat in view["seats"] if seat["away"]]
+    assert own["place"] == 4
+    assert own["seat"] not in view["winners"]
+    record = ok(ana.get(f"{path}/record"))
+    assert (record["format"], record["away"]) == (3, [own["seat"]])
+    assert verify_record(record).status == "finished"
     easy = [[ratings.model().rating(ratings.BOTS[LIFE]["easy"], ratings.BOT_SIGMA)] for _ in "abc"]
     (last,) = ratings.model().rate([*easy, [ratings.model().rating()]])[-1]
     assert (rating["wins"], rating["rating"]) == (0, round(last.mu))
 
 
 def count(store, match_id, winner, loser):
-    places = [(winner, 1), (loser, 2)]
-    placings = [ratings.Placing(p.id, None, n, n == 1) for p, n in places]
+    placings = [ratings.Placing(p.id, None, n, n == 1) for p, n in [(winner, 1), (loser, 2)]]
     app = store.players.load(winner.id).profile.app
-    ratings.count_match(store, app, "death-joker", match_id, placings)
+    RatingHandler(store, Settings()).count(app, "death-joker", match_id, placings, void=False)
 
 
 def test_matches_that_end_together_each_count_once(app, keyed):
@@ -83,7 +91,9 @@ def test_the_leaderboard_has_a_top_pages_and_a_page_around_a_player(app, keyed):
         return ok(people[0].get("/v1/leaderboards/death-joker", **query))
 
     top = board()["entries"]
-    assert [entry["rank"] for entry in top] == list(range(1, 8))
+    assert [entry["rank"] for entry in top] == [
+        1 + sum(other["rating"] > entry["rating"] for other in top) for entry in top
+    ]
     assert [entry["rating"] for entry in top] == sorted(
         (p.rating()["rating"] for p in people), reverse=True
     )
@@ -106,3 +116,30 @@ def test_the_leaderboard_has_a_top_pages_and_a_page_around_a_player(app, keyed):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_stronger_bot_has_a_higher_rating(game):
     assert ratings.BOTS[game]["easy"] < ratings.BOTS[game]["medium"] < ratings.BOTS[game]["hard"]
+
+
+def test_equal_ratings_share_a_rank_on_any_page_and_provisional_ones_come_last(app, keyed):
+    winners, losers = ([new_player(app) for _ in range(3)] for _ in "ab")
+    for number, pair in enumerate(zip(winners, losers, strict=True)):
+        count(keyed.server.store, f"match {number}", *pair)
+    settled = [new_player(app) for _ in "ab"]
+    for number in range(40):
+        count(keyed.server.store, f"later {number}", *settled[:: 1 if number % 3 else -1])
+    entries = ok(app.get("/v1/leaderboards/death-joker"))["entries"]
+    assert [entry["rank"] for entry in entries] == [1, 2, 3, 3, 3, 6, 6, 6]
+    assert [entry["provisional"] for entry in entries] == [False] * 2 + [True] * 6
+    assert entries[1]["rating"] < entries[2]["rating"]
+    page = ok(app.get("/v1/leaderboards/death-joker?cursor=3&limit=3"))["entries"]
+    assert page == entries[3:6]
+
+
+@pytest.mark.parametrize(("seats", "matches"), [(2, 14), (8, 4)])
+def test_new_accounts_that_resign_lift_nobody_above_1300(app, seats, matches):
+    farmer = new_player(app)
+    for _ in range(matches):
+        others = [new_player(app) for _ in range(seats - 1)]
+        path = paired(farmer, *others)
+        for other in others:
+            ok(other.post(f"{path}/resign"))
+        assert all(other.rating()["rating"] < 1200 for other in others)
+    assert farmer.rating()["rating"] == 1300

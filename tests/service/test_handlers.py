@@ -27,7 +27,7 @@ def trophies(monkeypatch):
         name, at_once, broken, tries, erased = "trophies", True, False, [], []
 
         def wants(self, update):
-            return update.ends_the_match
+            return update.has_notice("match_ended")
 
         def handle(self, update):
             self.tries.append(update)

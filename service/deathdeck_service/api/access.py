@@ -30,15 +30,19 @@ class Access(StrEnum):
     SEAT = auto()
     HOST = auto()
     SEAT_OR_HOST = auto()
+    APP = auto()
+    """The secret key of the match's app, and no token."""
 
     def check(self, role: Role) -> None:
         if self is Access.HOST and not role.host:
             raise Problem("forbidden", "This needs the host token, or the app's secret key.")
+        if self is Access.APP and not role.app:
+            raise Problem("forbidden", "This needs the app's secret key.")
         if self is Access.SEAT or (self is Access.SEAT_OR_HOST and not role.host):
             role.need_seat()
 
 
-BY_ROLE = frozenset((Access.SEAT, Access.HOST, Access.SEAT_OR_HOST))
+BY_ROLE = frozenset((Access.SEAT, Access.HOST, Access.SEAT_OR_HOST, Access.APP))
 BY_TOKEN = BY_ROLE | {Access.TOKEN, Access.TOKEN_OR_TICKET}
 BY_KEY = frozenset((Access.KEY, Access.KEY_OR_PLAYER, Access.SECRET_KEY))
 BY_PLAYER = frozenset((Access.PLAYER, Access.PLAYER_OR_TICKET))
@@ -53,6 +57,7 @@ _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
     **{access: [{"appKey": []}, {}] for access in BY_KEY},
     **{access: [{"token": []}, {"appKey": []}, _KEY_AS_PLAYER] for access in BY_TOKEN},
     Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}, _KEY_AS_PLAYER],
+    Access.APP: [{"appKey": []}],
     Access.SEAT: [{"token": []}, _KEY_AS_PLAYER],
     Access.ANYONE_OR_PLAYER: [{}, {"appKey": []}, {"token": []}, _KEY_AS_PLAYER],
     Access.KEY_OR_PLAYER: [{"appKey": []}, {}, {"token": []}, _KEY_AS_PLAYER],

@@ -20,6 +20,7 @@ from deathdeck_service.api.middleware import Middleware, allow_origins
 from deathdeck_service.api.routes import (
     deals,
     health,
+    history,
     lobby,
     matches,
     me,
@@ -43,6 +44,7 @@ BLUEPRINTS = (
     players.blp,
     me.blp,
     seeks.blp,
+    history.blp,
     health.blp,
 )
 _JSON = "application/json" + IN_UTF_8

@@ -60,6 +60,7 @@ class PlayerStream:
             if waiter.wait(1 if behind else pause):
                 behind = True
             else:
+                self._services.activity.note(self._player)
                 yield b": heartbeat\n\n"
 
     def _next_message(self) -> bytes:

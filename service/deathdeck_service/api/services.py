@@ -6,6 +6,7 @@ from deathdeck_service.api.limits import Limits
 from deathdeck_service.api.metrics import Metrics
 from deathdeck_service.api.unproxied import this_app
 from deathdeck_service.core import Core
+from deathdeck_service.history.activity import FLUSH_SECONDS, Activity
 from deathdeck_service.matches.waiters import Waiters
 from deathdeck_service.players.identity import Identity
 from deathdeck_service.settings import Settings
@@ -19,7 +20,8 @@ _CHECK_SECONDS = 5
 class Services(Core):
     def __init__(self, settings: Settings, store: Store) -> None:
         super().__init__(settings, store)
-        self.identity = Identity(store, settings)
+        self.activity = Activity(store)
+        self.identity = Identity(store, settings, self.activity)
         self.keys = AppKeys(store, settings)
         self.addresses = Addresses(settings.trusted_proxies)
         self.limits = Limits(store, settings.rate_limit)
@@ -32,6 +34,7 @@ class Services(Core):
         for work, pause, error_message in (
             (lambda _: store.check(), _CHECK_SECONDS, "Redis cannot serve"),
             (store.uptime.heartbeat, HEARTBEAT_SECONDS, "turn clocks are paused"),
+            (lambda _: self.activity.flush(), FLUSH_SECONDS, "could not count players"),
         ):
             start_loop(store.connection, work, pause, error_message, stopped)
         self.waiters.start()

@@ -72,6 +72,8 @@ class Stream:
             if waiter.wait(1) if behind else waiter.wait():
                 behind = True
             else:
+                if player := self._caller.player:
+                    self._services.activity.note(player)
                 yield b": heartbeat\n\n"
 
     def _next_burst(self, fresh: bool) -> tuple[bytes, bool]:

@@ -14,6 +14,7 @@ _MODULES = {
     "worker": "run",
     "keys": "keys",
     "queues": "queues",
+    "export": "export",
     "verify": "verify",
     "arena": "arena",
 }

@@ -88,7 +88,11 @@ FLAGS: dict[str, tuple[Any, str]] = {
         "At info, every request is logged.",
     ),
     "idle_seconds": (_SECONDS, "An unfinished match expires this long after its last change."),
-    "finished_seconds": (_SECONDS, "A finished or abandoned match expires after this long."),
+    "finished_seconds": (_SECONDS, "An ended match expires, or is packed, after this long."),
+    "history_seconds": (
+        click.IntRange(0, 3650 * DAY),
+        "An ended match in which a player sat is kept, packed, for this much longer.",
+    ),
     "player_seconds": (_SECONDS, "A player who is not seen for this long is erased."),
     "think_ms": (click.IntRange(1, MAX_THINK_MS), "How long the hard bot thinks about a move."),
     "allow_keyless": (bool, "Let callers in without a key even where one would be required."),
@@ -139,7 +143,7 @@ FLAGS: dict[str, tuple[Any, str]] = {
 
 _SHARED = (
     *("redis_url", "queue_url", "allow_data_loss", "log_level", "idle_seconds", "finished_seconds"),
-    *("max_waiting_jobs", "webhook_hosts", "webhook_secret"),
+    *("history_seconds", "max_waiting_jobs", "webhook_hosts", "webhook_secret"),
 )
 _WORKER_ONLY = ("worker_processes", "think_ms", "webhook_timeout_seconds")
 WORKER_FLAGS = (*_SHARED, *_WORKER_ONLY)

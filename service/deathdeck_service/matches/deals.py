@@ -10,7 +10,7 @@ from deathdeck.types import RecordedMove
 from deathdeck.validation import read_int
 from deathdeck_service.clock import let_others_run
 from deathdeck_service.language import N_
-from deathdeck_service.matches.history import PAGE_VERSIONS, entries, since_the_deal
+from deathdeck_service.matches.history import PAGE_VERSIONS, bot_seats, entries, since_the_deal
 from deathdeck_service.models.codec import Damaged
 from deathdeck_service.models.events import game_events
 from deathdeck_service.models.log import LogEntry
@@ -81,7 +81,7 @@ def ended_deal(store: MatchStore, hosted: HostedMatch, number: int) -> EndedDeal
     if first is None:
         raise Damaged
     deal = EndedDeal(first.checkpoint().match.snapshot(), since_the_deal(game_events(first.events)))
-    bots, late = _bot_seats(first), False
+    bots, late = bot_seats(first), False
     for entry in log:
         types: set[str] = {event["type"] for event in entry.events}
         late = late or "timed_out" in types
@@ -94,7 +94,7 @@ def ended_deal(store: MatchStore, hosted: HostedMatch, number: int) -> EndedDeal
                 deal.result = event["result"]
                 return deal
         late = late and "turn_started" not in types
-        bots = _bot_seats(entry) if entry.state else bots
+        bots = bot_seats(entry) if entry.state else bots
     raise Damaged
 
 
@@ -112,8 +112,3 @@ def _version_before_deal(store: MatchStore, hosted: HostedMatch, number: int) ->
 
     pages = range(1, hosted.version + 1, PAGE_VERSIONS)
     return pages[max(0, bisect_left(pages, number, key=next_known) - 1)]
-
-
-def _bot_seats(entry: LogEntry) -> set[int]:
-    then = entry.checkpoint()
-    return {n for n, seat in enumerate(then.seats) if seat.kind == "bot" or then.is_away(n)}

@@ -23,19 +23,19 @@ def erase_player(hosted: HostedMatch, player_id: str) -> Change:
     if hosted.status == "waiting" and hosted.host_id == player_id:
         events += lifetime.abandon(hosted).events  # or its guests would wait for ever
     _remove_player(hosted, player_id)
-    _remove_name(events, player_id)
+    remove_name(events, player_id)
     return Change([*events, {"type": "player_erased", "seat": None}])
 
 
 def erase_from_entry(entry: LogEntry, player_id: str) -> None:
-    _remove_name(entry.events, player_id)
+    remove_name(entry.events, player_id)
     if entry.state:
         then = entry.checkpoint()
         _remove_player(then, player_id)
         entry.state = Raw(MATCH.encode(then))
 
 
-def _remove_name(events: list[MatchEvent], player_id: str) -> None:
+def remove_name(events: list[MatchEvent], player_id: str) -> None:
     for event in events:
         if event.get("player_id") == player_id:
             event = cast(PlayerEvent, event)

@@ -101,4 +101,4 @@ class Feed:
 
 
 def _fingerprint(hosted: HostedMatch) -> tuple[object, ...]:
-    return hosted.version, hosted.changed_at, hosted.outages
+    return hosted.version, hosted.changed_at, hosted.outages, hosted.rating_changes

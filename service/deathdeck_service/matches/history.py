@@ -61,11 +61,16 @@ def rewind(
     return hosted, read[-1].events
 
 
+def bot_seats(entry: LogEntry) -> set[int]:
+    then = entry.checkpoint()
+    return {n for n, seat in enumerate(then.seats) if seat.kind == "bot" or then.is_away(n)}
+
+
 def scores(store: MatchStore, hosted: HostedMatch) -> dict[str, object]:
     match = hosted.match
     scored = match.deal_number - (match.status == "playing")
-    return {
-        "totals": match.totals,
-        "deals": store.results(hosted.id, scored),
-        "winners": match.winners,
-    }
+    results = store.results(hosted.id, scored)
+    if len(results) < scored:  # it is packed
+        events = (e for entry in entries(store, hosted.id, 1, hosted.version) for e in entry.events)
+        results = [event["result"] for event in events if event["type"] == "deal_ended"]
+    return {"totals": match.totals, "deals": results, "winners": hosted.winners}

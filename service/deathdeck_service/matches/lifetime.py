@@ -143,6 +143,13 @@ def abandon(hosted: HostedMatch) -> Change:
     return Change([{"type": "match_abandoned", "seat": None}])
 
 
+def void(hosted: HostedMatch) -> Change:
+    hosted.need_status("finished", or_else=N_("The match is not over yet."))
+    was_voided, hosted.voided = hosted.voided, True
+    hosted.rating_changes = {}
+    return Change([] if was_voided else [{"type": "match_voided", "seat": None}])
+
+
 def rematch(hosted: HostedMatch) -> Change:
     """Starts a match with the same seats, settings and tokens, so clients change only the id."""
     hosted.need_status("finished", "abandoned", or_else=N_("The match is not over yet."))

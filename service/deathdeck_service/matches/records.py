@@ -22,8 +22,9 @@ def record(store: MatchStore, hosted: HostedMatch) -> Record:
         "game": match.game,
         "options": match.options,
         "seats": [
-            {"seat": number, "kind": seat.kind, "name": seat.name, "level": seat.level}
-            for number, seat in enumerate(hosted.seats)
+            {"seat": n, "kind": seat.kind, "name": seat.name, "level": seat.level, "place": place}
+            for n, (seat, place) in enumerate(zip(hosted.seats, hosted.places, strict=True))
+            if place
         ],
         "practice": hosted.practice,
         "from_position": hosted.from_position,
@@ -31,10 +32,12 @@ def record(store: MatchStore, hosted: HostedMatch) -> Record:
         "secret": match.secret.hex(),
         "deals": deals,
         "totals": match.totals,
-        "winners": match.winners,
+        "winners": hosted.winners,
     }
     if resignations:
         made["resignations"] = resignations
+    if hosted.placed_as_away:
+        made["away"] = hosted.placed_as_away
     made["format"] = format_of(made)
     return made
 

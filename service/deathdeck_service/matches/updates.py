@@ -11,7 +11,7 @@ from deathdeck_service.models.updates import MatchUpdate, Notice, SeatSummary
 
 def summarise(hosted: HostedMatch) -> MatchUpdate:
     """Builds an update that describes the match as it stands, with no notices."""
-    match = hosted.match
+    match, places = hosted.match, hosted.places
     return MatchUpdate(
         index=hosted.index,
         version=hosted.version,
@@ -19,6 +19,7 @@ def summarise(hosted: HostedMatch) -> MatchUpdate:
         game=match.game,
         status=hosted.status,
         rated=hosted.rated,
+        voided=hosted.voided,
         host_id=hosted.host_id,
         reference=hosted.reference,
         webhook_url=hosted.webhook_url,
@@ -32,11 +33,11 @@ def summarise(hosted: HostedMatch) -> MatchUpdate:
                 None if seat.has_private_reference else seat.reference,
                 total,
                 hosted.is_away(number),
+                places[number],
             )
             for number, (seat, total) in enumerate(zip(hosted.seats, match.totals, strict=True))
         ],
         resigned=match.resigned,
-        winners=match.winners,
         waiting_for=None if hosted.bot_on_turn else hosted.turn,
         deadline=hosted.deadline,
     )
@@ -81,6 +82,8 @@ def _notices(hosted: HostedMatch, events: list[MatchEvent]) -> Iterator[Notice]:
                 yield Notice("deal_ended", deal=event["deal"], points=event["result"]["points"])
             case "match_ended" | "match_abandoned":
                 yield Notice("match_ended")
+            case "match_voided":
+                yield Notice("match_voided")
     if turn_begins and turn is not None and not hosted.bot_on_turn:
         yield Notice("your_turn", turn, hosted.seats[turn].player_id)
 

@@ -31,6 +31,9 @@ def add_next(
     if change.move is None or not _NEED_CHECKPOINT.isdisjoint(happened):
         hosted.checkpoint = hosted.version
 
+    if not hosted.live:
+        start_history(hosted, settings)
+
     state, entry = MATCH.encode(hosted), LogEntry(hosted.changed_at, change.events)
     if change.move:
         entry.seat, entry.move = change.move["seat"], change.move["move"]
@@ -44,6 +47,7 @@ def add_next(
     elif hosted.deadline is not None:  # a match is not idle while its clock runs
         seconds += hosted.turn_seconds or 0
     add_version(transaction, hosted, state, entry, seconds * 1000)
+    keep_in_history(transaction, store, settings, hosted)
     # After a plain move with no clock and no bot, no turn was due and none is now.
     if entry.state or hosted.turn_seconds or any(seat.kind == "bot" for seat in hosted.seats):
         _schedule_turn(transaction, store, hosted)
@@ -56,6 +60,24 @@ def add_next(
         store.matches_by_player.add(transaction, hosted)
     if hosted.app and hosted.version == 1:
         store.listings.prune(hosted.app, hosted.id[0])
+
+
+def start_history(hosted: HostedMatch, settings: Settings) -> None:
+    """Fixes how long an ended match is kept, if a player sat in it."""
+    sat = any(seat.held and seat.player_id for seat in hosted.seats)
+    if sat and settings.history_seconds and hosted.kept_until is None:
+        hosted.kept_until = hosted.changed_at + settings.kept_seconds * 1000
+
+
+def keep_in_history(
+    transaction: Transaction, store: Store, settings: Settings, hosted: HostedMatch
+) -> None:
+    """Keeps the match for its whole time from now on, so that late packing loses nothing."""
+    pack_at = hosted.changed_at + settings.finished_seconds * 1000
+    if hosted.kept_until and hosted.kept_until > pack_at:
+        transaction.write("PEXPIREAT", keyspace.match(hosted.id), hosted.kept_until)
+        transaction.write("PEXPIREAT", keyspace.log(hosted.id), hosted.kept_until + 1000)
+        store.packing.add(transaction, hosted.id[0], hosted.id, pack_at)
 
 
 def _schedule_turn(transaction: Transaction, store: Store, hosted: HostedMatch) -> None:
@@ -75,7 +97,8 @@ def remove_all(
     transaction: Transaction, store: Store, index: MatchIndex, join_code_hash: str | None
 ) -> None:
     remove_match(transaction, index)
-    store.turns.remove(transaction, index.match_id[0], index.match_id)
+    for queue in (store.turns, store.packing):
+        queue.remove(transaction, index.match_id[0], index.match_id)
     if join_code_hash:
         transaction.write("UNLINK", keyspace.join_code(index.match_id[0], join_code_hash))
     if index.app:

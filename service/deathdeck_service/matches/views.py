@@ -20,6 +20,8 @@ class ShownSeat(Standing):
     level: str | None
     away: bool
     stand_in: bool
+    place: int | None
+    rating_change: int | None
     player_id: str | None
     reference: NotRequired[str]
 
@@ -41,6 +43,7 @@ class MatchView(TypedDict):
     deal_version: int
     practice: bool
     rated: bool
+    voided: bool
     host_id: str | None
     auto_deal: bool
     hints: bool
@@ -61,6 +64,8 @@ def show_events(
     seen = redact(events, role.seat, EVENT_TYPES)
     for event in seen:
         event["version"] = version
+        if event["type"] == "match_ended":  # the engine does not know who is away
+            event["winners"] = hosted.winners
     return narrate(
         seen, EVENT_TYPES, [_display_name(*each) for each in enumerate(hosted.seats)], language
     )
@@ -72,10 +77,11 @@ def _display_name(number: int, seat: Seat) -> str | None:
     return seat.name
 
 
-def _show_seat(hosted: HostedMatch, standing: Standing, role: Role) -> ShownSeat:
+def _show_seat(hosted: HostedMatch, standing: Standing, place: int | None, role: Role) -> ShownSeat:
     shown, seat = cast(ShownSeat, standing), hosted.seats[standing["seat"]]
     shown["away"], shown["player_id"] = hosted.is_away(standing["seat"]), seat.player_id
-    shown["stand_in"] = seat.stand_in
+    shown["stand_in"], shown["place"] = seat.stand_in, place
+    shown["rating_change"] = hosted.rating_changes.get(standing["seat"])
     shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
     if role.host and seat.reference is not None and (role.app or not seat.has_private_reference):
         shown["reference"] = seat.reference
@@ -96,15 +102,19 @@ def show(
         "options": cards["options"],
         "deal": cards["deal"],
         "dealer": cards["dealer"],
-        "seats": [_show_seat(hosted, standing, role) for standing in cards["seats"]],
+        "seats": [
+            _show_seat(hosted, standing, place, role)
+            for standing, place in zip(cards["seats"], hosted.places, strict=True)
+        ],
         "table": cards["table"],
         "stock_count": cards["stock_count"],
         "you": cards["you"],
         "last_result": cards["last_result"],
-        "winners": cards["winners"],
+        "winners": cards["winners"] and hosted.winners,
         "deal_version": hosted.dealt_at_version,
         "practice": hosted.practice,
         "rated": hosted.rated,
+        "voided": hosted.voided,
         "host_id": hosted.host_id,
         "auto_deal": hosted.auto_deal,
         "hints": hosted.hints,
@@ -147,10 +157,13 @@ def summary(hosted: HostedMatch) -> dict[str, object]:
                 "level": seat.level,
                 "reference": seat.reference,
                 "player_id": seat.player_id,
+                "place": place,
             }
-            for number, seat in enumerate(hosted.seats)
+            for number, (seat, place) in enumerate(zip(hosted.seats, hosted.places, strict=True))
         ],
-        "winners": hosted.match.winners,
+        "winners": hosted.winners,
+        "rated": hosted.rated,
+        "voided": hosted.voided,
     }
 
 

@@ -8,47 +8,34 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from operator import itemgetter
 
-from msgspec import Struct
-
+from deathdeck.games import GAMES
+from deathdeck_service.history.export import add_record
 from deathdeck_service.logs import warn
-from deathdeck_service.models.codec import FORMAT, Codec, Damaged
+from deathdeck_service.matches.updates import summarise
+from deathdeck_service.matches.versions import keep_in_history, start_history
+from deathdeck_service.migration import players
+from deathdeck_service.models.codec import FORMAT, Damaged
 from deathdeck_service.models.match import MATCH, HostedMatch
-from deathdeck_service.models.players import ListEntry
-from deathdeck_service.players.inboxes import deliver
+from deathdeck_service.players.inboxes import InboxHandler
 from deathdeck_service.problems import Problem
-from deathdeck_service.ratings.skill import Placing, count_match
+from deathdeck_service.ratings.handler import RatingHandler
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
-from deathdeck_service.store.inboxes import Delivery
 from deathdeck_service.store.keyspace import BUCKETS
-from deathdeck_service.store.listing import facets_of, match_id_in, reindex
+from deathdeck_service.store.listing import facets_of, reindex
 from deathdeck_service.store.loops import start_loop
-from deathdeck_service.store.transaction import TRIES, write_one
+from deathdeck_service.store.transaction import TRIES, contended, write_one
 from deathdeck_service.webhooks.receivers import WEBHOOK, Receivers
 
 _MIGRATED_TO = "dd:{format}:migrated"
 _WAIT_SECONDS = 2
 
 
-class _Notice(Struct):
-    player_id: str
-    facets: list[str]
-    events: list[str]
-
-
-class _Fact(ListEntry):
-    """Format 2's update for players."""
-
-    listing: str
-    app: str | None
-    notices: list[_Notice]
-    placings: list[Placing]
-
-
 class Migration:
     def __init__(self, settings: Settings) -> None:
-        self._store = Store(settings, for_operator=True)
+        self._settings, self._store = settings, Store(settings, for_operator=True)
 
     def start(self, stopped: threading.Event) -> None:
         def run_once_for_all(buckets: str) -> None:
@@ -79,35 +66,30 @@ class Migration:
         for key in client.scan_iter("dd:{webhooks}:for:*", 10_000):
             if not key.endswith((b":failed", b":attempts")):
                 client.persist(key)
+        for app in {None, *(key.app for key in self._store.apps.all_keys())}:
+            for game in GAMES:
+                players.convert_skills(self._store, app, game)
+        for key in client.scan_iter("dd:{?}:player:*", 1000):
+            players.convert_list(self._store, key.decode().rpartition(":")[2])
+        apply_fact = partial(players.apply_fact, RatingHandler(self._store, self._settings))
         for bucket in BUCKETS:
             client.unlink(f"dd:{{{bucket}}}:late")
-            self._drain(f"dd:{{{bucket}}}:facts", self._apply_fact)
+            self._drain(f"dd:{{{bucket}}}:facts", apply_fact)
             self._drain(f"dd:{{{bucket}}}:outbox", lambda e: receivers.add(WEBHOOK.decode(e)))
-        parents = {h.rematch_id: h.id for h in self._matches() if h.rematch_id}
-        for hosted in self._matches():
-            self._update_match(hosted, partial(self._tokens_given_to_host, hosted.id, parents))
+        found = sorted((h.changed_at, h.id, h.rematch_id) for h in self._matches())
+        parents = {rematch_id: match_id for _, match_id, rematch_id in found if rematch_id}
+        for _, match_id, _ in found:  # in order, for the export
+            with suppress(Damaged):
+                self._update_match(match_id, parents)
         write_one(self._store.connection, "SET", _MIGRATED_TO, FORMAT, allow_oom=True)
 
     def _drain(self, key: str, apply: Callable[[bytes], object]) -> None:
-        for entry, _ in self._store.connection.client.zscan_iter(key):
+        for entry, _ in sorted(self._store.connection.client.zscan_iter(key), key=itemgetter(1)):
             try:
                 apply(entry)
                 self._store.connection.client.zrem(key, entry)
             except Damaged:
                 warn("a damaged entry was left unmigrated", key=key)
-
-    def _apply_fact(self, stored: bytes) -> None:
-        fact = Codec(_Fact).decode(stored)
-        match_id, entry = match_id_in(fact.listing), ListEntry(fact.version, fact.ending)
-        if fact.ending and fact.placings:
-            count_match(self._store, fact.app, fact.ending.game, match_id, fact.placings)
-        rated, fact_id = {each.player_id for each in fact.placings}, f"{match_id}_{fact.version}"
-        for notice in fact.notices:
-            events = notice.events + ["rating_changed"] * (notice.player_id in rated)
-            delivery = Delivery(
-                notice.player_id, fact.listing, entry, notice.facets, events, fact_id
-            )
-            deliver(self._store, fact.app, [delivery])
 
     def _matches(self) -> Iterator[HostedMatch]:
         for key in self._store.connection.client.scan_iter("dd:{?}:match:*", 1000):
@@ -127,21 +109,34 @@ class Migration:
             return set()
         return {seat.token_hash for seat in first.seats} if first.join_code_hash else None
 
-    def _update_match(
-        self, hosted: HostedMatch | None, given_to_host: Callable[[], set[str | None] | None]
-    ) -> None:
-        """Indexes a match, which format 1 did not, and marks the tokens its host may replace."""
+    def _update_match(self, match_id: str, parents: dict[str, str]) -> None:
+        """Marks the tokens that a match's host may replace, keeps it, and lists it anew."""
+        store = self._store
         for _ in TRIES:
-            if hosted is None:
-                return
-            transaction = self._store.matches.begin(hosted, allow_oom=True)
+            if (hosted := store.matches.find(match_id)) is None:
+                return None
+            transaction, before = store.matches.begin(hosted, allow_oom=True), MATCH.encode(hosted)
             if seats := [s for s in hosted.seats if s.token_hash and s.host_has_token is None]:
-                given = given_to_host()
+                given = self._tokens_given_to_host(match_id, parents)
                 for seat in seats:
                     seat.host_has_token = given is None or seat.token_hash in given
-                transaction.write("HSET", keyspace.match(hosted.id), "state", MATCH.encode(hosted))
+            if not hosted.live:
+                start_history(hosted, self._settings)
+            if (state := MATCH.encode(hosted)) != before:
+                transaction.write("HSET", keyspace.match(match_id), "state", state)
+                keep_in_history(transaction, store, self._settings, hosted)
             if hosted.app:
                 reindex(transaction, hosted.app, hosted.index.listing, facets_of(hosted))
-            if not (seats or hosted.app) or transaction.commit():
-                return
-            hosted = self._store.matches.find(hosted.id)
+            if transaction.commit():
+                return self._list(hosted)
+        raise contended()
+
+    def _list(self, hosted: HostedMatch) -> None:
+        update = summarise(hosted)
+        update.players = hosted.players()
+        InboxHandler(self._store, self._settings).handle(update)
+        if hosted.app and hosted.status == "finished":
+            add_record(self._store, hosted.app, hosted.id, hosted.changed_at)
+        if hosted.rated and hosted.kept_until:  # so that a void can tell that it was counted
+            key = keyspace.counted(hosted.app, hosted.match.game, hosted.id)
+            write_one(self._store.connection, "PEXPIREAT", key, hosted.kept_until, allow_oom=True)

@@ -12,7 +12,9 @@ PlayerEventType = Literal["seat_joined", "seat_left", "invited", "invitation_dec
 
 @final
 class MatchChanged(BaseEvent):
-    type: Literal["match_created", "match_abandoned", "join_code_replaced", "player_erased"]
+    type: Literal[
+        "match_created", "match_abandoned", "match_voided", "join_code_replaced", "player_erased"
+    ]
     seat: None
 
 
@@ -127,6 +129,7 @@ _OWN = by_name(
         "The host replaces the join code.",
     ),
     EventType("match_abandoned", "The host ended the match.", "The host ends the match early."),
+    EventType("match_voided", "The app voided the match.", "The match no longer counts."),
     EventType(
         "rematch_started",
         "The host started the match `rematch_id`, which the same tokens open.",

@@ -1,11 +1,13 @@
 """A match together with who sits at it and who may do what."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Literal, NamedTuple, cast
 
 from msgspec import Struct
 
 from deathdeck import Match
+from deathdeck.games import GAMES
 from deathdeck.types import Status
 from deathdeck_service.language import N_
 from deathdeck_service.models.codec import Codec
@@ -154,6 +156,11 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     timed_out: bool = False
     abandoned: bool = False
     rematch_id: str | None = None
+    voided: bool = False
+    kept_until: int | None = None
+    """Set when a match in which a player sat ends."""
+    rating_changes = cast(Mapping[int, int], MappingProxyType({}))
+    """By seat. Not a field, since they are stored with the ratings."""
     outages = cast(Sequence[Outage], ())
     """The bucket's outages. Not a field, since they are stored for the whole bucket."""
 
@@ -168,6 +175,22 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     @property
     def turn(self) -> int | None:
         return None if self.abandoned else self.match.turn
+
+    @property
+    def placed_as_away(self) -> list[int]:
+        """The seats that lose their places by being away, as they do in a rated match."""
+        return [n for n in range(len(self.seats)) if self.rated and self.is_away(n)]
+
+    @property
+    def places(self) -> Sequence[int | None]:
+        match = self.match
+        if self.status != "finished":
+            return [None] * match.seats
+        return GAMES[match.game].places(match.totals, match.resigned, self.placed_as_away)
+
+    @property
+    def winners(self) -> list[int]:
+        return [seat for seat, place in enumerate(self.places) if place == 1]
 
     @property
     def index(self) -> MatchIndex:

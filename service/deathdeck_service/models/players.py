@@ -1,6 +1,6 @@
 """A player's profile, list of matches and events."""
 
-from typing import Literal, TypedDict
+from typing import Literal
 
 from msgspec import Struct
 
@@ -47,31 +47,34 @@ class PlayerEvent(Struct):
     """Lets an event that is delivered again be recognised."""
 
 
-class ListedSeat(TypedDict):
-    seat: int
+class ListedSeat(Struct, array_like=True):
     kind: SeatKind
     name: str | None
     level: str | None
     player_id: str | None
     total: int
     resigned: bool
+    place: int | None
 
 
-class Listed(Struct):
+class Listed(Struct, array_like=True):
     """What a player's list shows of a match. It is stored without players' names."""
 
+    changed_at: int
+    """First, where `inbox_deliver.lua` reads it."""
     game: str
     status: str
     rated: bool
-    changed_at: int
+    voided: bool
     seats: list[ListedSeat]
-    winners: list[int]
 
 
 class ListEntry(Struct):
     version: int
     ending: Listed | None
     """`None` while the match is live, since the match itself is read then."""
+    facets: list[str]
+    """With none, the match leaves the list."""
 
 
 PROFILE, POINTER = Codec(Profile), Codec(Pointer)

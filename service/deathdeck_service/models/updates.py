@@ -18,6 +18,7 @@ NoticeType = Literal[
     "timed_out",
     "deal_ended",
     "match_ended",
+    "match_voided",
 ]
 
 
@@ -41,6 +42,7 @@ class SeatSummary(Struct, array_like=True):
     """Null if it is a player's own, for the same reason."""
     total: int
     away: bool
+    place: int | None
 
 
 class MatchUpdate(Struct, kw_only=True):
@@ -52,6 +54,7 @@ class MatchUpdate(Struct, kw_only=True):
     game: str
     status: MatchStatus
     rated: bool
+    voided: bool
     host_id: str | None
     reference: str | None
     webhook_url: str | None
@@ -59,7 +62,6 @@ class MatchUpdate(Struct, kw_only=True):
     seats: list[SeatSummary]
     resigned: list[int]
     """The seats that resigned, in order."""
-    winners: list[int]
     waiting_for: int | None
     """The seat on turn, unless a bot plays it."""
     deadline: int | None
@@ -79,8 +81,11 @@ class MatchUpdate(Struct, kw_only=True):
         return self.status in LIVE
 
     @property
-    def ends_the_match(self) -> bool:
-        return any(notice.type == "match_ended" for notice in self.notices)
+    def winners(self) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if seat.place == 1]
+
+    def has_notice(self, kind: NoticeType) -> bool:
+        return any(notice.type == kind for notice in self.notices)
 
 
 UPDATE = Codec(MatchUpdate)

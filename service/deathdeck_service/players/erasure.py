@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from deathdeck_service.clock import now_ms
+from deathdeck_service.history.packing import pack
 from deathdeck_service.logs import warn
 from deathdeck_service.matches.erasing import erase_from_entry, erase_player
 from deathdeck_service.matches.handler import Handler
@@ -56,6 +57,8 @@ class Eraser:
             self._erase_from_state(player_id, match_id)
             edit = partial(erase_from_entry, player_id=player_id)
             self._store.matches_by_player.rewrite_log(player_id, match_id, edit)
+            if self._store.matches.is_packed(match_id):
+                pack(self._store, match_id)
         except Damaged:
             warn("a damaged match may hold an erased player's name; delete it", match_id=match_id)
         self._store.matches_by_player.remove(player_id, match_id)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
 from deathdeck_service.clock import now_ms
+from deathdeck_service.history.activity import Activity
 from deathdeck_service.language import N_
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.join_codes import read_code
@@ -73,8 +74,8 @@ def read_link_code(pasted: str) -> str:
 
 
 class Identity:
-    def __init__(self, store: Store, settings: Settings) -> None:
-        self._store, self._players = store, store.players
+    def __init__(self, store: Store, settings: Settings, activity: Activity) -> None:
+        self._store, self._players, self._activity = store, store.players, activity
         self._keep_ms = settings.player_seconds * 1000
         self._step_ms = min(_HOUR_MS, self._keep_ms // 10)
         """`seen_at` is updated only this often, so that most requests write nothing."""
@@ -119,6 +120,7 @@ class Identity:
         return self._seen(player, None)
 
     def _seen(self, player: Loaded, device: Device | None) -> Profile:
+        self._activity.note(player.profile)
         unseen_ms = now_ms() - (device or player.profile).seen_at
         if (device and device.unused) or unseen_ms >= self._step_ms:
             if device:
@@ -184,6 +186,7 @@ class Identity:
             return None
         if key and receipt and key.bucket != profile.id[0]:
             self._store.receipts.copy(receipt, key.bucket)
+        self._activity.note(profile, new=created)
         return Grant(profile, token, created)
 
     def _repeat(self, key: RetryKey, receipt: Receipt) -> Grant:

@@ -3,7 +3,7 @@
 from deathdeck_service.matches.handler import Handler
 from deathdeck_service.models.players import Profile
 from deathdeck_service.models.updates import MatchUpdate
-from deathdeck_service.players import lists
+from deathdeck_service.players import lists, statistics
 from deathdeck_service.ratings.handler import RatingHandler
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
@@ -33,25 +33,19 @@ class InboxHandler(Handler):
         return bool(update.players)
 
     def handle(self, update: MatchUpdate) -> None:
-        # A match that was deleted after its end stays in the lists.
-        listed = not (update.deleted and update.ends_the_match)
-        listing, entry = update.index.listing, lists.entry_for(update)
-        deliveries = [
-            Delivery(
-                player_id,
-                listing,
-                entry,
-                lists.facets_for(update, player_id) if listed else [],
-                _events_for(update, player_id),
-                update.id,
-            )
-            for player_id in update.players
-        ]
+        listing, deliveries = update.index.listing, []
+        for player_id in update.players:
+            entry, events = lists.entry_for(update, player_id), _events_for(update, player_id)
+            deliveries.append(Delivery(player_id, listing, entry, events, update.id))
         deliver(self.store, update.index.app, deliveries)
 
     def export(self, player: Profile) -> dict[str, object]:
         events = self.store.inboxes.all_events(player.id)
-        return {"matches": lists.everything(self.store, player.id), "events": events}
+        matches, stats = (
+            lists.everything(self.store, player),
+            statistics.by_game(self.store, player),
+        )
+        return {"matches": matches, "events": events, "stats": stats}
 
 
 def _events_for(update: MatchUpdate, player_id: str) -> list[str]:
@@ -74,7 +68,7 @@ class RatingEventHandler(RatingHandler):
     def handle(self, update: MatchUpdate) -> None:
         super().handle(update)
         deliveries = [
-            Delivery(seat.player_id, update.index.listing, None, [], ["rating_changed"], update.id)
+            Delivery(seat.player_id, update.index.listing, None, ["rating_changed"], update.id)
             for seat in update.seats
             if seat.player_id
         ]

@@ -20,7 +20,7 @@ from deathdeck_service.models.players import Profile
 from deathdeck_service.models.seeks import Pairing, Seek, SeekStatus, Terms
 from deathdeck_service.players import pairing
 from deathdeck_service.problems import Problem
-from deathdeck_service.ratings.skill import rating_of
+from deathdeck_service.ratings.store import Ratings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
 from deathdeck_service.store.keyspace import ID, NO_APP
@@ -31,6 +31,9 @@ from deathdeck_service.store.transaction import TRIES, contended
 
 _LATE_BOTS_MS = 2000
 """A seek whose bots are due as it expires still gets them, if it is looked at this soon."""
+DEFAULT_DEALS = 3
+_SLOW_TURN_SECONDS = 3600
+"""A person can play any number of matches with turns this long, but only one faster one."""
 
 
 class NewSeek(TypedDict):
@@ -48,6 +51,7 @@ def _terms(wanted: NewSeek, player: Profile) -> Terms:
     game = GAMES[wanted["game"]]
     seats = game.check_seats(wanted["seats"], "/seats")
     given = game.read_options(wanted["options"], "/options")
+    given.setdefault("max_deals", DEFAULT_DEALS)
     options = game.options_in_force(given, seats, "/options")
     usual = dict(game.with_defaults({}, seats))
     for name, setting in options.items() if wanted["rated"] else ():
@@ -96,7 +100,7 @@ class QuickPlay:
             player.app,
             player.id,
             terms,
-            rating=rating_of(self._store, player.app, player.id, terms.game),
+            rating=Ratings(self._store.connection).rating_of(player.app, player.id, terms.game),
             created_at=now,
             expires_at=now + wanted["expires_in"] * 1000,
             bots_at=None if bots_after is None else now + round(bots_after * 1000),
@@ -124,9 +128,13 @@ class QuickPlay:
             raise Problem("wrong_status", N_("It is too late to cancel: the match has begun."))
 
     def cancel_all(self, app: str | None, player_id: str) -> None:
-        for seek_id in self._seeks.waiting_of(app, player_id):
-            if seek := self._seeks.load(app, seek_id):
-                self._end(seek, "cancelled")
+        for seek in self.waiting(app, player_id):
+            self._end(seek, "cancelled")
+
+    def waiting(self, app: str | None, player_id: str) -> list[Seek]:
+        """The player's seeks that have not been settled, oldest first."""
+        seeks = [self._seeks.load(app, each) for each in self._seeks.waiting_of(app, player_id)]
+        return sorted(filter(None, seeks), key=lambda seek: seek.created_at)
 
     def work(self, lease: Lease) -> int | None:
         """Advances the entry: a seek's id, or that of a match that has yet to be made."""
@@ -172,10 +180,17 @@ class QuickPlay:
         seats: list[str | None] = [seek.player_id for seek in seeks]
         seats += [None] * (first.terms.seats - len(seats))
         random.SystemRandom().shuffle(seats)
-        matched = [replace(seek, status="matched", match_id=match_id) for seek in seeks]
-        self._seeks.settle(
-            matched, Pairing(match_id, first.app, first.terms, seats, first.bot_level)
-        )
+        settled = [replace(seek, status="matched", match_id=match_id) for seek in seeks]
+        people = seeks if first.terms.kind == "person" else []
+        waiting = {seek.player_id: self.waiting(seek.app, seek.player_id) for seek in people}
+        settled += [
+            replace(other, status="cancelled")
+            for seek in people
+            for other in waiting[seek.player_id]
+            if other.id != seek.id and other.terms.turn_seconds < _SLOW_TURN_SECONDS
+        ]
+        paired = Pairing(match_id, first.app, first.terms, seats, first.bot_level)
+        self._seeks.settle(settled, paired, {p: len(own) for p, own in waiting.items()})
 
     def _make_match(self, app: str | None, match_id: str) -> None:
         """Creates a pairing's match. A receipt prevents a second one, even after a deletion."""

@@ -68,11 +68,11 @@ def programs(
 def leaderboard(
     store: Store, app: str | None, game: str, kind: str, first: int, limit: int, around: str | None
 ) -> dict[str, object]:
-    first, size, skills = Ratings(store.connection).page(app, game, kind, first, limit, around)
-    profiles = store.players.profiles(skills)
+    first, size, ranked = Ratings(store.connection).page(app, game, kind, first, limit, around)
+    profiles = store.players.profiles(player_id for _, player_id, _ in ranked)
     entries = [
         {"rank": rank, "player_id": found, "name": profiles[found].name, **standing(skill)}
-        for rank, (found, skill) in enumerate(skills.items(), first + 1)
+        for rank, found, skill in ranked
         if found in profiles  # or it has just gone, and a worker is about to remove it
     ]
     return {"entries": entries, "next_cursor": str(first + limit) if first + limit < size else None}

@@ -1,12 +1,14 @@
-"""Ratings, by openskill. `python -m tests.bench.ratings` gives the numbers that are set here."""
+"""The rating rule. `tests/bench/ratings.py` and `farming.py` give the numbers that are set here."""
 
+import hashlib
+import math
 from functools import cache
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from deathdeck_service.ratings.store import Ratings, Skill, Skills
-from deathdeck_service.store import Store
+from deathdeck_service.models.ratings import RatingChange, Skill
 
 if TYPE_CHECKING:
     from openskill.models import BradleyTerryFull
@@ -24,6 +26,13 @@ BOTS = {
 """A game that is not here takes the first one's."""
 BOT_SIGMA = 20
 
+CEILING = 1300
+"""Above it, only results against bots and established players count."""
+BEATEN_TO_BE_ESTABLISHED = 8
+"""One more than a table holds of others, so that no single table can establish its own players."""
+MAX_LEAD = 200
+"""Above the ceiling, an opponent who is further below than this does not count."""
+
 
 class Placing(Struct):
     """A seat at the end of a rated match. With no player and no level, its player was erased."""
@@ -32,6 +41,12 @@ class Placing(Struct):
     level: str | None
     rank: int
     won: bool
+    dropped_out: bool = False
+
+
+class Entrant(NamedTuple):
+    placing: Placing
+    skill: Skill
 
 
 class Standing(TypedDict):
@@ -53,44 +68,80 @@ def model() -> "BradleyTerryFull":
     return BradleyTerryFull(mu=START, sigma=SIGMA, beta=BETA, tau=TAU, gamma=gamma)
 
 
+def is_provisional(skill: Skill) -> bool:
+    return skill.sigma > PROVISIONAL_SIGMA
+
+
 def standing(skill: Skill) -> Standing:
     return {
         "rating": round(skill.mu),
-        "provisional": skill.sigma > PROVISIONAL_SIGMA,
+        "provisional": is_provisional(skill),
         "matches": skill.matches,
         "wins": skill.wins,
     }
 
 
-def rating_of(store: Store, app: str | None, player_id: str, game: str) -> int:
-    skill = Ratings(store.connection).of(app, [player_id], [game])[player_id].get(game)
-    return round(skill.mu) if skill else START
-
-
-def count_match(
-    store: Store, app: str | None, game: str, match_id: str, placings: list[Placing]
-) -> None:
-    """Updates the players' ratings. However often it is called, a match counts once."""
-    players = store.players.profiles(placing.player_id for placing in placings)
+def first_skill(game: str, level: str | None) -> Skill:
+    """The skill of a bot, or with no level of a new player."""
     bots = BOTS.get(game) or next(iter(BOTS.values()))
+    mu, sigma = (bots[level], BOT_SIGMA) if level else (START, SIGMA)
+    return Skill("person", mu, sigma, 0, 0)
 
-    def prior(placing: Placing, skills: Skills) -> tuple[float, float]:
-        if skill := skills.get(placing.player_id or ""):
-            return skill.mu, skill.sigma
-        return (bots[placing.level], BOT_SIGMA) if placing.level else (START, SIGMA)
 
-    def rate(skills: Skills) -> Skills:
-        teams = [[model().rating(*prior(placing, skills))] for placing in placings]
-        rated = model().rate(teams, ranks=[placing.rank for placing in placings])
-        after: Skills = {}
-        for placing, (rating,) in zip(placings, rated, strict=True):
-            if player := players.get(placing.player_id or ""):
-                before = skills.get(player.id)
-                matches, wins = (before.matches, before.wins) if before else (0, 0)
-                after[player.id] = Skill(
-                    player.kind, rating.mu, rating.sigma, matches + 1, wins + placing.won
-                )
-        return after
+def rate(own: Entrant, others: list[Entrant]) -> tuple[Skill, RatingChange]:
+    """Rates one player's match as a game against each other seat."""
+    placing, skill = own
+    variance, kept = skill.sigma**2 + TAU**2, 1.0
+    proven = unproven = 0.0
+    for other in others:
+        if placing.dropped_out and placing.rank < other.placing.rank:
+            continue  # or the last of several to resign would gain points
+        ranks = [2, 1] if placing.dropped_out else [placing.rank, other.placing.rank]
+        pair = [[model().rating(each.mu, each.sigma)] for each in (skill, other.skill)]
+        (after,), _ = model().rate(pair, ranks=list(ranks))
+        kept -= 1 - after.sigma**2 / variance
+        if placing.dropped_out or (_is_established(other) and skill.mu < other.skill.mu + MAX_LEAD):
+            proven += after.mu - skill.mu
+        else:
+            unproven += after.mu - skill.mu
+    mu = skill.mu + proven
+    if unproven > 0:
+        mu += min(unproven, max(0, CEILING - mu))
+    elif skill.mu <= CEILING:
+        mu += unproven
+    sigma = math.sqrt(variance * max(kept, model().kappa))
+    beaten = _newly_beaten(own, others)
+    change = RatingChange(
+        round(mu) - round(skill.mu), round(sigma**2 - skill.sigma**2, 2), placing.won, beaten
+    )
+    counts = skill.matches + 1, skill.wins + placing.won
+    return Skill(skill.kind, mu, sigma, *counts, skill.beaten + beaten), change
 
-    if players:
-        Ratings(store.connection).count_once(app, game, match_id, list(players), rate)
+
+def take_back(skill: Skill, change: RatingChange) -> Skill:
+    return replace(
+        skill,
+        mu=skill.mu - change.points,
+        sigma=min(SIGMA, math.sqrt(max(skill.sigma**2 - change.variance, TAU**2))),
+        matches=skill.matches - 1,
+        wins=skill.wins - change.won,
+        beaten=[other for other in skill.beaten if other not in change.beaten],
+    )
+
+
+def _is_established(entrant: Entrant) -> bool:
+    placing, skill = entrant
+    proven = not is_provisional(skill) and len(skill.beaten) >= BEATEN_TO_BE_ESTABLISHED
+    return proven or placing.level is not None
+
+
+def _newly_beaten(own: Entrant, others: list[Entrant]) -> list[str]:
+    hashes = [
+        hashlib.blake2b(
+            f"{own.placing.player_id} {p.player_id}".encode(), digest_size=4
+        ).hexdigest()
+        for p, _ in others
+        if own.placing.won and p.player_id and not p.won and not p.dropped_out
+    ]
+    room = max(0, BEATEN_TO_BE_ESTABLISHED - len(own.skill.beaten))
+    return [other for other in hashes if other not in own.skill.beaten][:room]

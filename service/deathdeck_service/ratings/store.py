@@ -1,36 +1,53 @@
-"""Each app's ratings in each game, and their leaderboards."""
+"""Each app's ratings in each game, with their histories and leaderboards."""
 
-from collections.abc import Callable, Iterable
-from typing import get_args
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, get_args
 
-from msgspec import Struct
-
-from deathdeck_service.models.codec import Codec
+from deathdeck_service.clock import now_ms, rfc3339
 from deathdeck_service.models.players import PlayerKind
+from deathdeck_service.models.ratings import COUNTED, SKILL, Counted, Skill
+from deathdeck_service.ratings.skill import START, is_provisional
+from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
-from deathdeck_service.store.keyspace import NO_APP
 from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.transaction import TRIES, Transaction, contended
 
-_COUNTED_SECONDS = 30 * 24 * 3600
+HISTORY_KEPT = 1000
+_SETTLED = 1_000_000
+"""Added to a settled rating on the board, which puts it above every provisional one."""
 _PAGE = Script("leaderboard", "ratings")
 
-
-class Skill(Struct):
-    kind: PlayerKind
-    mu: float
-    sigma: float
-    matches: int
-    wins: int
-
-
-SKILL = Codec(Skill)
 Skills = dict[str, Skill]
+Count = Callable[[Skills, Counted | None], tuple[Skills, Counted] | None]
+"""Given the skills and what has been counted of a match, returns the new ones, or no change."""
 
 
-def key_of(app: str | None, game: str, name: str) -> str:
-    """`skills` is a hash by player, and `board:<kind>` is scored by rating. They share a slot."""
-    return f"dd:{{ratings-{app or NO_APP}-{game}}}:{name}"
+class BoardPage(NamedTuple):
+    first: int
+    """The position of its first player, from 0."""
+    size: int
+    """Of the whole board."""
+    entries: list[tuple[int, str, Skill]]
+    """Ranks, player ids and skills, the best first."""
+
+
+def _score(skill: Skill) -> int:
+    return round(skill.mu) + (0 if is_provisional(skill) else _SETTLED)
+
+
+def put_skill(
+    transaction: Transaction, app: str | None, game: str, player_id: str, skill: Skill
+) -> None:
+    board = keyspace.ratings(app, game, f"board:{skill.kind}")
+    transaction.write("HSET", keyspace.ratings(app, game, "skills"), player_id, SKILL.encode(skill))
+    transaction.write("ZADD", board, _score(skill), player_id)
+
+
+def _remove(transaction: Transaction, app: str | None, game: str, player_id: str) -> None:
+    transaction.write("HDEL", keyspace.ratings(app, game, "skills"), player_id)
+    transaction.write("UNLINK", keyspace.ratings(app, game, f"history:{player_id}"))
+    for kind in get_args(PlayerKind):
+        transaction.write("ZREM", keyspace.ratings(app, game, f"board:{kind}"), player_id)
 
 
 class Ratings:
@@ -42,53 +59,77 @@ class Ratings:
         pipeline, games = self._redis.pipeline(), list(games)
         found: dict[str, Skills] = {player_id: {} for player_id in player_ids}
         for game in games if player_ids else ():
-            pipeline.hmget(key_of(app, game, "skills"), player_ids)
+            pipeline.hmget(keyspace.ratings(app, game, "skills"), player_ids)
         for game, skills in zip(games, pipeline.execute(), strict=False):
             for player_id, stored in zip(player_ids, skills, strict=True):
                 if stored:
                     found[player_id][game] = SKILL.decode(stored)
         return found
 
-    def count_once(
+    def rating_of(self, app: str | None, player_id: str, game: str) -> int:
+        skill = self.of(app, [player_id], [game])[player_id].get(game)
+        return round(skill.mu) if skill else START
+
+    def history(self, app: str | None, game: str, player_id: str) -> list[dict[str, object]]:
+        stored = self._redis.client.lrange(
+            keyspace.ratings(app, game, f"history:{player_id}"), 0, -1
+        )
+        points = [map(int, point.split()) for point in stored]
+        return [{"at": rfc3339(at), "rating": rating} for at, rating in points]
+
+    def can_void(self, app: str | None, game: str, match_id: str) -> bool:
+        """False for a match that format 2 counted, which stored an empty mark and no points."""
+        return bool(self._redis.client.get(keyspace.counted(app, game, match_id)) != b"")
+
+    def update(
         self,
         app: str | None,
         game: str,
         match_id: str,
-        player_ids: list[str],
-        rate: Callable[[Skills], Skills],
+        player_ids: Sequence[str],
+        count: Count,
+        keep_seconds: int,
     ) -> None:
-        """Counts a match, unless it has been. `rate` maps the players' skills to their new ones."""
+        """Changes the players' skills and the match's record of them in one step."""
         client = self._redis.client
-        key, counted = key_of(app, game, "skills"), key_of(app, game, f"counted:{match_id}")
+        key, counted = keyspace.ratings(app, game, "skills"), keyspace.counted(app, game, match_id)
         for _ in TRIES:
-            if client.exists(counted):
-                return self._redis.confirm(counted)
             before = dict(zip(player_ids, client.hmget(key, player_ids), strict=True))
+            skills = {p: SKILL.decode(stored) for p, stored in before.items() if stored}
+            record = client.get(counted)
+            changed = None if record == b"" else count(skills, COUNTED.decode_if_any(record))
+            if changed is None:
+                return self._redis.confirm(counted)
             transaction = Transaction(self._redis)
-            transaction.expect(b"0", "EXISTS", counted)
-            transaction.write("SET", counted, "", "EX", _COUNTED_SECONDS)
-            after = rate({p: SKILL.decode(stored) for p, stored in before.items() if stored})
-            for player_id, skill in after.items():
-                board = key_of(app, game, f"board:{skill.kind}")
-                transaction.expect(before[player_id], "HGET", key, player_id)
-                transaction.write("HSET", key, player_id, SKILL.encode(skill))
-                transaction.write("ZADD", board, skill.mu, player_id)
+            transaction.expect(record, "GET", counted)
+            transaction.write("SET", counted, COUNTED.encode(changed[1]), "EX", keep_seconds)
+            for player_id, stored in before.items():
+                transaction.expect(stored, "HGET", key, player_id)
+            for player_id, skill in changed[0].items():
+                history = keyspace.ratings(app, game, f"history:{player_id}")
+                put_skill(transaction, app, game, player_id, skill)
+                transaction.write("RPUSH", history, f"{now_ms()} {round(skill.mu)}")
+                transaction.write("LTRIM", history, -HISTORY_KEPT, -1)
+                if not skill.matches:  # its only match has been voided
+                    _remove(transaction, app, game, player_id)
             if transaction.commit():
                 return None
         raise contended()
 
     def page(
         self, app: str | None, game: str, kind: str, first: int, count: int, around: str | None
-    ) -> tuple[int, int, Skills]:
-        """The place of its first player from 0, the size of the board, and its players in order."""
-        keys = [key_of(app, game, f"board:{kind}"), key_of(app, game, "skills")]
+    ) -> BoardPage:
+        keys = [keyspace.ratings(app, game, name) for name in (f"board:{kind}", "skills")]
         asked = (first, count, around) if around else (first, count)
-        first, size, ids, skills = self._redis.run(_PAGE, keys, *asked)
-        return first, size, {p.decode(): SKILL.decode(s) for p, s in zip(ids, skills, strict=True)}
+        first, size, above, ids, stored = self._redis.run(_PAGE, keys, *asked)
+        page, ranks = BoardPage(first, size, []), dict[int, int]()
+        for position, (player_id, value) in enumerate(zip(ids, stored, strict=True), first):
+            skill = SKILL.decode(value)
+            rank = ranks.setdefault(_score(skill), (position if ranks else above) + 1)
+            page.entries.append((rank, player_id.decode(), skill))
+        return page
 
     def remove(self, app: str | None, game: str, player_id: str) -> None:
         transaction = Transaction(self._redis, allow_oom=True)
-        transaction.write("HDEL", key_of(app, game, "skills"), player_id)
-        for kind in get_args(PlayerKind):
-            transaction.write("ZREM", key_of(app, game, f"board:{kind}"), player_id)
+        _remove(transaction, app, game, player_id)
         transaction.commit()

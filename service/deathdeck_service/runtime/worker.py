@@ -13,6 +13,7 @@ from rq.serializers import JSONSerializer
 
 from deathdeck_service import logs
 from deathdeck_service.core import Core
+from deathdeck_service.history import packing
 from deathdeck_service.jobs import sweeper
 from deathdeck_service.jobs.bots import BotJobs
 from deathdeck_service.jobs.reviews import review_deal
@@ -109,6 +110,7 @@ def run(settings: Settings) -> None:
     start_loop(store.connection, rewrite, 1, "could not rewrite the append-only file")
     store.seeks.queue.start(core.quick_play.work, 0.2)
     store.players.pending_erasures.start(core.eraser.work, 1)
+    store.packing.start(partial(packing.work, store), 1)
     for handler in core.handlers:
         if not handler.sends:
             handler.queue.start(handler.work, 0.5)

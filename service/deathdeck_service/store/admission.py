@@ -4,7 +4,7 @@ No script can count them all and add one. So a new match first joins a queue, an
 together with those that were ahead of it, whether or not they have been stored yet.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from deathdeck_service.clock import now_ms
@@ -29,14 +29,17 @@ class Admission:
         with self._redis.ignore_shard_errors():
             ahead = self._redis.run(_JOIN, [key], match_id, now, now - _TIMEOUT_MS, _TIMEOUT_MS)
         try:
-            others, count = {found.decode() for found in ahead} - {match_id}, 0
-            for buckets in self._redis.servers().values():
-                with self._redis.ignore_shard_errors():
-                    count += self._count(app, buckets, [o for o in others if o[0] in buckets])
-            yield count
+            yield self.live(app, {found.decode() for found in ahead} - {match_id})
         finally:
             with suppress(*REDIS_ERRORS):
                 self._redis.client.zrem(key, match_id)
+
+    def live(self, app: str, ahead: Collection[str] = ()) -> int:
+        count = 0
+        for buckets in self._redis.servers().values():
+            with self._redis.ignore_shard_errors():
+                count += self._count(app, buckets, [each for each in ahead if each[0] in buckets])
+        return count
 
     def _count(self, app: str, buckets: str, ahead: list[str]) -> int:
         pipeline, now = self._redis.pipeline(), now_ms()

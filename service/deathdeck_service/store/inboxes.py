@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from deathdeck_service.clock import now_ms
 from deathdeck_service.models.players import LIST_ENTRY, PLAYER_EVENT, ListEntry, PlayerEvent
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
@@ -10,9 +11,8 @@ from deathdeck_service.store.scripts import Script
 
 EVENTS_KEPT = 1000
 ENDED_KEPT = 1000
-ENDED = "ended"
-"""The facet of an entry that has an ending."""
-_DELIVER, _READ = Script("inbox_deliver"), Script("inbox_read")
+"""How many entries of one game and result stay in a list even when their matches have expired."""
+_DELIVER, _READ, _NEWEST = (Script(f"inbox_{name}") for name in ("deliver", "read", "newest"))
 _KEYS = (keyspace.player, keyspace.player_matches, keyspace.player_events, keyspace.channel)
 
 
@@ -23,8 +23,6 @@ class Delivery(NamedTuple):
     listing: str
     entry: ListEntry | None
     """`None` leaves the list as it is."""
-    facets: list[str]
-    """With none, the match leaves the list."""
     events: list[str]
     update_id: str
 
@@ -41,29 +39,32 @@ def _show(stored: list[bytes]) -> list[dict[str, str]]:
 
 
 class Inboxes:
-    def __init__(self, connection: RedisConnection) -> None:
-        self._redis = connection
+    def __init__(self, connection: RedisConnection, kept_seconds: int) -> None:
+        self._redis, self._kept_ms = connection, kept_seconds * 1000
 
     def deliver(self, delivery: Delivery) -> bool:
         """Updates the player's list and events. False if the player is gone."""
-        player_id, listing, entry, facets, types, update_id = delivery
+        player_id, listing, entry, types, update_id = delivery
         events = [
             PLAYER_EVENT.encode(PlayerEvent(t, match_id_in(listing), update_id)) for t in types
         ]
-        listed = listing, LIST_ENTRY.encode(entry) if entry else "", " ".join(facets)
+        listed = listing, LIST_ENTRY.encode(entry) if entry else "", now_ms() - self._kept_ms
         keys = [key(player_id) for key in _KEYS]
         return bool(self._redis.write(_DELIVER, keys, *listed, ENDED_KEPT, EVENTS_KEPT, *events))
 
     def newest(
-        self, player_id: str, facet: str, before: str | None, count: int
+        self, player_id: str, facets: list[str], before: str | None, count: int
     ) -> list[tuple[str, ListEntry]]:
-        client, index = self._redis.client, keyspace.player_matches(player_id)
-        found = client.zrevrangebylex(index, f"({facet} {before or '~'}", f"[{facet} ", 0, count)
-        listings = [member.decode().partition(" ")[2] for member in found]
-        fields = [f"entry:{listing}" for listing in listings]
-        stored = client.hmget(keyspace.player(player_id), fields) if fields else []
-        entries = [LIST_ENTRY.decode_if_any(entry) or ListEntry(0, None) for entry in stored]
-        return list(zip(listings, entries, strict=True))
+        """The entries below `before` that have any of the facets."""
+        keys = [keyspace.player(player_id), keyspace.player_matches(player_id)]
+        listings, stored = self._redis.run(_NEWEST, keys, before or "~", count, *facets)
+        return [(at.decode(), LIST_ENTRY.decode(e)) for at, e in zip(listings, stored, strict=True)]
+
+    def count(self, player_id: str, facets: list[str]) -> list[int]:
+        pipeline = self._redis.pipeline()
+        for facet in facets:
+            pipeline.zlexcount(keyspace.player_matches(player_id), f"[{facet} ", f"({facet} ~")
+        return list(pipeline.execute())
 
     def events_after(self, player_id: str, cursor: int | None) -> Unread:
         keys = [keyspace.player(player_id), keyspace.player_events(player_id)]

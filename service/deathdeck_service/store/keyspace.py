@@ -27,13 +27,14 @@ def id_in(text: str) -> str | None:
 def match(match_id: str) -> str:
     """A hash of `version`, `changed_at` and `state`, with its results, receipts and reviews.
 
-    It has `unconfirmed` until the replicas are known to have its last change.
+    It has `unconfirmed` until the replicas are known to have its last change. Packing compresses
+    the state, and replaces the rest with `packed`, a count of versions, and their `log:<n>`.
     """
     return f"dd:{{{match_id[0]}}}:match:{match_id}"
 
 
 def log(match_id: str) -> str:
-    """A list with one entry a version."""
+    """A list with one entry for each version that is not packed."""
     return f"dd:{{{match_id[0]}}}:log:{match_id}"
 
 
@@ -54,6 +55,11 @@ def receipt(bucket: str, key_hash: str) -> str:
 def due(bucket: str) -> str:
     """Match ids, scored by when a worker must look at them."""
     return f"dd:{{{bucket}}}:due"
+
+
+def packing(bucket: str) -> str:
+    """The ids of ended matches, scored by when to pack them."""
+    return f"dd:{{{bucket}}}:packing"
 
 
 def uptime(bucket: str) -> str:
@@ -109,12 +115,12 @@ def counter(subject: str, minute: int) -> str:
 
 
 def player(player_id: str) -> str:
-    """A hash: `profile`, the count of `events`, and each listing's facets and `entry:<listing>`."""
+    """A hash: `profile`, the count of `events`, and `listed:<listing>` for each match."""
     return f"dd:{{{player_id[0]}}}:player:{player_id}"
 
 
 def player_matches(player_id: str) -> str:
-    """The index of a player's list, in the form that `listing.py` describes."""
+    """The index of a player's list: `<facet> <listing>`, in lexical order."""
     return f"dd:{{{player_id[0]}}}:player-matches:{player_id}"
 
 
@@ -164,6 +170,24 @@ def replicated(sibling_key: str) -> str:
 
 def _tag_of(key: str) -> str:
     return key[: key.index("}") + 1]
+
+
+# Ratings and history
+
+
+def ratings(app: str | None, game: str, name: str) -> str:
+    """`skills` is a hash by player, `board:<kind>` a sorted set, and `history:<player>` a list."""
+    return f"dd:{{ratings-{app or NO_APP}-{game}}}:{name}"
+
+
+def counted(app: str | None, game: str, match_id: str) -> str:
+    """What a match did to its players' ratings."""
+    return ratings(app, game, f"counted:{match_id}")
+
+
+def history(app: str, name: str) -> str:
+    """`records` has match ids by their numbers in the export. The rest are counts."""
+    return f"dd:{{history-{app}}}:{name}"
 
 
 # Quick play. An app's seeks share a tag.

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import NamedTuple
 
 import redis
@@ -20,15 +21,17 @@ from deathdeck_service.models.log import (
     Receipt,
 )
 from deathdeck_service.models.match import MATCH, HostedMatch, MatchIndex, no_such_match
+from deathdeck_service.models.packed import CHUNK, CHUNK_VERSIONS, decompress
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.append_only import request_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.errors import REDIS_ERRORS, is_wrong_type
+from deathdeck_service.store.rating_changes import rating_changes
 from deathdeck_service.store.scripts import Script
 from deathdeck_service.store.transaction import Transaction
 from deathdeck_service.store.uptime import Uptime
 
-_DELETE_FIELD_IF = Script("delete_field_if")
+_DELETE_FIELD_IF, _READ_LOG = Script("delete_field_if"), Script("log_read")
 
 
 class Loaded(NamedTuple):
@@ -44,6 +47,10 @@ def _wrong_type_as_damaged() -> Iterator[None]:
         if is_wrong_type(error):
             raise Damaged from error
         raise
+
+
+def _decode_state(stored: bytes) -> HostedMatch:
+    return MATCH.decode(stored if stored.startswith(b"{") else decompress(stored))
 
 
 class MatchStore:
@@ -66,13 +73,17 @@ class MatchStore:
         fields = ("state", "unconfirmed", f"receipt:{key_hash}")
         with _wrong_type_as_damaged():
             state, mark, receipt = self._redis.client.hmget(keyspace.match(match_id), fields)
-        return self._decode(match_id, state, mark), receipt
+        hosted = self._decode(match_id, state, mark)
+        if hosted and hosted.rated and hosted.status == "finished" and not hosted.voided:
+            changes = rating_changes(self._redis, hosted.app, {match_id: hosted.match.game})
+            hosted.rating_changes = changes.get(match_id, {})
+        return hosted, receipt
 
     def _decode(self, match_id: str, state: bytes | None, mark: bytes | None) -> HostedMatch | None:
         if mark:  # its writer is still waiting for the replicas, or has given up
             self._redis.confirm(keyspace.match(match_id))
             self._clear_mark(match_id, mark)
-        hosted = MATCH.decode_if_any(state)
+        hosted = _decode_state(state) if state is not None else None
         if hosted:
             hosted.outages = self._uptime.known_outages(match_id[0])
         return hosted
@@ -104,9 +115,25 @@ class MatchStore:
 
     def entries(self, match_id: str, first: int, last: int) -> list[LogEntry]:
         """The log from version `first` through `last`."""
+        keys = keyspace.match(match_id), keyspace.log(match_id)
         with _wrong_type_as_damaged():
-            stored = self._redis.client.lrange(keyspace.log(match_id), first - 1, last - 1)
-        return list(map(ENTRY.decode, stored))
+            packed, stored = self._redis.run(_READ_LOG, keys, first, last)
+        return [*self._unpack(match_id, first, min(last, packed)), *map(ENTRY.decode, stored)]
+
+    def _unpack(self, match_id: str, first: int, last: int) -> Iterator[LogEntry]:
+        while first <= last:
+            number, skipped = divmod(first - 1, CHUNK_VERSIONS)
+            state, chunk = self._redis.client.hmget(
+                keyspace.match(match_id), "state", f"log:{number}"
+            )
+            if state is None:
+                raise no_such_match()
+            replayed = CHUNK.decode(decompress(chunk or b"")).entries(_decode_state(state))
+            yield from islice(replayed, skipped, last - number * CHUNK_VERSIONS)
+            first = (number + 1) * CHUNK_VERSIONS + 1
+
+    def is_packed(self, match_id: str) -> bool:
+        return bool(self._redis.client.hexists(keyspace.match(match_id), "packed"))
 
     def results(self, match_id: str, deals: int) -> list[Result]:
         fields = [f"result:{deal}" for deal in range(1, deals + 1)]
@@ -130,6 +157,21 @@ class MatchStore:
         for field, value in (("version", hosted.version), ("changed_at", hosted.changed_at)):
             transaction.expect(b"%d" % value if value else None, "HGET", key, field)
         return transaction
+
+    def pack(self, hosted: HostedMatch, state: bytes, chunks: list[bytes]) -> bool:
+        """Replaces all that is stored of a match, which frees memory. False if it has changed."""
+        transaction, key = self.begin(hosted, allow_oom=True), keyspace.match(hosted.id)
+        expires_at = self._redis.client.pexpiretime(key)
+        for stored in (key, keyspace.log(hosted.id)):
+            transaction.write("UNLINK", stored)
+        numbers = "version", hosted.version, "changed_at", hosted.changed_at
+        transaction.write("HSET", key, *numbers, "packed", hosted.version)
+        transaction.write_blob(key, "state", state)
+        for number, chunk in enumerate(chunks):
+            transaction.write_blob(key, f"log:{number}", chunk)
+        if expires_at > 0:
+            transaction.write("PEXPIREAT", key, expires_at)
+        return transaction.commit()
 
     def commit(self, transaction: Transaction, match_ids: Sequence[str]) -> bool:
         """Commits and publishes. Until the replicas confirm it, a mark makes readers wait too."""

@@ -1,15 +1,18 @@
 """Reviews, which are kept in their match's hash and so go when it does."""
 
+from deathdeck_service.clock import now_ms
 from deathdeck_service.models.jobs import ReviewJob
 from deathdeck_service.models.log import REVIEW, Review
+from deathdeck_service.settings import DAY
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.connection import RedisConnection
+from deathdeck_service.store.leased_queue import LeasedQueue
 from deathdeck_service.store.transaction import Transaction
 
 
 class Reviews:
-    def __init__(self, connection: RedisConnection) -> None:
-        self._redis = connection
+    def __init__(self, connection: RedisConnection, packing: LeasedQueue) -> None:
+        self._redis, self._packing = connection, packing
 
     def read(self, match_id: str, deal: int, seat: int) -> Review:
         stored = self._redis.client.hget(keyspace.match(match_id), f"review:{deal}:{seat}")
@@ -22,5 +25,7 @@ class Reviews:
         transaction.expect(b"1", "EXISTS", key)
         transaction.expect(stored, "HGET", key, field)
         transaction.write("HSET", key, field, REVIEW.encode(review))
+        if self._redis.client.hexists(key, "packed"):  # packing it again drops the review
+            self._packing.add(transaction, job.match_id[0], job.match_id, now_ms() + DAY * 1000)
         judged = len(REVIEW.decode(stored).choices) if stored else 0
         return judged == job.judged and transaction.commit()

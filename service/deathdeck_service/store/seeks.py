@@ -101,9 +101,19 @@ class Seeks:
         above, below = pipeline.execute()
         return [Waiting(int(rating), *orjson.loads(member)) for member, rating in above + below]
 
-    def settle(self, seeks: list[Seek], pairing: Pairing | None = None) -> bool:
-        """Stores each with its last status. False, for all, if one is no longer waiting."""
+    def settle(
+        self,
+        seeks: list[Seek],
+        pairing: Pairing | None = None,
+        counts: dict[str, int] | None = None,
+    ) -> bool:
+        """Stores each with its last status, or none of them.
+
+        False if one is no longer waiting, or if a player has not as many waiting as `counts` says.
+        """
         transaction, app = Transaction(self._redis, allow_oom=True), seeks[0].app or NO_APP
+        for player_id, count in (counts or {}).items():
+            transaction.expect(b"%d" % count, "SCARD", keyspace.seeks_of(app, player_id))
         for seek in seeks:
             own = keyspace.seeks_of(app, seek.player_id)
             transaction.expect(b"1", "SISMEMBER", own, seek.id)

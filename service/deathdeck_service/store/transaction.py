@@ -27,6 +27,7 @@ class Transaction:
         self._redis, self._script = connection, _SCRIPTS[allow_oom]
         self._guards: list[tuple[str, ...]] = []
         self._writes: list[tuple[str, ...]] = []
+        self._blobs: list[bytes] = []
         self._indexes: list[tuple[str, ...]] = []
 
     def expect(self, reply: bytes | None, *read: str) -> None:
@@ -35,6 +36,11 @@ class Transaction:
     def write(self, *command: str | int | float) -> None:
         # Numbers go as text, since Redis 7.2.4 would write Lua's 100000000 as 1e+8.
         self._writes.append(tuple(map(str, command)))
+
+    def write_blob(self, key: str, field: str, blob: bytes) -> None:
+        """Sets a hash's field to bytes, which the plan's JSON could not hold."""
+        self._blobs.append(blob)
+        self.write("HSET", key, field)
 
     def reindex(self, index: str, facets_of: str, listing: str, facets: Iterable[str]) -> None:
         self._indexes.append((index, facets_of, listing, " ".join(facets)))
@@ -45,11 +51,11 @@ class Transaction:
         keys += [key for index in self._indexes for key in index[:2]]
         keys = [keyspace.done(keys[0], os.urandom(8).hex()), *dict.fromkeys(keys)]
         plan = {"guards": self._guards, "writes": self._writes, "indexes": self._indexes}
-        arguments = self._script, keys, orjson.dumps(plan)
+        arguments = orjson.dumps(plan), *self._blobs
         try:
-            return bool(self._redis.write(*arguments))
+            return bool(self._redis.write(self._script, keys, *arguments))
         except (redis.ConnectionError, redis.ReadOnlyError):
-            return bool(self._redis.write(*arguments))
+            return bool(self._redis.write(self._script, keys, *arguments))
 
 
 def write_one(connection: RedisConnection, *command: str | int, allow_oom: bool = False) -> None:

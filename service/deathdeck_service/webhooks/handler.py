@@ -58,6 +58,7 @@ def _body(update: MatchUpdate, notice: Notice) -> dict[str, object]:
                 "name": seat.name,
                 "reference": seat.reference,
                 "player_id": seat.player_id,
+                "place": seat.place,
             }
             for number, seat in enumerate(update.seats)
         ],

@@ -1,6 +1,7 @@
 """A player's own profile, devices, matches and events."""
 
 import time
+from typing import Any
 
 from flask import Response, g
 
@@ -19,6 +20,7 @@ from deathdeck_service.api.services import services
 from deathdeck_service.api.stream import as_event_stream
 from deathdeck_service.matches.tokens import OWN_STREAM
 from deathdeck_service.players import lists, views
+from deathdeck_service.players.facets import facets_matching
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.inboxes import Unread
 from deathdeck_service.store.players import LINK_CODE_SECONDS
@@ -71,9 +73,9 @@ def export_me() -> dict[str, object]:
 
     The app's own `reference` for you is in it only when the secret key asks.
     """
-    store, player = services().store, current_player()
-    waiting = store.seeks.waiting_of(player.app, player.id)
-    seeks = filter(None, (store.seeks.load(player.app, seek_id) for seek_id in waiting))
+    player = current_player()
+    services().migration.wait()
+    seeks = services().quick_play.waiting(player.app, player.id)
     export: dict[str, object] = {
         "player": show_player(player),
         "devices": views.show_devices(player, current_caller().signing_key),
@@ -126,15 +128,14 @@ def sign_out_device(device_id: str) -> None:
 @requires(Access.PLAYER)
 @blp.arguments(schemas.PlayerMatchQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.PlayerMatchList)
-def list_my_matches(
-    limit: int, cursor: str | None = None, status: str | None = None, your_turn: bool | None = None
-) -> lists.Page:
+def list_my_matches(limit: int, cursor: str | None = None, **filters: Any) -> lists.Page:
     """List your matches
 
     They are those in which you have a seat or an invitation, and those that you made. An entry
     that has ended outlives its match.
     """
-    return lists.find(services().store, current_player().id, status, your_turn, cursor, limit)
+    services().migration.wait()
+    return lists.find(services().store, current_player(), facets_matching(**filters), cursor, limit)
 
 
 @blp.get("/events")

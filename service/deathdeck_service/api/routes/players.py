@@ -137,8 +137,10 @@ def get_leaderboard(
     """Read a game's leaderboard
 
     It has the app's people, or its programs, who have finished a rated match of the game.
+    Provisional ratings come after all the others.
     """
     app = current_caller().app
+    services().migration.wait()
     usual = services().identity.find(app, around).kind if around else "person"
     first, middle = (int(cursor), None) if cursor else (0, around)
     return views.leaderboard(services().store, app, game, kind or usual, first, limit, middle)

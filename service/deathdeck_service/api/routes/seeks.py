@@ -31,7 +31,8 @@ def create_seek(body: NewSeek) -> tuple[dict[str, object], dict[str, str]]:
 
     People are paired with people and programs with programs, the nearest in rating first. The
     match has no hints and its seats are in a random order. No player hosts it: only the app's
-    secret key can act as its host. A repeated request gets the seek as it now stands.
+    secret key can act as its host. A repeated request gets the seek as it now stands. When a person
+    is matched, their other seeks with turns shorter than an hour are cancelled.
     """
     caller = current_caller()
     admit = partial(caller.admit, "seeks")
@@ -39,6 +40,19 @@ def create_seek(body: NewSeek) -> tuple[dict[str, object], dict[str, str]]:
         body, current_player(), caller.retry_key, admit
     )
     return show_seek(seek), {"Location": url_for("seeks.get_seek", seek_id=seek.id)}
+
+
+@blp.get("")
+@requires(Access.PLAYER)
+@blp.response(200, schemas.SeekList)
+def list_seeks() -> dict[str, object]:
+    """List your waiting seeks
+
+    An app that has restarted can go on waiting for them.
+    """
+    player, quick_play = current_player(), services().quick_play
+    seeks = [quick_play.read(player, seek.id) for seek in quick_play.waiting(player.app, player.id)]
+    return {"seeks": [show_seek(seek) for seek in seeks if seek.status == "waiting"]}
 
 
 @blp.get("/<seek_id>")

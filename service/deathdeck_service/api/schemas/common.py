@@ -3,6 +3,7 @@
 from marshmallow import fields, validate
 
 from deathdeck.bots import LEVELS
+from deathdeck.games import GAMES
 from deathdeck_service.api.schemas.fields import (
     MAX_INT,
     JsonBoolean,
@@ -56,6 +57,9 @@ CODE = fields.String(
     validate=NoLongerThan(2048),
     metadata={"description": "The code as it was typed or pasted, or a link that holds it."},
 )
+GAME_FILTER = fields.String(
+    validate=validate.OneOf(GAMES), metadata={"description": "Only matches of this game."}
+)
 WITH_CANDIDATES = JsonBoolean(
     load_default=False,
     allow_none=True,
@@ -78,5 +82,14 @@ NEXT_CURSOR = fields.String(
     metadata={"description": "The `cursor` of the next page, or null at the end."},
 )
 WINNERS = fields.List(
-    fields.Integer(), required=True, metadata={"description": "Empty until the match is finished."}
+    fields.Integer(), required=True, metadata={"description": "The seats whose `place` is 1."}
 )
+PLACE = fields.Integer(
+    allow_none=True,
+    metadata={"description": "1 for the best, shared by ties. Null until the match is finished."},
+)
+RATING_CHANGE = fields.Integer(
+    allow_none=True,
+    metadata={"description": "What the match did to its player's rating, once it is counted."},
+)
+VOIDED = fields.Boolean(metadata={"description": "Whether the app has made it no longer count."})

@@ -265,6 +265,8 @@ class MatchSummary(MatchHeader):
         fields.Nested(ListedSeat), required=True, metadata={"description": "Every seat."}
     )
     winners = common.WINNERS
+    rated = fields.Boolean(metadata={"description": "Whether its end changes ratings."})
+    voided = common.VOIDED
 
 
 class MatchList(Answer):
@@ -296,9 +298,7 @@ class StatusQuery(PageQuery):
 
 
 class ListQuery(StatusQuery):
-    game = fields.String(
-        validate=validate.OneOf(GAMES), metadata={"description": "Only matches of this game."}
-    )
+    game = common.GAME_FILTER
     reference = fields.String(
         validate=validate.Length(max=common.MAX_REFERENCE),
         metadata={"description": "Only matches with this `reference`."},

@@ -38,6 +38,7 @@ class SeatIdentity(PreviewSeat):
     level = fields.String(
         required=True, allow_none=True, metadata={"description": "A bot's level."}
     )
+    place = common.PLACE
 
 
 class Seat(SeatIdentity):
@@ -59,6 +60,7 @@ class Seat(SeatIdentity):
         metadata={"description": "Whether its bot plays for a player who left or was replaced."}
     )
     player_id = fields.String(allow_none=True, metadata={"description": ABOUT_PLAYER_ID})
+    rating_change = common.RATING_CHANGE
 
 
 class You(Answer):
@@ -175,6 +177,7 @@ class View(MatchHeader):
         },
     )
     rated = fields.Boolean(metadata={"description": "Whether its end changes ratings."})
+    voided = common.VOIDED
     host_id = fields.String(
         allow_none=True, metadata={"description": "The player who made the match, and is its host."}
     )

@@ -8,6 +8,7 @@ from deathdeck.spelling import visible_letters
 from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
 from deathdeck_service.api.schemas.fields import Moment, NoLongerThan
+from deathdeck_service.api.schemas.history import GameStats
 from deathdeck_service.api.schemas.lobby import MAX_ID, PageQuery, StatusQuery
 from deathdeck_service.api.schemas.matches import (
     ABOUT_PLAYER_ID,
@@ -170,6 +171,7 @@ class PlayerMatchSeat(SeatIdentity):
         required=True, metadata={"description": "Its points in the match, or its marks."}
     )
     resigned = fields.Boolean(required=True, metadata={"description": "Whether it has resigned."})
+    rating_change = common.RATING_CHANGE
 
 
 class PlayerMatch(MatchHeader):
@@ -194,6 +196,7 @@ class PlayerMatch(MatchHeader):
         fields.Nested(PlayerMatchSeat), required=True, metadata={"description": "Every seat."}
     )
     winners = common.WINNERS
+    voided = common.VOIDED
 
 
 class PlayerMatchList(Answer):
@@ -210,6 +213,11 @@ class PlayerMatchList(Answer):
 class PlayerMatchQuery(StatusQuery):
     your_turn = fields.Boolean(
         metadata={"description": "Only matches that wait for your move, or only the others."}
+    )
+    game = common.GAME_FILTER
+    opponent_id = fields.String(
+        validate=validate.Length(max=MAX_ID),
+        metadata={"description": "Only matches in which this other player has a seat."},
     )
 
 
@@ -277,6 +285,9 @@ class PlayerExport(Answer):
     seeks = fields.List(
         fields.Nested(Seek), required=True, metadata={"description": "Its waiting seeks."}
     )
+    stats = fields.List(
+        fields.Nested(GameStats), metadata={"description": "Its results and rating history."}
+    )
 
 
 # Leaderboards
@@ -285,7 +296,9 @@ class PlayerExport(Answer):
 class LeaderboardEntry(Standing):
     """One player's place."""
 
-    rank = fields.Integer(required=True, metadata={"description": "From 1."})
+    rank = fields.Integer(
+        required=True, metadata={"description": "From 1. Equal ratings share one."}
+    )
     player_id = fields.String(required=True, metadata={"description": "The player's id."})
     name = fields.String(
         required=True, metadata={"description": "As it was sent: show it as text."}

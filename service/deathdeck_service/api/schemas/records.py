@@ -77,3 +77,7 @@ class MatchRecord(Answer):
         fields.Nested(Resignation),
         metadata={"description": "In order, if there were any."},
     )
+    away = fields.List(
+        fields.Integer(),
+        metadata={"description": "The seats that were away at the end of a rated match, if any."},
+    )

@@ -35,7 +35,10 @@ class SeekRequest(Request):
     options = fields.Nested(
         Options,
         load_default=None,
-        metadata={"description": "The game's options. A rated seek may set only `max_deals`."},
+        metadata={
+            "description": "The game's options. `max_deals` is 3 by default, and a rated seek "
+            "may set no other."
+        },
     )
     rated = JsonBoolean(
         load_default=True,
@@ -80,6 +83,14 @@ class Seek(Answer):
     )
     game = fields.String(required=True, metadata={"description": "The game's id."})
     expires_at = Moment(required=True, metadata={"description": "When it stops waiting."})
+
+
+class SeekList(Answer):
+    """A player's waiting seeks."""
+
+    seeks = fields.List(
+        fields.Nested(Seek), required=True, metadata={"description": "Oldest first."}
+    )
 
 
 class SeekQuery(Request):

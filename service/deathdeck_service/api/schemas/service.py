@@ -60,6 +60,7 @@ class WebhookSeat(Answer):
     player_id = fields.String(
         allow_none=True, metadata={"description": "The player who holds it, or is invited to it."}
     )
+    place = common.PLACE
 
 
 class WebhookData(Answer):

@@ -1,28 +1,38 @@
 #!lua flags=allow-oom
 -- Updates one match in a player's list, and appends events. Returns 0 if the player is gone.
 -- KEYS: the player, the index of their list, their events, and their channel.
--- ARGV: the listing, its entry or '', its facets, how many ended matches and events to keep, and
--- then the events.
---include reindex
+-- ARGV: the listing, its entry or '', the time before which ended matches are no longer stored, how
+-- many of those to list all the same, how many events to keep, and then the events.
 local player, index, events, channel = unpack(KEYS)
-local listing, entry, facets, ended_kept, events_kept = unpack(ARGV)
+local listing, entry, stored_since, ended_kept, events_kept = unpack(ARGV)
 if redis.call('HEXISTS', player, 'profile') == 0 then return 0 end
 
-local function list(listing, facets, entry)
-  reindex(index, player, listing, facets)
-  if facets == '' then redis.call('HDEL', player, 'entry:' .. listing)
-  else redis.call('HSET', player, 'entry:' .. listing, entry) end
+local function read(listing)
+  return cjson.decode(redis.call('HGET', player, 'listed:' .. listing) or 'false')
+end
+local function unlist(listing, old)
+  for _, facet in ipairs(old.facets) do redis.call('ZREM', index, facet .. ' ' .. listing) end
+  redis.call('HDEL', player, 'listed:' .. listing)
 end
 -- Updates come in any order. An ending wins even if a restore has set the version back.
-local function stage(stored)
-  local read = cjson.decode(stored)
-  return read.version + (read.ending == cjson.null and 0 or 2 ^ 40)
+local function stage(read) return read.version + (read.ending == cjson.null and 0 or 2 ^ 40) end
+local function trim(facet)
+  local from, to = '[' .. facet .. ' ', '(' .. facet .. ' ~'
+  if redis.call('ZLEXCOUNT', index, from, to) <= tonumber(ended_kept) then return end
+  local oldest = string.match(redis.call('ZRANGE', index, from, to, 'BYLEX', 'LIMIT', '0', '1')[1], ' (.*)')
+  local old = read(oldest)
+  if old.ending[1] < tonumber(stored_since) then unlist(oldest, old) end
 end
-local before = redis.call('HGET', player, 'entry:' .. listing)
-if entry ~= '' and (not before or stage(entry) >= stage(before)) then list(listing, facets, entry) end
-if redis.call('ZLEXCOUNT', index, '[ended ', '(ended ~') > tonumber(ended_kept) then
-  local oldest = redis.call('ZRANGE', index, '[ended ', '+', 'BYLEX', 'LIMIT', '0', '1')[1]
-  list(string.match(oldest, ' (.*)'), '')
+
+local is_news = entry ~= '' and entry ~= redis.call('HGET', player, 'listed:' .. listing)
+local old, new = read(listing), is_news and cjson.decode(entry)
+if new and (not old or stage(new) >= stage(old)) then
+  if old then unlist(listing, old) end
+  for _, facet in ipairs(new.facets) do redis.call('ZADD', index, '0', facet .. ' ' .. listing) end
+  if new.facets[1] then
+    redis.call('HSET', player, 'listed:' .. listing, entry)
+    if new.ending ~= cjson.null then trim(new.facets[1]) end
+  end
 end
 
 for n = 6, #ARGV do

@@ -3,7 +3,7 @@
 -- KEYS[1]: the mark that this transaction has run. The rest: every key that the plan names.
 -- ARGV[1]: the plan, as JSON.
 --   guards: the expected reply, and then a command that reads
---   writes: commands
+--   writes: commands. An HSET with no value takes the next of the other ARGV.
 --   indexes: the arguments of reindex
 --include reindex
 local types = {
@@ -21,7 +21,9 @@ if redis.call('EXISTS', KEYS[1]) == 0 then
     need(unpack(guard, 2))
     if tostring(redis.call(unpack(guard, 2)) or '') ~= guard[1] then return 0 end
   end
+  local blob = 2
   for _, write in ipairs(plan.writes) do
+    if #write == 3 and write[1] == 'HSET' then write[4], blob = ARGV[blob], blob + 1 end
     need(unpack(write))
     need_type(write[2], types[write[1]])
   end
