@@ -50,7 +50,7 @@ def test_an_operation_has_a_chosen_id_its_security_and_its_errors(name):
         assert operation["security"]
         assert statuses >= {"400", "422", "429", "503"}
     if "{match_id}" in name:
-        assert {"token": []} in operation["security"]
+        assert ({"token": []} in operation["security"]) != name.endswith("/void")
         assert {} not in operation["security"]
         assert statuses >= {"401", "404"}
     if name.startswith("POST"):

@@ -95,9 +95,16 @@ def events_of_players(api):
     return ok(ana.get(path, after=0))["events"]
 
 
-def test_the_documented_events_and_their_fields_are_exactly_those_that_happen(api):
-    seen = defaultdict(set)
-    for event in (*events_of_play(), *events_of_hosting(api), *events_of_players(api)):
+def events_of_an_app(site):
+    app = site.local().client.with_key(site.make_key("app"))
+    match = app.create()
+    ok(match.post(0, "/resign"))
+    return ok(app.post(f"{match.path}/void"))["events"]
+
+
+def test_the_documented_events_and_their_fields_are_exactly_those_that_happen(api, site):
+    seen, served = defaultdict(set), [*events_of_hosting(api), *events_of_players(api)]
+    for event in (*events_of_play(), *served, *events_of_an_app(site)):
         seen[event["type"]] |= set(event) - {"version", "type", "seat", "text"}
     listed = documented("Event", "type")
     assert seen == {kind: set(re.findall(r"`(\w+)`", about)) for kind, about in listed.items()}

@@ -56,7 +56,7 @@ REFUSED = {
     "half a UTF-16 letter": (TEXT.encode("utf-16")[:-1], "The file is not JSON"),
     "a list": ("[]", "Error: This is not a Deathdeck record"),
     "an error saved by curl": ('{"code": "wrong_status"}', "This is not a Deathdeck record"),
-    "a later format": ('{"format": 3}', "at /format: This release reads up to format 2, not 3."),
+    "a later format": ('{"format": 4}', "at /format: This release reads up to format 3, not 4."),
     "deep lists": ("[" * 100_000, "nested more deeply than any record is."),
     "deep objects": ('{"a":' * 100_000, "nested more deeply than any record is."),
     "an endless number": ("9" * 100_000, "a number with thousands of digits."),

@@ -10,7 +10,10 @@ import uuid
 from pathlib import Path
 
 from deathdeck import Match
+from deathdeck_service.history.packing import pack
 from deathdeck_service.models.codec import FORMAT
+from deathdeck_service.settings import Settings
+from deathdeck_service.store import Store
 from tests.releases import players
 from tests.support.client import GAMES, OPEN, PLAYER, RemoteMatch, bot, ok, some_move
 from tests.support.positions import GO_OUT, LAST_CARD
@@ -87,6 +90,10 @@ def keep_players(site):
     people, paths = players.fill(site.api().client.with_key(api_key))
     eventually(lambda: people[1].events()[-1] == "match_ended")
     worker.stop()
+    store = Store(Settings(redis_url=site.redis.url))
+    for name, path in paths.items():
+        if name.startswith("packed"):
+            pack(store, path[-20:])
     grants = [{"player": {"id": one.id}, "player_token": one.token} for one in people]
     kept = {"api_key": api_key, "grants": grants, "paths": paths}
     save("players.json", kept | {"seen": players.seen(people, paths)})

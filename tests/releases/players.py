@@ -1,9 +1,9 @@
-"""What came with format 2: players, house rules, resignations and reviews, in an app of their own.
+"""Players, house rules, resignations, reviews and matches to be packed, in an app of their own.
 
 Nothing here has a clock that runs, so that it reads the same in any year.
 """
 
-from tests.support.client import PLAYER, ok
+from tests.support.client import GAMES, PLAYER, bot, ok
 from tests.support.players import new_player, paired, play_out
 from tests.support.servers import eventually
 
@@ -30,14 +30,20 @@ def fill(api):
     assert erased.send("DELETE", "/v1/me").status_code == 204
     playing = table(robot, away_after=3)
     invited = ana.create(ana.seat, boris.invited, options={"max_deals": 1})
+    packed = {}
+    for game in GAMES:
+        path = ana.create(ana.seat, bot(), bot(), bot(), game=game, options={"max_deals": 2})
+        play_out(packed.setdefault(f"packed {game}", path), ana)
     given_up = ana.create(PLAYER, ana.seat, boris.invited)
     ok(ana.post(f"{given_up}/abandon"))
-    return [ana, boris, robot], {"ended": ended, "playing": playing, "invited": invited}
+    return [ana, boris, robot], {"ended": ended, "playing": playing, "invited": invited, **packed}
 
 
 def seen(players, paths):
     ana, ended = players[0], paths["ended"]
     reads = [*paths.values(), f"{ended}/record", f"{ended}/deals/1", "/v1/leaderboards/death-joker"]
+    packed = [path for name, path in paths.items() if name.startswith("packed")]
+    reads += [path + page for path in packed for page in ("?after=0", "/record")]
     return {
         "profiles": [ok(player.get("/v1/me")) for player in players],
         "lists": [player.matches() for player in players],

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from deathdeck import Match, verify_record
+from deathdeck_service.history.packing import pack
 from deathdeck_service.models.codec import FORMAT
 from tests.releases import players
 from tests.releases.make import seen
@@ -83,7 +84,41 @@ def test_a_dump_opens_and_every_match_plays_on(site, folder):
         assert verify_record(ok(match.get("watch", "/record"))).winners == winners
 
 
-@pytest.mark.parametrize("path", sorted(HERE.glob("*/players.json")), ids=lambda p: p.parent.name)
+with_players = pytest.mark.parametrize(
+    "path", sorted(HERE.glob("*/players.json")), ids=lambda path: path.parent.name
+)
+
+
+@with_players
+def test_a_release_s_ended_matches_are_kept_packed_counted_and_exported(site, path):
+    load_dump(site, path.parent)
+    kept, server = read(path), site.local()
+    app, people = server.client.with_key(kept["api_key"]), kept["grants"]
+    people = [RemotePlayer(server.client, grant) for grant in people]
+    eventually(lambda: app.get("/readyz").ok)
+    ended = [match for match in people[0].matches() if match["status"] in ("finished", "abandoned")]
+    for match in ended:
+        assert server.store.matches.find(match["id"]).kept_until
+        pack(server.store, match["id"])
+    site.worker()  # for the review
+    eventually(
+        lambda: (
+            people[0].post(f"{kept['paths']['ended']}/deals/1/review").json()["status"] == "ready"
+        )
+    )
+    seen_now = players.seen(people, kept["paths"])
+    assert_holds(seen_now["reads"], kept["seen"]["reads"])
+
+    finished = sorted((m for m in ended if m["winners"]), key=lambda match: match["changed_at"])
+    records = ok(app.get("/v1/records"))["records"]
+    assert [line["match"]["id"] for line in records] == [match["id"] for match in finished]
+    for line, match in zip(records, finished, strict=True):
+        assert verify_record(line["record"]).winners == match["winners"]
+    games = ok(app.get(f"/v1/players/{people[0].id}/stats"))["games"]
+    assert sum(game["matches"] for game in games) == len(finished) > 1
+
+
+@with_players
 def test_players_keep_their_matches_and_ratings_and_play_on(site, path):
     load_dump(site, path.parent)
     kept, api = read(path), site.local().client

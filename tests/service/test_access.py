@@ -37,7 +37,7 @@ OPEN_TO = {
     "POST /v1/joins(/preview)?": EVERYONE - IMPOSTORS,
     "(GET|POST) /v1/games.*|POST /v1/players": KEYS,
     "POST /v1/matches|GET /v1/(players/.*|programs|leaderboards/.*)": (KEYS | PLAYERS) - IMPOSTORS,
-    "GET /v1/(matches|players)": SECRET_KEYS,
+    "GET /v1/(matches|players|records|stats)": SECRET_KEYS,
     "[A-Z]+ /v1/(me(/(?!stream).*)?|seeks.*)": PLAYERS,
     "GET /v1/me/stream": PLAYERS | {"player's ticket"},
     "GET M(/scores|/record|/deals/<int:deal>)?": TOKENS,
@@ -48,6 +48,7 @@ OPEN_TO = {
     "POST M/deals": HOSTS | SEATS,
     "POST M/(start|abandon|rematch|join-code|seats/<int:seat>/(bot|token|open|restore))": HOSTS,
     "DELETE M": HOSTS,
+    "POST M/void": {"secret key"},
 }
 """Written apart from the routes' own declarations. A new route needs a line here."""
 EXAMPLES = json.loads(EXAMPLES_PATH.read_bytes())["operations"]

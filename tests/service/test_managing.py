@@ -105,6 +105,7 @@ def test_the_list_is_filtered_and_shows_seats_and_winners(keyed, app, four):
         "level": None,
         "reference": "user 1",
         "player_id": None,
+        "place": 1,
     }
     refused(app.get("/v1/matches?status=done"), 422, "invalid_request")
 

@@ -133,7 +133,7 @@ class Migration:
 
     def _list(self, hosted: HostedMatch) -> None:
         update = summarise(hosted)
-        update.players = hosted.players()
+        update.players = list(self._store.players.profiles(hosted.players()))
         InboxHandler(self._store, self._settings).handle(update)
         if hosted.app and hosted.status == "finished":
             add_record(self._store, hosted.app, hosted.id, hosted.changed_at)
