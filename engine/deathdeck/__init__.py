@@ -9,7 +9,7 @@ from deathdeck.cards import normalize_card
 from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.events import visible_events
 from deathdeck.match import Match
-from deathdeck.record import verify_record
+from deathdeck.record import Record, verify_record
 from deathdeck.snapshot import Snapshot
 from deathdeck.state import State
 from deathdeck.types import (
@@ -18,7 +18,6 @@ from deathdeck.types import (
     Options,
     PilesTable,
     Position,
-    Record,
     Result,
     Score,
     SeatView,

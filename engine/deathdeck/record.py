@@ -1,16 +1,16 @@
-"""Checks the record of a finished match against its commitment and the rules."""
+"""The record of a finished match, and its check against its commitment and the rules."""
 
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 from deathdeck.deal import MAX_MOVES
 from deathdeck.errors import IllegalMove, InvalidInput
 from deathdeck.games import GAMES
 from deathdeck.match import Match
 from deathdeck.options import MAX_DEALS
-from deathdeck.types import Move, Resignation
+from deathdeck.types import Move, Options, Position, Result
 from deathdeck.validation import (
     below,
     read_flag,
@@ -27,6 +27,50 @@ _FIELDS = (
     *("format", "id", "game", "options", "seats", "practice", "from_position"),
     *("commitment", "secret", "deals", "totals", "winners"),
 )
+
+
+class RecordedSeat(TypedDict):
+    seat: int
+    kind: str
+    name: str | None
+    level: str | None
+    place: NotRequired[int]
+
+
+class RecordedMove(TypedDict):
+    seat: int
+    move: Move
+
+
+class RecordedDeal(TypedDict):
+    deal: int
+    dealer: int
+    position: Position
+    moves: list[RecordedMove]
+    result: Result
+
+
+class Resignation(TypedDict):
+    seat: int
+    deal: int
+    after_moves: int
+
+
+class Record(TypedDict):
+    format: int
+    id: str
+    game: str
+    options: Options
+    seats: list[RecordedSeat]
+    practice: bool
+    from_position: bool
+    commitment: str
+    secret: str
+    deals: list[RecordedDeal]
+    resignations: NotRequired[list[Resignation]]
+    away: NotRequired[list[int]]
+    totals: list[int]
+    winners: list[int]
 
 
 def verify_record(record: object) -> Match:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from deathdeck.types import RecordedMove
+from deathdeck.record import RecordedMove
 from deathdeck_service.models.events import MatchEvent
 from deathdeck_service.models.match import HostedMatch
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, NotRequired
 
 from deathdeck import Event, Match, Move, Position, Result, SeatView, Snapshot, visible_events
-from deathdeck.types import RecordedMove
+from deathdeck.record import RecordedMove
 from deathdeck.validation import read_int
 from deathdeck_service.clock import let_others_run
 from deathdeck_service.language import N_

@@ -4,8 +4,7 @@ It is copied from what was stored during play, and not dealt again, so that veri
 """
 
 from deathdeck import Position, Record
-from deathdeck.record import format_of
-from deathdeck.types import RecordedDeal, RecordedMove, Resignation
+from deathdeck.record import RecordedDeal, RecordedMove, Resignation, format_of
 from deathdeck_service.language import N_
 from deathdeck_service.matches.history import entries
 from deathdeck_service.models.events import game_events
