@@ -8,6 +8,7 @@ from deathdeck.cards import SUIT_SIGNS, SUITS
 from deathdeck.events import AnyEvent, EventType
 from deathdeck.phrases import Phrase
 from deathdeck_service.language import catalogue, translate
+from deathdeck_service.language.names import isolated, safe_name
 
 
 def narrate(
@@ -65,8 +66,8 @@ def _placeholders(
 
 
 def _name(seat: int, name: str | None, translations: NullTranslations) -> str:
-    if name and name.strip():
-        return name
+    if name := safe_name(name):
+        return isolated(name)
     return translations.gettext("Player {seat}").format(seat=seat + 1)
 
 
