@@ -101,7 +101,7 @@ groups:
           summary: A bot failed and a weaker one moved for it. The worker's log has the stack.
 
       - alert: DeathdeckWorkFailed
-        expr: max by (queue) (deathdeck_queue_failed{queue=~"due_turns|seeks|erasures|players|packing|export"}) > 0
+        expr: max by (queue) (deathdeck_queue_failed{queue!="webhooks"}) > 0
         labels: {severity: critical}
         annotations:
           summary: Work kept failing and was set aside. `deathdeck queues failed` lists it.

@@ -130,7 +130,7 @@ def play(api, webhook_url):
     slow.post(1, "/resign")
 
 
-def players(api):
+def players(api, receiver):
     ana, boris = (
         RemotePlayer(api, ok(api.post("/v1/players", {"name": name} | more), 201))
         for name, more in (("Ana", {}), ("Boris", {"reference": "user-4"}))
@@ -161,9 +161,28 @@ def players(api):
     api.get("/v1/leaderboards/death-joker")
     new_player(api, "Counter", kind="program").events()
     api.get("/v1/programs")
+    strangers(api, ana, boris, rated, receiver)
     boris.get("/v1/me/export")
     api.post(f"{rated}/void")
     boris.send("DELETE", "/v1/me")
+
+
+def strangers(api, ana, boris, match, receiver):
+    api.get("/v1/emotes")
+    boris.post(f"{match}/emotes", {"emote": "good_game"})
+    ana.get(f"{match}/emotes")
+    ana.send("PUT", f"/v1/me/blocks/{boris.id}")
+    ana.get("/v1/me/blocks")
+    ana.send("DELETE", f"/v1/me/blocks/{boris.id}")
+    report = {"player_id": boris.id, "reason": "abuse", "match_id": match[-20:], "note": "Rude."}
+    report_id = ok(ana.post("/v1/reports", report), 201)["id"]
+    api.get("/v1/reports")
+    eventually(lambda: "player_reported" in str(receiver.bodies()))
+    api.send("DELETE", f"/v1/reports/{report_id}")
+    api.send("PATCH", f"/v1/players/{boris.id}", {"banned": True})
+    boris.post("/v1/me/link-codes")
+    api.send("PATCH", f"/v1/players/{boris.id}", {"banned": False})
+    api.send("PATCH", f"/v1/players/{ana.id}", {"reference": "user-4"})
 
 
 def _first_message(stream):
@@ -217,14 +236,15 @@ def capture(site):
         server = site.api(webhook_hosts=host, wait=False)
         site.worker(webhook_hosts=host)
         api = Recorder(server.url, site.make_key("example"))
+        site.keys("webhook", "example", receiver.url, "--events", "player_reported")
         server.ready()
         first_move(api)
         lobby(api)
         play(api, receiver.url)
-        players(api)
+        players(api, receiver)
         referee(api)
         health(api)
-        eventually(lambda: len({body["type"] for body in receiver.bodies()}) == 3)
+        eventually(lambda: len({body["type"] for body in receiver.bodies()}) == 4)
         webhooks = {body["type"]: body for body in reversed(receiver.bodies())}
     mistakes(api, site)
     found = {"operations": api.operations, "problems": api.problems, "webhooks": webhooks}

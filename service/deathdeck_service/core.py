@@ -5,6 +5,8 @@ import threading
 from deathdeck_service.handlers import HANDLERS
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.migration import Migration
+from deathdeck_service.moderation.bans import Bans
+from deathdeck_service.moderation.player_data import Moderation
 from deathdeck_service.players.erasure import Eraser
 from deathdeck_service.players.seeks import QuickPlay
 from deathdeck_service.settings import Settings
@@ -20,11 +22,14 @@ class Core:
         self.handlers = [handler(store, settings) for handler in HANDLERS]
         self.writer = Writer(store, settings, self.handlers)
         self.quick_play = QuickPlay(store, self.writer)
-        self.eraser = Eraser(store, self.writer, self.quick_play, self.handlers)
+        self.player_data = [*self.handlers, Moderation(store)]
+        self.eraser = Eraser(store, self.writer, self.quick_play, self.player_data)
+        self.bans = Bans(store, self.writer, self.quick_play)
         self.receivers = Receivers(store.connection)
         self.migration = Migration(settings)
         self.queues = [
-            *(store.turns, store.packing, store.seeks.queue, store.players.pending_erasures),
+            *(store.turns, store.lapses, store.packing, store.seeks.queue),
+            *(store.players.pending_erasures, store.players.bans, store.reports.queue),
             *(handler.queue for handler in self.handlers),
             self.receivers.queue,
         ]

@@ -42,6 +42,8 @@ class Settings:
     webhook_secret: str | None = None
     webhook_timeout_seconds: int = 15
 
+    blocked_words: str | None = None
+
     play: bool = True
     play_key: str | None = None
 

@@ -11,7 +11,7 @@ from deathdeck_service.problems import STATUSES
 from tests.fairness.records import make_record, refill_record, replayed_events
 from tests.support.client import GAMES, OPEN, PLAYER, ok
 from tests.support.contract import contract
-from tests.support.players import new_player
+from tests.support.players import new_player, paired
 from tests.support.servers import ROOT, eventually
 
 
@@ -96,10 +96,14 @@ def events_of_players(api):
 
 
 def events_of_an_app(site):
-    app = site.local().client.with_key(site.make_key("app"))
-    match = app.create()
-    ok(match.post(0, "/resign"))
-    return ok(app.post(f"{match.path}/void"))["events"]
+    site.worker(idle_seconds=1)
+    app = site.local(idle_seconds=1).client.with_key(site.make_key("app"))
+    ana, boris = new_player(app), new_player(app)
+    ok(ana.post(f"{(path := paired(ana, boris))}/resign"))
+    ok(app.post(f"{path}/void"))
+    offer = ok(ana.post(f"{path}/rematch"), 201)
+    lapsed = ok(ana.get(f"/v1/matches/{offer['id']}", after=1, wait=30))
+    return ok(ana.get(path, after=1))["events"] + lapsed["events"]
 
 
 def test_the_documented_events_and_their_fields_are_exactly_those_that_happen(api, site):

@@ -40,6 +40,7 @@ def test_nothing_that_is_kept_or_sent_later_has_the_name_or_the_reference(site):
         post(zenobia, f"{finished}/accept")
         post(boris, f"{finished}/moves", {"move": GO_OUT})
         rematch = f"/v1/matches/{post(boris, f'{finished}/rematch')['id']}"
+        post(zenobia, f"{rematch}/accept")
         post(zenobia, f"{create(boris, boris.seat, zenobia.invited)[0]}/decline")
         invited, _ = create(boris, boris.seat, zenobia.invited)
         left, code = create(app, OPEN, OPEN, OPEN)
@@ -73,7 +74,7 @@ def test_nothing_that_is_kept_or_sent_later_has_the_name_or_the_reference(site):
         ok(app.post("/v1/players", {"name": "New", "reference": REFERENCE}), 201)
 
         site.worker(webhook_hosts=receiver.host)
-        eventually(lambda: [body["type"] for body in receiver.bodies()].count("invited") == 4)
+        eventually(lambda: [body["type"] for body in receiver.bodies()].count("invited") == 5)
     assert "Boris" in str(receiver.bodies())
     assert "zenobi" not in str(receiver.bodies()).lower()
 

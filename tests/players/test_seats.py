@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from deathdeck_service.players.invitations import MAX_INVITATIONS
+from deathdeck_service.players.invitations import MAX_RECEIVED, MAX_SENT
 from tests.support.client import OPEN, PLAYER, at_once, bot, ok, refused
 from tests.support.players import new_player, play_out
 from tests.support.positions import GO_OUT, LAST_CARD
@@ -131,7 +131,7 @@ def test_who_may_be_seated_by_whom(new_app):
     refused(ana.post("/v1/matches", order), 403, "forbidden")
 
 
-def test_a_rematch_reaches_every_list_but_a_leaver_s(players):
+def test_a_rematch_is_offered_to_all_who_sat_and_a_leaver_too(players):
     ana, boris, cleo = players
     seats = (ana.seat, boris.invited, cleo.invited, bot())
     path = ana.create(*seats, game="life-after-death", options={"max_deals": 1})
@@ -143,11 +143,12 @@ def test_a_rematch_reaches_every_list_but_a_leaver_s(players):
     again = ok(ana.post(f"{path}/rematch", key=key), 201)
     assert ok(ana.post(f"{path}/rematch", key=key), 201) == again
     assert again["you"]["seat"] == 0
-    for player in (ana, boris):
+    for guest in (boris, cleo):
+        assert [m["invited"] for m in guest.matches()] == [True, False]
+        ok(guest.post(f"/v1/matches/{again['id']}/accept"))
+    for player in players:
         assert [m["status"] for m in player.matches()] == ["playing", "finished"]
         assert player.events().count("match_started") == 2
-    assert [m["status"] for m in cleo.matches()] == ["finished"]
-    assert (again["seats"][2]["name"], again["seats"][2]["player_id"]) == (None, None)
 
 
 def test_invitations_are_capped_for_sender_and_receiver(app, players):
@@ -156,10 +157,10 @@ def test_invitations_are_capped_for_sender_and_receiver(app, players):
     def invite(sender, guest):
         return sender.post("/v1/matches", {"game": "death-joker", "seats": [OPEN, guest.invited]})
 
-    answers = at_once(invite, [(ana, boris)] * (MAX_INVITATIONS["sent"] + 3))
-    assert sorted(a.status_code for a in answers) == [201] * MAX_INVITATIONS["sent"] + [429] * 3
+    answers = at_once(invite, [(ana, boris)] * (MAX_SENT + 3))
+    assert sorted(a.status_code for a in answers) == [201] * MAX_SENT + [429] * 3
     assert "your invitations" in refused(invite(ana, cleo), 429, "rate_limited")["detail"]
-    for _ in range(MAX_INVITATIONS["received"] - MAX_INVITATIONS["sent"]):
+    for _ in range(MAX_RECEIVED - MAX_SENT):
         ok(invite(app, boris), 201)
     assert "That player" in refused(invite(cleo, boris), 429, "rate_limited")["detail"]
     first = next(answer for answer in answers if answer.ok).json()["match"]["id"]

@@ -30,6 +30,8 @@ def fill(api):
     assert erased.send("DELETE", "/v1/me").status_code == 204
     playing = table(robot, away_after=3)
     invited = ana.create(ana.seat, boris.invited, options={"max_deals": 1})
+    assert ana.send("PUT", f"/v1/me/blocks/{new_player(api, 'Pest').id}").ok
+    ok(ana.post("/v1/reports", {"player_id": robot.id, "reason": "other", "note": "Kept"}), 201)
     packed = {}
     for game in GAMES:
         path = ana.create(ana.seat, bot(), bot(), bot(), game=game, options={"max_deals": 2})
@@ -50,5 +52,6 @@ def seen(players, paths):
         "events": [player.events() for player in players],
         "devices": sorted(device["id"] for device in ok(ana.get("/v1/me/devices"))["devices"]),
         "reads": [ok(ana.get(path)) for path in reads],
+        "moderation": [ok(ana.get("/v1/me/export"))[name] for name in ("blocks", "reports")],
         "review": ok(ana.post(f"{ended}/deals/1/review")),
     }

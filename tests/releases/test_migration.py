@@ -99,3 +99,13 @@ def test_until_it_is_done_the_server_is_not_ready_and_filters_give_no_short_list
         assert "migrated" in refused(app.get(path), 503, "unavailable")["detail"]
     monkeypatch.undo()
     assert ok(app.get("/v1/matches?status=playing"))["matches"]
+
+
+def test_a_match_of_an_unknown_game_does_not_hold_it_up(site):
+    load_dump(site, HERE / "format-1")
+    client = site.redis.client
+    key = next(key for key in client.keys("*:match:*") if b"triple" in client.hget(key, "state"))
+    client.hset(key, "state", client.hget(key, "state").replace(b"triple-death", b"little-death"))
+    migration = Migration(Settings(redis_url=site.redis.url))
+    migration.run()
+    assert migration.is_done()

@@ -126,6 +126,7 @@ def test_players_keep_their_matches_and_ratings_and_play_on(site, path):
     assert_holds(players.seen(people, kept["paths"]), kept["seen"])
     (found,) = ok(api.with_key(kept["api_key"]).get("/v1/players?reference=u1"))["players"]
     assert found["id"] == ana.id
+    assert ok(api.with_key(kept["api_key"]).get("/v1/players?name=AN"))["players"] == [found]
 
     ok(boris.post(f"{kept['paths']['invited']}/accept"))
     play_out(kept["paths"]["playing"], ana, robot)

@@ -33,20 +33,23 @@ OPEN_TO = {
     "/": EVERYONE,
     "/(healthz|readyz|openapi.json|docs.*|play.*)": EVERYONE,
     "/metrics": set(),
-    "POST /v1/links": EVERYONE,
+    "POST /v1/links|GET /v1/emotes": EVERYONE,
     "POST /v1/joins(/preview)?": EVERYONE - IMPOSTORS,
     "(GET|POST) /v1/games.*|POST /v1/players": KEYS,
     "POST /v1/matches|GET /v1/(players/.*|programs|leaderboards/.*)": (KEYS | PLAYERS) - IMPOSTORS,
-    "GET /v1/(matches|players|records|stats)": SECRET_KEYS,
+    "GET /v1/(matches|players|records|stats|reports)": SECRET_KEYS,
+    "DELETE /v1/reports/.*|PATCH /v1/players/.*": SECRET_KEYS,
+    "POST /v1/reports": PLAYERS,
     "[A-Z]+ /v1/(me(/(?!stream).*)?|seeks.*)": PLAYERS,
     "GET /v1/me/stream": PLAYERS | {"player's ticket"},
-    "GET M(/scores|/record|/deals/<int:deal>)?": TOKENS,
+    "GET M(/scores|/record|/emotes|/deals/<int:deal>)?": TOKENS,
     "POST M/tickets": TOKENS,
     "GET M/stream": TOKENS | {"ticket"},
-    "POST M/(moves|validate|hint|leave|resign|return|deals/<int:deal>/review)": SEATS,
+    "POST M/(moves|emotes|validate|hint|leave|resign|return|deals/<int:deal>/review)": SEATS,
     "POST M/(accept|decline)": SEATS & PLAYERS,
     "POST M/deals": HOSTS | SEATS,
-    "POST M/(start|abandon|rematch|join-code|seats/<int:seat>/(bot|token|open|restore))": HOSTS,
+    "POST M/rematch": HOSTS | (SEATS & PLAYERS),
+    "POST M/(start|abandon|join-code|seats/<int:seat>/(bot|token|open|restore))": HOSTS,
     "DELETE M": HOSTS,
     "POST M/void": {"secret key"},
 }
@@ -73,6 +76,7 @@ class Scene:
         self.version = match.view()["version"]
         self.facts = {"match_id": match.id, "game": "death-joker", "seat": "0", "name": "x"}
         self.facts |= {"deal": "1", "player_id": ana.id, "device_id": ana.device_id()}
+        self.facts["report_id"] = "none"
         self.facts["seek_id"] = ana.seek(seats=8, turn_seconds=random.randint(1, 10**5))["id"]
         tokens = match.tokens | {
             "seat": match.tokens[0],
@@ -115,6 +119,7 @@ def test_every_route_lets_in_its_own_callers_and_no_others(site):
                 path = scene.path_of(rule)
                 name = (operation_at(method, path) or {}).get("operationId")
                 body = {} if name == "chooseBotMove" else EXAMPLES.get(name, {}).get("body")
+                body = {"name": "Ana"} if name == "changePlayer" else body
                 answer = server.client.send(method, path, body, stream=True, **scene.callers[who])
                 if who not in allowed:
                     known = who in TOKENS if of_a_match else who in KEYS and allowed == SECRET_KEYS

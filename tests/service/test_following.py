@@ -71,14 +71,15 @@ def test_a_stream_starts_with_the_view_or_resumes_where_it_was(api):
     refused(match.get(0, "/stream", headers={"Last-Event-ID": "x"}), 422, "invalid_request")
 
 
-def test_a_name_cannot_forge_a_message(api):
-    match, name = api.create(seats=[OPEN, OPEN]), "\n\nid: 9\r\ndata: {}\u2028\x85"
+def test_a_name_or_a_reference_cannot_forge_a_message(api):
+    name = "\n\nid: 9\r\ndata: {}\u2028\x85"
+    match = api.create(seats=[OPEN, OPEN], reference=name)
     match.join(name)
-    response = match.get("watch", "/stream?after=1", stream=True)
+    response = match.get("host", "/stream?after=1", stream=True)
     chunk = next(c for c in response.iter_content(None) if c.startswith(b"id")).decode()
     first, second, _ = chunk.splitlines()
     assert first == "id: 2"
-    assert json.loads(second.removeprefix("data: "))["events"][0]["name"] == name
+    assert json.loads(second.removeprefix("data: "))["view"]["reference"] == name
 
 
 def test_a_ticket_opens_one_stream_and_nothing_else(api, served):

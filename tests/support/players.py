@@ -101,3 +101,10 @@ def everything_in(redis):
         b"none": lambda key: None,
     }
     return repr([(key, readers[redis.type(key)](key)) for key in redis.scan_iter(count=1000)])
+
+
+def bytes_in(redis):
+    """The size of all but the keys that expire within minutes."""
+    return sum(
+        len(redis.dump(key) or b"") for key in redis.keys("*") if not 0 <= redis.ttl(key) < 600
+    )

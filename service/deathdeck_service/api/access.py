@@ -30,11 +30,17 @@ class Access(StrEnum):
     SEAT = auto()
     HOST = auto()
     SEAT_OR_HOST = auto()
+    SEAT_OR_PLAYER = auto()
+    """A seat, or a player whose seat a bot plays."""
+    HOST_OR_PLAYER = auto()
     APP = auto()
     """The secret key of the match's app, and no token."""
 
     def check(self, role: Role) -> None:
-        if self is Access.HOST and not role.host:
+        needs_host = self is Access.HOST or (self is Access.HOST_OR_PLAYER and role.held is None)
+        if self is Access.SEAT_OR_PLAYER:
+            role.need_own_seat()
+        if needs_host and not role.host:
             raise Problem("forbidden", "This needs the host token, or the app's secret key.")
         if self is Access.APP and not role.app:
             raise Problem("forbidden", "This needs the app's secret key.")
@@ -43,11 +49,15 @@ class Access(StrEnum):
 
 
 BY_ROLE = frozenset((Access.SEAT, Access.HOST, Access.SEAT_OR_HOST, Access.APP))
+BY_ROLE |= {Access.SEAT_OR_PLAYER, Access.HOST_OR_PLAYER}
 BY_TOKEN = BY_ROLE | {Access.TOKEN, Access.TOKEN_OR_TICKET}
 BY_KEY = frozenset((Access.KEY, Access.KEY_OR_PLAYER, Access.SECRET_KEY))
 BY_PLAYER = frozenset((Access.PLAYER, Access.PLAYER_OR_TICKET))
 TAKES_PLAYER = BY_TOKEN | BY_PLAYER | {Access.ANYONE_OR_PLAYER, Access.KEY_OR_PLAYER}
 TAKES_TICKET = frozenset((Access.TOKEN_OR_TICKET, Access.PLAYER_OR_TICKET))
+
+OPEN_TO_THE_BANNED = frozenset(("me.erase_me", "me.create_player_ticket", "streams.create_ticket"))
+"""Besides every GET."""
 
 _KEY_AS_PLAYER: dict[str, list[str]] = {"appKey": [], "playerId": []}
 _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
@@ -59,6 +69,7 @@ _SECURITY: dict[Access, list[dict[str, list[str]]]] = {
     Access.TOKEN_OR_TICKET: [{"token": []}, {"ticket": []}, {"appKey": []}, _KEY_AS_PLAYER],
     Access.APP: [{"appKey": []}],
     Access.SEAT: [{"token": []}, _KEY_AS_PLAYER],
+    Access.SEAT_OR_PLAYER: [{"token": []}, _KEY_AS_PLAYER],
     Access.ANYONE_OR_PLAYER: [{}, {"appKey": []}, {"token": []}, _KEY_AS_PLAYER],
     Access.KEY_OR_PLAYER: [{"appKey": []}, {}, {"token": []}, _KEY_AS_PLAYER],
     Access.PLAYER: [{"token": []}, _KEY_AS_PLAYER],

@@ -19,11 +19,13 @@ from deathdeck_service.api.errors import handle_error
 from deathdeck_service.api.middleware import Middleware, allow_origins
 from deathdeck_service.api.routes import (
     deals,
+    emotes,
     health,
     history,
     lobby,
     matches,
     me,
+    moderation,
     pages,
     players,
     referee,
@@ -45,6 +47,8 @@ BLUEPRINTS = (
     me.blp,
     seeks.blp,
     history.blp,
+    moderation.blp,
+    emotes.blp,
     health.blp,
 )
 _JSON = "application/json" + IN_UTF_8

@@ -11,6 +11,7 @@ from deathdeck_service.api.access import (
     BY_KEY,
     BY_PLAYER,
     BY_TOKEN,
+    OPEN_TO_THE_BANNED,
     TAKES_PLAYER,
     TAKES_TICKET,
     Access,
@@ -27,6 +28,7 @@ from deathdeck_service.matches.damage import damaged_match_index
 from deathdeck_service.models.apps import ApiKey
 from deathdeck_service.models.codec import Damaged
 from deathdeck_service.models.match import no_such_match
+from deathdeck_service.players.identity import need_not_banned
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.keyspace import ID
 
@@ -95,6 +97,9 @@ def authenticate() -> None:
     elif access in BY_PLAYER and caller.player is None:
         detail = "Send a player token as a Bearer token, or the secret key with X-Player-Id."
         raise Problem("unauthorized", detail)
+    only_reads = request.method in ("GET", "HEAD") or rule.endpoint in OPEN_TO_THE_BANNED
+    if caller.player and not only_reads:
+        need_not_banned(caller.player)
     if caller.ticket and caller.key_hash:
         keys.check_active(caller.key_hash, fresh=True)
     refuse_undeclared_input(route, request)

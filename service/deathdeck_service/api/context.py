@@ -98,4 +98,4 @@ def language() -> str:
 
 def wait_on_player() -> Waiter:
     player = current_player()
-    return services().waiters.join(player.app, player.id, player_id=player.id)
+    return services().waiters.join(player.app, player.id, None, player.id)

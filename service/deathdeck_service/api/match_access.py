@@ -4,6 +4,7 @@ from deathdeck_service.api.context import Caller
 from deathdeck_service.api.idempotency import read_key
 from deathdeck_service.api.services import services
 from deathdeck_service.clock import now_ms
+from deathdeck_service.emotes import subject_of
 from deathdeck_service.matches import tokens
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.receipts import Outcome
@@ -42,8 +43,9 @@ class OpenMatch:
         caller.repeated = outcome.repeated
         return outcome
 
-    def wait(self, *, for_changes: bool = True) -> Waiter:
+    def wait(self, *, for_changes: bool = True, for_emotes: bool = False) -> Waiter:
         """Registers the request as a waiter, which counts against the caller's caps."""
         hosted, credential = self.hosted, self.caller.credential
-        subjects = (hosted.id, credential.player_id) if for_changes else ()
+        emotes = subject_of(hosted.id) if for_emotes else None
+        subjects = (hosted.id, credential.player_id, emotes) if for_changes else ()
         return self._services.waiters.join(hosted.app, hosted.holder_of(credential), *subjects)

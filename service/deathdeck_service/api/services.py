@@ -22,6 +22,13 @@ class Services(Core):
         super().__init__(settings, store)
         self.activity = Activity(store)
         self.identity = Identity(store, settings, self.activity)
+        self.blocked_words = None
+        if settings.blocked_words:
+            from deathdeck_service.language.blocked_words import (
+                BlockedWords,
+            )  # its tables are large
+
+            self.blocked_words = BlockedWords.read(settings.blocked_words)
         self.keys = AppKeys(store, settings)
         self.addresses = Addresses(settings.trusted_proxies)
         self.limits = Limits(store, settings.rate_limit)

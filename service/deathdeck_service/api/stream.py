@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 import orjson
 from flask import Response
 
+from deathdeck_service import emotes
 from deathdeck_service.api.context import Caller
 from deathdeck_service.api.services import Services
 from deathdeck_service.clock import let_others_run, now_ms
@@ -15,12 +16,12 @@ from deathdeck_service.matches.views import MatchView, show
 from deathdeck_service.matches.waiters import Waiter
 from deathdeck_service.models.codec import Damaged
 from deathdeck_service.models.events import MatchEvent
-from deathdeck_service.models.match import Role
+from deathdeck_service.models.match import HostedMatch, Role
 from deathdeck_service.problems import Problem
 from deathdeck_service.store.errors import REDIS_ERRORS
 
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
-"""Some clients split lines at these as well, and a name can hold them."""
+"""Some clients split lines at these as well, and a reference can hold them."""
 _LARGE_BYTES = 8192
 
 
@@ -38,13 +39,21 @@ class Stream:
     """Sends a match's versions from the stored log, and holds only a cursor while it waits."""
 
     def __init__(
-        self, services: Services, waiter: Waiter, caller: Caller, after: int | None
+        self,
+        services: Services,
+        waiter: Waiter,
+        caller: Caller,
+        after: int | None,
+        *,
+        with_emotes: bool,
     ) -> None:
         self._services = services
         self._waiter = waiter
         self._caller = caller
         self._credential = caller.credential
         self._sent = after
+        self._emotes_after = now_ms() - 1 if with_emotes else None
+        self._emote_messages = -1
         services.metrics.streams.inc()
 
     def close(self) -> None:
@@ -82,8 +91,21 @@ class Stream:
         hosted = cached.hosted
         caller.check_again(self._services)
         role = hosted.role_of(self._credential)
-        burst, self._sent = cached.rendered(_burst, role, self._sent, caller.language)
+        burst, sent = cached.rendered(_burst, role, self._sent, caller.language)
+        burst, self._sent = burst + self._new_emotes(hosted), sent
         return burst, self._sent < hosted.version
+
+    def _new_emotes(self, hosted: HostedMatch) -> bytes:
+        """They have no `id`, so that `Last-Event-ID` stays a version."""
+        messages = self._waiter.groups[-1].messages
+        if self._emotes_after is None or messages == self._emote_messages:
+            return b""
+        store, reader_id = self._services.store, self._credential.player_id
+        found, self._emotes_after = emotes.read(store, hosted, reader_id, self._emotes_after)
+        self._emote_messages, language = messages, self._caller.language
+        return b"".join(
+            b"event: emote\ndata: %s\n\n" % orjson.dumps(e.show(language)) for e in found
+        )
 
 
 def _burst(cached: CachedMatch, role: Role, after: int | None, language: str) -> tuple[bytes, int]:

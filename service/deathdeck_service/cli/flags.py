@@ -57,6 +57,17 @@ def _webhook_secret(secret: str) -> None:
         raise ValueError("it must be whsec_ and then 24 to 64 random bytes in Base64")
 
 
+def _blocked_words(path: str) -> None:
+    from deathdeck_service.language.blocked_words import BlockedWords
+
+    try:
+        BlockedWords.read(path)
+    except OSError as error:
+        raise ValueError(f"it cannot be read: {error.strerror}") from None
+    except UnicodeError:
+        raise ValueError("it is not in UTF-8, so save it again as that") from None
+
+
 def default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "deathdeck").expanduser()
 
@@ -132,6 +143,10 @@ FLAGS: dict[str, tuple[Any, str]] = {
         "Signs the webhooks of matches that were made without a key.",
     ),
     "webhook_timeout_seconds": (click.IntRange(1, 60), "The whole time for one try at a webhook."),
+    "blocked_words": (
+        _Checked("file", _blocked_words),
+        "A file of the words that a name may not hold, one on each line.",
+    ),
     "play": (bool, "Serve the reference table at /play."),
     "play_key": (
         _Checked(

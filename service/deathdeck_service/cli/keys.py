@@ -80,15 +80,15 @@ def _need_app(store: Store, app: str) -> None:
     "--events",
     multiple=True,
     envvar="DEATHDECK_EVENTS",
-    help=f"Any of {', '.join(webhooks.EVENTS)}. By default, the first three.",
+    help=f"Any of {', '.join(webhooks.APP_EVENTS)}. By default, the first three and the last.",
 )
 @click.option("--off", is_flag=True, envvar="DEATHDECK_OFF", help="Remove the webhook.")
 @which_redis
 def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **where: Any) -> None:
     """Send the webhooks of all of APP's matches to URL. With no URL, print what is set."""
     chosen = list(dict.fromkeys(" ".join(events).replace(",", " ").split()))
-    if unknown := set(chosen) - set(webhooks.EVENTS):
-        raise CommandError(f"No event is called {min(unknown)}: {', '.join(webhooks.EVENTS)}.")
+    if unknown := set(chosen) - set(webhooks.APP_EVENTS):
+        raise CommandError(f"No event is called {min(unknown)}: {', '.join(webhooks.APP_EVENTS)}.")
     if (off and url) or (chosen and not url):
         raise CommandError("Give a URL with or without --events, or else --off.")
     if url and not (hosts_of(url) and len(url) <= MAX_URL):
@@ -97,7 +97,7 @@ def webhook(app: str, url: str | None, events: tuple[str, ...], off: bool, **whe
         _need_app(core.store, app)
         if url:
             core.store.apps.set_webhook(
-                app, AppWebhook(url, chosen or list(webhooks.DEFAULT_EVENTS))
+                app, AppWebhook(url, chosen or [*webhooks.DEFAULT_EVENTS, webhooks.REPORTED])
             )
             core.receivers.resume(app, url)
             host = min(hosts_of(url))

@@ -11,7 +11,8 @@ from deathdeck_service.models.log import LogEntry
 from deathdeck_service.models.match import MATCH, HostedMatch
 
 
-def erase_player(hosted: HostedMatch, player_id: str) -> Change:
+def withdraw_player(hosted: HostedMatch, player_id: str) -> list[MatchEvent]:
+    """Ends a player's part in a live match."""
     number, events = hosted.seat_of(player_id), []
     if number is not None and hosted.status == "waiting":
         if hosted.seats[number].invited:
@@ -22,6 +23,11 @@ def erase_player(hosted: HostedMatch, player_id: str) -> Change:
         events += play.resign(hosted, number).events
     if hosted.status == "waiting" and hosted.host_id == player_id:
         events += lifetime.abandon(hosted).events  # or its guests would wait for ever
+    return events
+
+
+def erase_player(hosted: HostedMatch, player_id: str) -> Change:
+    events = withdraw_player(hosted, player_id)
     _remove_player(hosted, player_id)
     remove_name(events, player_id)
     return Change([*events, {"type": "player_erased", "seat": None}])

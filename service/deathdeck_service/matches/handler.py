@@ -10,7 +10,18 @@ from deathdeck_service.store import Store, keyspace
 from deathdeck_service.store.leased_queue import Lease, LeasedQueue
 
 
-class Handler(ABC):
+class PlayerData:
+    """A feature that keeps something about players."""
+
+    def export(self, player: Profile) -> dict[str, object]:
+        """What it adds to `GET /v1/me/export`."""
+        return {}
+
+    def erase(self, player_id: str, app: str | None) -> None:
+        """Removes what it keeps about a player whose profile has gone."""
+
+
+class Handler(PlayerData, ABC):
     """Acts on updates, from a queue of its own, so that a slow or failing one delays no other."""
 
     name: str
@@ -36,10 +47,3 @@ class Handler(ABC):
 
     def work(self, lease: Lease) -> None:
         self.handle(UPDATE.decode(lease.entry))
-
-    def export(self, player: Profile) -> dict[str, object]:
-        """What it adds to `GET /v1/me/export`."""
-        return {}
-
-    def erase(self, player_id: str, app: str | None) -> None:  # noqa: B027
-        """Removes what it keeps about a player whose profile has gone."""

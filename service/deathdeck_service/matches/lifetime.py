@@ -1,10 +1,8 @@
-"""The changes that begin and end a match: creating, abandoning and a rematch."""
+"""The changes that begin and end a match: creating, abandoning and voiding."""
 
 import secrets
 from collections.abc import Mapping
 from typing import Any, TypedDict
-
-from msgspec.structs import asdict, replace
 
 from deathdeck import Match, Options, Position
 from deathdeck.shuffle import SECRET_BYTES
@@ -12,11 +10,10 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.language import N_
 from deathdeck_service.matches import lobby, tokens
 from deathdeck_service.matches.change import Change, Secrets
-from deathdeck_service.models.events import MatchEvent
+from deathdeck_service.models.events import MatchAbandoned, MatchEvent
 from deathdeck_service.models.match import LIVE, HostedMatch, MatchSettings, Seat
 from deathdeck_service.models.players import Profile, SeatKind
 from deathdeck_service.models.seeks import Pairing
-from deathdeck_service.problems import Problem
 
 
 class NewSeat(TypedDict):
@@ -67,7 +64,7 @@ def create(
         id=tokens.new_id(bucket),
         match=match,
         seats=[_new_seat(seat, players or {}) for seat in wanted["seats"]],
-        **_settings_in(wanted),
+        **settings_in(wanted),
         host_hash=tokens.digest(host_token),
         watcher_hashes=[tokens.digest(watch_token)],
         created_at=now_ms(),
@@ -87,16 +84,16 @@ def create(
         "watch_token": watch_token,
         "join_code": lobby.issue_join_code(hosted) if lobby.open_seats(hosted) else None,
     }
+    return hosted, Change(first_events(hosted), secrets=issued)
+
+
+def first_events(hosted: HostedMatch) -> list[MatchEvent]:
+    """Starts a new match if it is full."""
     invited = [lobby.player_event("invited", n, s) for n, s in enumerate(hosted.seats) if s.invited]
-    events: list[MatchEvent] = [
-        {"type": "match_created", "seat": None},
-        *invited,
-        *lobby.start_if_full(hosted),
-    ]
-    return hosted, Change(events, secrets=issued)
+    return [{"type": "match_created", "seat": None}, *invited, *lobby.start_if_full(hosted)]
 
 
-def _settings_in(fields: Mapping[str, Any]) -> dict[str, Any]:
+def settings_in(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: fields[name] for name in MatchSettings.__struct_fields__}
 
 
@@ -134,13 +131,16 @@ def create_paired(pairing: Pairing, players: Mapping[str, Profile]) -> tuple[Hos
         app=pairing.app,
         rated=terms.rated,
     )
-    return hosted, Change([{"type": "match_created", "seat": None}, *hosted.match.deal()])
+    return hosted, Change(first_events(hosted))
 
 
-def abandon(hosted: HostedMatch) -> Change:
+def abandon(hosted: HostedMatch, *, lapsed: bool = False) -> Change:
     hosted.need_status(*LIVE)
     hosted.abandoned = True
-    return Change([{"type": "match_abandoned", "seat": None}])
+    event: MatchAbandoned = {"type": "match_abandoned", "seat": None}
+    if lapsed:
+        event["lapsed"] = True
+    return Change([event])
 
 
 def void(hosted: HostedMatch) -> Change:
@@ -148,44 +148,3 @@ def void(hosted: HostedMatch) -> Change:
     was_voided, hosted.voided = hosted.voided, True
     hosted.rating_changes = {}
     return Change([] if was_voided else [{"type": "match_voided", "seat": None}])
-
-
-def rematch(hosted: HostedMatch) -> Change:
-    """Starts a match with the same seats, settings and tokens, so clients change only the id."""
-    hosted.need_status("finished", "abandoned", or_else=N_("The match is not over yet."))
-    if hosted.rematch_id is not None:
-        raise Problem("wrong_status", N_("This match already has a rematch."))
-    if lobby.open_seats(hosted):
-        raise Problem("wrong_status", N_("The match has not started yet."))
-    old = hosted.match
-    again = HostedMatch(
-        id=tokens.new_id(hosted.id[0]),
-        match=Match(old.game, old.seats, old.options, secret=secrets.token_bytes(SECRET_BYTES)),
-        seats=[_seat_again(hosted, number) for number in range(old.seats)],
-        **_settings_in(asdict(hosted)),
-        host_hash=hosted.host_hash,
-        watcher_hashes=hosted.watcher_hashes,
-        created_at=now_ms(),
-        app=hosted.app,
-        host_id=hosted.host_id,
-        public=hosted.public,
-    )
-    seated = again.players()
-    again.former_players = [player for player in hosted.players() if player not in seated] or None
-    hosted.rematch_id = again.id
-    start = Change([{"type": "match_created", "seat": None}, *again.match.deal()])
-    return Change(
-        [{"type": "rematch_started", "seat": None, "rematch_id": again.id}], rematch=(again, start)
-    )
-
-
-def _seat_again(hosted: HostedMatch, number: int) -> Seat:
-    seat = replace(hosted.seats[number], time_outs=0)
-    if hosted.has_resigned(number) and seat.held:
-        seat.give_to_player()
-    elif seat.kind == "player" and not seat.held:  # its player was erased after the end
-        seat.give_to_bot(lobby.DEFAULT_LEVEL)
-    elif seat.stand_in:
-        # Its player has left. Deleting the old match must not leave their name in the new one.
-        seat.name = seat.reference = seat.player_id = None
-    return seat

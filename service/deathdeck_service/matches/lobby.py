@@ -2,7 +2,7 @@
 
 from deathdeck import InvalidInput
 from deathdeck_service.language import N_
-from deathdeck_service.matches import tokens
+from deathdeck_service.matches import host_limits, tokens
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.join_codes import new_join_code
 from deathdeck_service.models.events import MatchEvent, PlayerEventType
@@ -115,13 +115,18 @@ def seat_a_bot(hosted: HostedMatch, number: int, level: str) -> MatchEvent:
     return {"type": "bot_seated", "seat": number, "level": level}
 
 
-def hand_to_bot(hosted: HostedMatch, number: int, level: str) -> Change:
+def hand_to_bot(hosted: HostedMatch, role: Role, number: int, level: str) -> Change:
     _seat_at(hosted, number)
     hosted.need_status(*LIVE)
-    if hosted.rated:
+    waiting = hosted.status == "waiting"
+    if hosted.rated and not waiting:
         raise Problem("forbidden", "The seats of a rated match cannot change hands.")
+    host_limits.need_to_replace(hosted, role, number)
     _count_seat_change(hosted)
-    return Change([seat_a_bot(hosted, number, level), *start_if_full(hosted)])
+    # Or the bot's result would stand in the list of a player who never played.
+    removes = waiting and number in host_limits.other_players(hosted, role)
+    events, hosted.rated = leave(hosted, number).events if removes else [], False
+    return Change([*events, seat_a_bot(hosted, number, level), *start_if_full(hosted)])
 
 
 def restore_seat(hosted: HostedMatch, number: int) -> Change:
@@ -169,6 +174,7 @@ def leave(hosted: HostedMatch, number: int) -> Change:
     hosted.need_status(*LIVE)
     left = player_event("seat_left", number, hosted.seats[number])
     if hosted.status != "waiting":
+        hosted.seats[number].left = True
         return Change([left, seat_a_bot(hosted, number, DEFAULT_LEVEL)])
     vacate(hosted, number)
     return Change([left])
@@ -186,7 +192,9 @@ def reopen_seat(hosted: HostedMatch, number: int) -> Change:
 
 
 def vacate(hosted: HostedMatch, number: int) -> None:
-    seat = hosted.seats[number]
+    seat, hosted.rated = hosted.seats[number], False  # an offer is rated only if all accept
+    if seat.invited:
+        hosted.uninvited = [*hosted.uninvited, (number, seat)]
     if seat.player_id and seat.player_id not in (hosted.former_players or ()):
         hosted.former_players = [*(hosted.former_players or ()), seat.player_id]
     if seat.token_hash is not None:

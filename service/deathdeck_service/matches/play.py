@@ -2,7 +2,7 @@
 
 from deathdeck import Move
 from deathdeck_service.matches.change import Change
-from deathdeck_service.matches.lobby import DEFAULT_LEVEL, leave, seat_a_bot
+from deathdeck_service.matches.lobby import DEFAULT_LEVEL, leave, restore_seat, seat_a_bot
 from deathdeck_service.models.events import MatchEvent
 from deathdeck_service.models.match import LIVE, HostedMatch
 
@@ -39,8 +39,10 @@ def make_late_move(hosted: HostedMatch, seat: int, move: Move) -> Change:
 
 
 def return_from_away(hosted: HostedMatch, seat: int) -> Change:
-    """Ends a seat's absence. Changes nothing if it is not away."""
+    """Ends a seat's absence, or takes it back from a bot. Otherwise it changes nothing."""
     hosted.need_status(*LIVE)
+    if hosted.seats[seat].stand_in:
+        return restore_seat(hosted, seat)
     return Change(_clear_away(hosted, seat))
 
 
@@ -57,7 +59,7 @@ def resign(hosted: HostedMatch, seat: int) -> Change:
 
 def leave_or_resign(hosted: HostedMatch, seat: int) -> Change:
     """Leaves the match, or resigns it if it is rated."""
-    return (resign if hosted.rated else leave)(hosted, seat)
+    return (resign if hosted.rated and hosted.status != "waiting" else leave)(hosted, seat)
 
 
 def deal_next(hosted: HostedMatch) -> Change:

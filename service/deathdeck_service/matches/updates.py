@@ -1,11 +1,11 @@
 """Works out what a change means, once, for all of its handlers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.matches.change import Change
 from deathdeck_service.models.events import MatchEvent
-from deathdeck_service.models.match import HostedMatch
+from deathdeck_service.models.match import HostedMatch, Seat
 from deathdeck_service.models.updates import MatchUpdate, Notice, SeatSummary
 
 
@@ -46,7 +46,7 @@ def summarise(hosted: HostedMatch) -> MatchUpdate:
 def update_of(hosted: HostedMatch, change: Change) -> MatchUpdate | None:
     """Builds the update of a change, given the match after it. `None` if it concerns nobody."""
     notices = list(_notices(hosted, change.events))
-    players = _players_concerned(hosted, change)
+    players = _but_blockers(hosted, _players_concerned(hosted, change))
     if not notices and not players:
         return None
     update = summarise(hosted)
@@ -57,21 +57,39 @@ def update_of(hosted: HostedMatch, change: Change) -> MatchUpdate | None:
 def update_of_deleting(hosted: HostedMatch) -> MatchUpdate:
     """Builds a deletion's update: a live match is abandoned, and token holders lose their names."""
     update = summarise(hosted)
-    update.version, update.players, update.deleted = hosted.version + 1, hosted.players(), True
+    update.version, update.deleted = hosted.version + 1, True
+    update.players = _but_blockers(hosted, hosted.players())
     if hosted.live:
-        update.status, update.at, update.notices = "abandoned", now_ms(), [Notice("match_ended")]
+        update.status, update.at = "abandoned", now_ms()
+        update.notices = [*_invitations_ended(enumerate(hosted.seats)), Notice("match_ended")]
         update.waiting_for = update.deadline = None
     for summary, seat in zip(update.seats, hosted.seats, strict=True):
         summary.name = None if seat.token_hash else summary.name
     return update
 
 
+def _but_blockers(hosted: HostedMatch, players: list[str]) -> list[str]:
+    blockers = [seat.player_id for seat in hosted.seats if seat.blocks_host] if players else ()
+    return [player_id for player_id in players if player_id not in blockers]
+
+
+def _invitations_ended(seats: Iterable[tuple[int, Seat]]) -> Iterator[Notice]:
+    """A notice names no guest who was never told of the invitation."""
+    for number, seat in seats:
+        if seat.invited:
+            yield Notice("invitation_ended", number, None if seat.blocks_host else seat.player_id)
+
+
 def _notices(hosted: HostedMatch, events: list[MatchEvent]) -> Iterator[Notice]:
     turn, turn_begins = hosted.turn, False
+    if hosted.uninvited:
+        yield from _invitations_ended(hosted.uninvited)
     for event in events:
         match event["type"]:
             case "turn_started" | "seat_restored" | "seat_returned":
                 turn_begins |= event["seat"] == turn
+            case "invited" if hosted.seats[event["seat"]].blocks_host:
+                pass
             case "invited" | "invitation_declined" | "seat_joined" | "seat_left":
                 yield Notice(event["type"], event["seat"], event.get("player_id"))
             case "timed_out":
@@ -81,6 +99,7 @@ def _notices(hosted: HostedMatch, events: list[MatchEvent]) -> Iterator[Notice]:
             case "deal_ended":
                 yield Notice("deal_ended", deal=event["deal"], points=event["result"]["points"])
             case "match_ended" | "match_abandoned":
+                yield from _invitations_ended(enumerate(hosted.seats))
                 yield Notice("match_ended")
             case "match_voided":
                 yield Notice("match_voided")

@@ -16,6 +16,8 @@ from deathdeck_service.store.transaction import Transaction
 
 _NEED_CHECKPOINT = frozenset(("deal_started", "seat_away", "seat_returned"))
 """Events that replaying a logged move would not bring about."""
+_LAPSE_MARGIN_SECONDS = 3600
+"""A match outlives its invitations, so that a worker can tell everyone that they have lapsed."""
 
 
 def add_next(
@@ -46,6 +48,8 @@ def add_next(
         seconds = settings.finished_seconds
     elif hosted.deadline is not None:  # a match is not idle while its clock runs
         seconds += hosted.turn_seconds or 0
+    if status == "waiting" and lapse_time(hosted, settings):
+        seconds += _LAPSE_MARGIN_SECONDS
     add_version(transaction, hosted, state, entry, seconds * 1000)
     keep_in_history(transaction, store, settings, hosted)
     # After a plain move with no clock and no bot, no turn was due and none is now.
@@ -58,8 +62,26 @@ def add_next(
         reindex(transaction, hosted.app, hosted.index.listing, facets_of(hosted))
     if change.move is None:
         store.matches_by_player.add(transaction, hosted)
+        schedule_lapse(transaction, store, settings, hosted)
     if hosted.app and hosted.version == 1:
         store.listings.prune(hosted.app, hosted.id[0])
+
+
+def lapse_time(hosted: HostedMatch, settings: Settings) -> int | None:
+    """When an offer, or a match with invitations, is abandoned if it has not started."""
+    if hosted.status != "waiting" or not (hosted.lapses_at or any(s.invited for s in hosted.seats)):
+        return None
+    idle_at = hosted.changed_at + settings.idle_seconds * 1000
+    return min(idle_at, hosted.lapses_at or idle_at)
+
+
+def schedule_lapse(
+    transaction: Transaction, store: Store, settings: Settings, hosted: HostedMatch
+) -> None:
+    if due_at := lapse_time(hosted, settings):
+        store.lapses.add(transaction, hosted.id[0], hosted.id, due_at)
+    elif hosted.version > 1:
+        store.lapses.remove(transaction, hosted.id[0], hosted.id)
 
 
 def start_history(hosted: HostedMatch, settings: Settings) -> None:
@@ -97,7 +119,7 @@ def remove_all(
     transaction: Transaction, store: Store, index: MatchIndex, join_code_hash: str | None
 ) -> None:
     remove_match(transaction, index)
-    for queue in (store.turns, store.packing):
+    for queue in (store.turns, store.packing, store.lapses):
         queue.remove(transaction, index.match_id[0], index.match_id)
     if join_code_hash:
         transaction.write("UNLINK", keyspace.join_code(index.match_id[0], join_code_hash))

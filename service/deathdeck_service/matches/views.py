@@ -7,6 +7,7 @@ from deathdeck.events import redact
 from deathdeck.phrases import phrase
 from deathdeck.types import Standing, You
 from deathdeck_service.clock import rfc3339
+from deathdeck_service.language.names import safe_name
 from deathdeck_service.language.sentences import narrate
 from deathdeck_service.matches.clocks import deadline_of
 from deathdeck_service.models.events import EVENT_TYPES, MatchEvent
@@ -62,13 +63,25 @@ def show_events(
     hosted: HostedMatch, role: Role, version: int, events: list[MatchEvent], language: str
 ) -> list[MatchEvent]:
     seen = redact(events, role.seat, EVENT_TYPES)
+    if _hides_rematch(hosted, role):
+        seen = [event for event in seen if event["type"] != "rematch_started"]
     for event in seen:
         event["version"] = version
         if event["type"] == "match_ended":  # the engine does not know who is away
             event["winners"] = hosted.winners
+        elif "name" in event:
+            event["name"] = safe_name(event["name"])
     return narrate(
         seen, EVENT_TYPES, [_display_name(*each) for each in enumerate(hosted.seats)], language
     )
+
+
+def _sees_references(hosted: HostedMatch, role: Role) -> bool:
+    return role.app or (role.host and not hosted.guest_is_host)
+
+
+def _hides_rematch(hosted: HostedMatch, role: Role) -> bool:
+    return role.held in (hosted.rematch_hidden_from or ())
 
 
 def _display_name(number: int, seat: Seat) -> str | None:
@@ -83,7 +96,8 @@ def _show_seat(hosted: HostedMatch, standing: Standing, place: int | None, role:
     shown["stand_in"], shown["place"] = seat.stand_in, place
     shown["rating_change"] = hosted.rating_changes.get(standing["seat"])
     shown.update({"kind": seat.kind, "name": seat.name, "level": seat.level})
-    if role.host and seat.reference is not None and (role.app or not seat.has_private_reference):
+    may_see = role.app or (_sees_references(hosted, role) and not seat.has_private_reference)
+    if may_see and seat.reference is not None:
         shown["reference"] = seat.reference
     return shown
 
@@ -123,11 +137,11 @@ def show(
         "deadline": None if deadline is None else rfc3339(deadline),
         "seconds_left": None if deadline is None else max(0, deadline - now) / 1000,
         "commitment": hosted.match.commitment,
-        "rematch_id": hosted.rematch_id,
+        "rematch_id": None if _hides_rematch(hosted, role) else hosted.rematch_id,
         "events": events,
         "events_through": hosted.version if through is None else through,
     }
-    if role.host and hosted.reference is not None:
+    if _sees_references(hosted, role) and hosted.reference is not None:
         view["reference"] = hosted.reference
     return view
 

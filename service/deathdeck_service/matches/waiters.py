@@ -99,7 +99,7 @@ class _Heartbeat:
 
 
 class _Subscribers:
-    """The waiters of one match, which has a feed, or of one player."""
+    """The waiters of one channel. A match's has a feed."""
 
     def __init__(self, subject: str, feed: Feed | None) -> None:
         self.subject, self.feed = subject, feed
@@ -107,8 +107,10 @@ class _Subscribers:
         self.active_at = self.polled_at = time.monotonic()
         self._waking = threading.Lock()
         self._wake_pending = False
+        self.messages = 0
 
     def wake(self) -> None:
+        self.messages += 1
         if self.feed:
             self.feed.invalidations += 1
         self.active_at = time.monotonic()
@@ -166,15 +168,18 @@ class Waiters:
         app: str | None,
         holder: str | None,
         match_id: str | None = None,
-        player_id: str | None = None,
+        *others: str | None,
     ) -> Waiter:
-        """Adds a waiter. Its first read must be `fresh`, since a message may be on its way."""
+        """Adds a waiter. `others` are the subjects of more channels, such as a player's id.
+
+        Its first read must be `fresh`, since a message may be on its way.
+        """
         owners = (app or NO_APP, holder) if holder else (app or NO_APP,)
         with self._lock:
             self._check_room(owners)
             groups = tuple(
                 self._group_of(subject, is_match=subject is match_id)
-                for subject in (match_id, player_id)
+                for subject in (match_id, *others)
                 if subject
             )
             waiter = Waiter(self, groups or (self._unsubscribed,), owners)

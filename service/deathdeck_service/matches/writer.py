@@ -65,8 +65,9 @@ class Writer:
                 turns.enqueue_turn(self._store.jobs, changes[-1][0])
         return True
 
-    def delete(self, hosted: HostedMatch) -> None:
+    def delete(self, hosted: HostedMatch, check: Callable[[HostedMatch], None]) -> None:
         for _ in TRIES:
+            check(hosted)
             transaction = self._matches.begin(hosted, allow_oom=True)
             versions.remove_all(transaction, self._store, hosted.index, hosted.join_code_hash)
             at_once = self._publish(transaction, update_of_deleting(hosted))

@@ -14,9 +14,9 @@ from deathdeck.games import GAMES
 from deathdeck_service.history.export import add_record
 from deathdeck_service.logs import warn
 from deathdeck_service.matches.updates import summarise
-from deathdeck_service.matches.versions import keep_in_history, start_history
+from deathdeck_service.matches.versions import keep_in_history, lapse_time, start_history
 from deathdeck_service.migration import players
-from deathdeck_service.models.codec import FORMAT, Damaged
+from deathdeck_service.models.codec import FORMAT, Damaged, NewerRelease
 from deathdeck_service.models.match import MATCH, HostedMatch
 from deathdeck_service.players.inboxes import InboxHandler
 from deathdeck_service.problems import Problem
@@ -71,6 +71,7 @@ class Migration:
                 players.convert_skills(self._store, app, game)
         for key in client.scan_iter("dd:{?}:player:*", 1000):
             players.convert_list(self._store, key.decode().rpartition(":")[2])
+            players.index(self._store, key.decode().rpartition(":")[2])
         apply_fact = partial(players.apply_fact, RatingHandler(self._store, self._settings))
         for bucket in BUCKETS:
             client.unlink(f"dd:{{{bucket}}}:late")
@@ -79,7 +80,7 @@ class Migration:
         found = sorted((h.changed_at, h.id, h.rematch_id) for h in self._matches())
         parents = {rematch_id: match_id for _, match_id, rematch_id in found if rematch_id}
         for _, match_id, _ in found:  # in order, for the export
-            with suppress(Damaged):
+            with suppress(Damaged, NewerRelease):
                 self._update_match(match_id, parents)
         write_one(self._store.connection, "SET", _MIGRATED_TO, FORMAT, allow_oom=True)
 
@@ -93,7 +94,7 @@ class Migration:
 
     def _matches(self) -> Iterator[HostedMatch]:
         for key in self._store.connection.client.scan_iter("dd:{?}:match:*", 1000):
-            with suppress(Damaged):
+            with suppress(Damaged, NewerRelease):
                 if hosted := self._store.matches.find(key.decode().rpartition(":")[2]):
                     yield hosted
 
@@ -125,6 +126,10 @@ class Migration:
             if (state := MATCH.encode(hosted)) != before:
                 transaction.write("HSET", keyspace.match(match_id), "state", state)
                 keep_in_history(transaction, store, self._settings, hosted)
+            if due_at := lapse_time(hosted, self._settings):
+                store.lapses.add(transaction, match_id[0], match_id, due_at)
+                transaction.write("PEXPIREAT", keyspace.match(match_id), due_at + 60_000, "GT")
+                transaction.write("PEXPIREAT", keyspace.log(match_id), due_at + 61_000, "GT")
             if hosted.app:
                 reindex(transaction, hosted.app, hosted.index.listing, facets_of(hosted))
             if transaction.commit():

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from deathdeck_service.models.codec import FORMAT, Codec, Damaged
+from deathdeck_service.models.codec import FORMAT, Codec, Damaged, NewerRelease
 from deathdeck_service.models.players import Listed, ListedSeat, ListEntry, SeatKind
 from deathdeck_service.models.ratings import SKILL
 from deathdeck_service.players.facets import facets_of
@@ -15,6 +15,7 @@ from deathdeck_service.ratings.store import put_skill
 from deathdeck_service.store import Store, keyspace
 from deathdeck_service.store.inboxes import Delivery
 from deathdeck_service.store.listing import match_id_in
+from deathdeck_service.store.player_index import index_player
 from deathdeck_service.store.transaction import Transaction
 
 
@@ -99,7 +100,7 @@ def convert_list(store: Store, player_id: str) -> None:
     client, key = store.connection.client, keyspace.player(player_id)
     for field, stored in client.hscan_iter(key, "entry:*", 1000):
         listing = field.decode().removeprefix("entry:")
-        with suppress(Damaged):
+        with suppress(Damaged, NewerRelease):
             entry = _ENTRY.decode(stored).for_player(player_id)
             store.inboxes.deliver(Delivery(player_id, listing, entry, [], ""))
         transaction = Transaction(store.connection, allow_oom=True)
@@ -112,7 +113,7 @@ def convert_skills(store: Store, app: str | None, game: str) -> None:
     """Scores the boards anew. Format 2 kept no opponents, so each win stands for a new one."""
     key = keyspace.ratings(app, game, "skills")
     for player_id, stored in store.connection.client.hscan_iter(key, count=1000):
-        with suppress(Damaged):
+        with suppress(Damaged, NewerRelease):
             if not stored.startswith(b'{"format":%d' % FORMAT):
                 skill, transaction = (
                     SKILL.decode(stored),
@@ -122,3 +123,12 @@ def convert_skills(store: Store, app: str | None, game: str) -> None:
                 transaction.expect(stored, "HGET", key, player_id.decode())
                 put_skill(transaction, app, game, player_id.decode(), skill)
                 transaction.commit()  # if this fails, a match has just stored it in the new form
+
+
+def index(store: Store, player_id: str) -> None:
+    with suppress(Damaged, NewerRelease):
+        if (player := store.players.load(player_id)) and (app := player.profile.app):
+            transaction = Transaction(store.connection, allow_oom=True)
+            transaction.expect(player.stored, "HGET", keyspace.player(player_id), "profile")
+            index_player(transaction, app, player_id, player.profile)
+            transaction.commit()  # if this fails, a save has just indexed it

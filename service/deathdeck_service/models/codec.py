@@ -33,8 +33,9 @@ class _Header(msgspec.Struct):
     format: int = 1
 
 
-def _newer_release() -> Problem:
-    return Problem("unavailable", "This was stored by a newer release of Deathdeck.")
+class NewerRelease(Problem):
+    def __init__(self) -> None:
+        super().__init__("unavailable", "This was stored by a newer release of Deathdeck.")
 
 
 def _restore(kind: type, snapshot: object) -> Match:
@@ -56,11 +57,11 @@ class Codec(Generic[Value]):
         try:
             is_current = isinstance(stored, bytes) and stored.startswith(_START.encode())
             if not is_current and _HEADER.decode(stored).format > FORMAT:
-                raise _newer_release()
+                raise NewerRelease()
             return self._decoder.decode(stored)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             if isinstance(error.__cause__ or error, NewerFormat):
-                raise _newer_release() from None
+                raise NewerRelease() from None
             raise Damaged from error
 
     def decode_if_any(self, stored: bytes | None) -> Value | None:

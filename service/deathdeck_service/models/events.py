@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NotRequired, TypeGuard, final
 
 from deathdeck.events import EVENT_TYPES as GAME_EVENT_TYPES
-from deathdeck.events import EventType, by_name
+from deathdeck.events import EventType, Sentence, by_name
 from deathdeck.types import BaseEvent, Event
 
 PlayerEventType = Literal["seat_joined", "seat_left", "invited", "invitation_declined"]
@@ -12,10 +12,15 @@ PlayerEventType = Literal["seat_joined", "seat_left", "invited", "invitation_dec
 
 @final
 class MatchChanged(BaseEvent):
-    type: Literal[
-        "match_created", "match_abandoned", "match_voided", "join_code_replaced", "player_erased"
-    ]
+    type: Literal["match_created", "match_voided", "join_code_replaced", "player_erased"]
     seat: None
+
+
+@final
+class MatchAbandoned(BaseEvent):
+    type: Literal["match_abandoned"]
+    seat: None
+    lapsed: NotRequired[bool]
 
 
 @final
@@ -54,9 +59,12 @@ class RematchStarted(BaseEvent):
     type: Literal["rematch_started"]
     seat: None
     rematch_id: str
+    offered: NotRequired[bool]
 
 
-MatchEvent = Event | MatchChanged | SeatChanged | PlayerEvent | BotSeated | RematchStarted
+MatchEvent = (
+    Event | MatchChanged | MatchAbandoned | SeatChanged | PlayerEvent | BotSeated | RematchStarted
+)
 """Any event in the log of a match: the engine's, or one of the above."""
 
 _OWN = by_name(
@@ -128,13 +136,20 @@ _OWN = by_name(
         "The host replaced the join code.",
         "The host replaces the join code.",
     ),
-    EventType("match_abandoned", "The host ended the match.", "The host ends the match early."),
+    EventType(
+        "match_abandoned",
+        "The host ended the match or, with `lapsed`, its invitations went unanswered.",
+        Sentence("The invitation has lapsed.", when=lambda event: "lapsed" in event),
+        "The host ends the match early.",
+        public=["lapsed"],
+    ),
     EventType("match_voided", "The app voided the match.", "The match no longer counts."),
     EventType(
         "rematch_started",
-        "The host started the match `rematch_id`, which the same tokens open.",
+        "The match `rematch_id`, which the same tokens open, was started or only `offered`.",
+        Sentence("A rematch is offered.", when=lambda event: "offered" in event),
         "A rematch begins.",
-        public=["rematch_id"],
+        public=["rematch_id", "offered"],
     ),
 )
 EVENT_TYPES = _OWN | GAME_EVENT_TYPES

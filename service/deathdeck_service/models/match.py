@@ -10,6 +10,7 @@ from deathdeck import Match
 from deathdeck.games import GAMES
 from deathdeck.types import Status
 from deathdeck_service.language import N_
+from deathdeck_service.language.names import safe_name
 from deathdeck_service.models.codec import Codec
 from deathdeck_service.models.players import Profile, SeatKind
 from deathdeck_service.problems import Problem
@@ -27,6 +28,8 @@ _WRONG_STATUS: dict[MatchStatus, str] = {
 }
 STATUSES = tuple(_WRONG_STATUS)
 LIVE: tuple[MatchStatus, ...] = ("waiting", "playing", "between_deals")
+SLOW_TURN_SECONDS = 3600
+"""With turns this long, nobody is expected to stay at the table."""
 
 
 class Seat(Struct, omit_defaults=True):
@@ -46,6 +49,13 @@ class Seat(Struct, omit_defaults=True):
     """The player who holds the seat in place of a token, or who is invited to an open one."""
     host_has_token: bool | None = None
     """Whether the host was given the seat's token. `None` until older data is migrated."""
+    left: bool = False
+    """Whether a bot plays it because its player chose to leave."""
+    blocks_host: bool = False
+    """Whether the invited player has blocked the host, and so hears nothing. It is never shown."""
+
+    def __post_init__(self) -> None:
+        self.name = self.name and safe_name(self.name)  # earlier releases stored any text
 
     @property
     def invited(self) -> bool:
@@ -67,12 +77,14 @@ class Seat(Struct, omit_defaults=True):
         return self.player_id is not None and self.brought_reference
 
     def take_for(self, player: Profile, name: str | None = None) -> None:
-        self.player_id, self.name = player.id, name or player.name
+        self.player_id = player.id
+        self.name = name if name and not player.name_locked else player.name
         if self.reference is None and player.reference:
             self.reference, self.brought_reference = player.reference, True
 
     def give_to_player(self) -> None:
         self.kind, self.level, self.time_outs = "player", None, 0
+        self.left = self.blocks_host = False
 
     def give_to_bot(self, level: str) -> None:
         self.kind, self.level, self.time_outs = "bot", level, 0
@@ -116,6 +128,11 @@ class Role(NamedTuple):
     seat: int | None = None
     app: bool = False
     """Whether it is the app's secret key."""
+    held: int | None = None
+    """A player's own seat, even while a bot plays it."""
+
+    def need_own_seat(self) -> int:
+        return self.need_seat() if self.held is None else self.held
 
     def need_seat(self) -> int:
         if self.seat is None:
@@ -143,6 +160,8 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     """Whether anyone could have made it, with a publishable key. If so, its rematch is limited."""
     host_id: str | None = None
     """The player who made the match, and so is its host too."""
+    guest_is_host: bool = False
+    """Whether a guest became host by offering a rematch, and so may not see the references."""
     former_players: list[str] | None = None
     """Those who had a seat or an invitation, and can now only watch."""
 
@@ -156,6 +175,12 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     timed_out: bool = False
     abandoned: bool = False
     rematch_id: str | None = None
+    rematch_hidden_from: list[int] | None = None
+    """The seats whose players have blocked the one who offered it."""
+    lapses_at: int | None = None
+    """When it is abandoned, if it is an offer of a rematch and has not started."""
+    uninvited = cast(Sequence[tuple[int, Seat]], ())
+    """The invitations that the change in hand has ended, by seat. Not a field."""
     voided: bool = False
     kept_until: int | None = None
     """Set when a match in which a player sat ends."""
@@ -267,8 +292,9 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
         if player_id not in self.players():
             raise Problem("unauthorized", "That player has no part in this match.")
         number = self.seat_of(player_id)
-        plays = number is not None and self.seats[number].kind == "player"
-        return Role(player_id == self.host_id, number if plays else None)
+        kind = "open" if number is None else self.seats[number].kind
+        seat, held = number if kind == "player" else None, None if kind == "open" else number
+        return Role(player_id == self.host_id, seat, held=held)
 
     def need_version(self, version: int | None) -> None:
         if version is not None and version != self.version:

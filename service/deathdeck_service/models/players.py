@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deathdeck_service.language.names import safe_name
 from deathdeck_service.models.codec import Codec
 
 PlayerKind = Literal["person", "program"]
@@ -32,6 +33,13 @@ class Profile(Struct):
     """Signs the tickets that a secret key gets for this player."""
     devices: list[Device] = []
     link_code_hash: str | None = None
+    name_locked: bool = False
+    banned: bool = False
+    new_reference: str | None = None
+    """The reference that the app is just now giving it."""
+
+    def __post_init__(self) -> None:
+        self.name = safe_name(self.name) or "Player"  # earlier releases stored any text
 
 
 class Pointer(Struct):
@@ -55,6 +63,9 @@ class ListedSeat(Struct, array_like=True):
     total: int
     resigned: bool
     place: int | None
+
+    def __post_init__(self) -> None:
+        self.name = safe_name(self.name)
 
 
 class Listed(Struct, array_like=True):

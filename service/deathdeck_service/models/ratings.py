@@ -14,6 +14,8 @@ class Skill(Struct):
     wins: int
     beaten: list[str] = []
     """Hashes of the first few players whom it has beaten in matches that they played out."""
+    banned: bool = False
+    """If so, it is on no leaderboard."""
 
 
 class RatingChange(Struct, array_like=True):

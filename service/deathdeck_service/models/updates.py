@@ -11,6 +11,7 @@ from deathdeck_service.models.players import SeatKind
 NoticeType = Literal[
     "invited",
     "invitation_declined",
+    "invitation_ended",
     "seat_joined",
     "seat_left",
     "match_started",

@@ -8,7 +8,7 @@ from deathdeck_service.clock import now_ms
 from deathdeck_service.history.packing import pack
 from deathdeck_service.logs import warn
 from deathdeck_service.matches.erasing import erase_from_entry, erase_player
-from deathdeck_service.matches.handler import Handler
+from deathdeck_service.matches.handler import PlayerData
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.models.codec import Damaged
 from deathdeck_service.models.players import Profile
@@ -24,10 +24,10 @@ _SECONDS = 3
 
 class Eraser:
     def __init__(
-        self, store: Store, writer: Writer, quick_play: QuickPlay, handlers: Sequence[Handler]
+        self, store: Store, writer: Writer, quick_play: QuickPlay, features: Sequence[PlayerData]
     ) -> None:
         self._store, self._writer = store, writer
-        self._quick_play, self._handlers = quick_play, handlers
+        self._quick_play, self._features = quick_play, features
 
     def erase(self, player: Profile) -> None:
         """Erases a player. Once the profile has gone nothing raises, and a worker does the rest."""
@@ -47,8 +47,8 @@ class Eraser:
                     if time.monotonic() > until:
                         return now_ms()
                     self._erase_from_match(player_id, match_id)
-        for handler in self._handlers:
-            handler.erase(player_id, app)
+        for feature in self._features:
+            feature.erase(player_id, app)
         store.players.finish_erasure(player_id, app)
         return None
 

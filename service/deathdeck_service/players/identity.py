@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, TypedDict
 
+from msgspec.structs import replace
+
 from deathdeck_service.clock import now_ms
 from deathdeck_service.history.activity import Activity
 from deathdeck_service.language import N_
@@ -55,6 +57,11 @@ def _drop_surplus(devices: list[Device]) -> bool:
     while len(devices) > MAX_DEVICES and len(unused) > 1:
         devices.remove(unused.pop(0))
     return len(devices) < count
+
+
+def need_not_banned(player: Profile) -> None:
+    if player.banned:
+        raise Problem("banned", N_("This player is banned."))
 
 
 def signed_out() -> Problem:
@@ -198,13 +205,20 @@ class Identity:
 
     # A player's own changes
 
-    def rename(self, player_id: str, name: str) -> Profile:
+    def update(self, player_id: str, edit: Callable[[Profile], Profile], **how: bool) -> Profile:
         for _ in TRIES:
-            player = self._load(player_id)
-            player.profile.name = name
-            if self._save(player):
+            old, stored = self._load(player_id)
+            if self._save(player := Loaded(edit(old), stored), None, **how):
                 return player.profile
         raise contended()
+
+    def rename(self, player_id: str, name: str) -> Profile:
+        def renamed(old: Profile) -> Profile:
+            if old.name_locked:
+                raise Problem("forbidden", N_("Your name cannot be changed."))
+            return replace(old, name=name)
+
+        return self.update(player_id, renamed)
 
     def new_link_code(
         self, player_id: str, signing_key: str, key: RetryKey | None

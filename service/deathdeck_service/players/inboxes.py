@@ -2,7 +2,7 @@
 
 from deathdeck_service.matches.handler import Handler
 from deathdeck_service.models.players import Profile
-from deathdeck_service.models.updates import MatchUpdate
+from deathdeck_service.models.updates import MatchUpdate, Notice
 from deathdeck_service.players import lists, statistics
 from deathdeck_service.ratings.handler import RatingHandler
 from deathdeck_service.store import Store
@@ -49,15 +49,23 @@ class InboxHandler(Handler):
 
 
 def _events_for(update: MatchUpdate, player_id: str) -> list[str]:
-    if player_id != update.host_id and all(seat.player_id != player_id for seat in update.seats):
-        return []
-    return [
-        notice.type
-        for notice in update.notices
-        if notice.type in ("match_started", "match_ended")
-        or (notice.type in ("invited", "your_turn") and notice.player_id == player_id)
-        or (notice.type == "invitation_declined" and notice.player_id != player_id)
-    ]
+    is_host = player_id == update.host_id
+    has_part = is_host or any(seat.player_id == player_id for seat in update.seats)
+
+    def is_told(notice: Notice) -> bool:
+        is_own = notice.player_id == player_id
+        match notice.type:
+            case "match_started" | "match_ended":
+                return has_part
+            case "invited" | "your_turn":
+                return is_own
+            case "invitation_declined":
+                return has_part and not is_own
+            case "invitation_ended":
+                return is_own or (is_host and not update.has_notice("invitation_declined"))
+        return False
+
+    return [notice.type for notice in update.notices if is_told(notice)]
 
 
 class RatingEventHandler(RatingHandler):

@@ -1,5 +1,6 @@
 """Whom a new match may seat or invite, and the caps on unanswered invitations."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from deathdeck.validation import require
@@ -8,17 +9,17 @@ from deathdeck_service.language import N_
 from deathdeck_service.matches.lifetime import NewSeat
 from deathdeck_service.models.match import HostedMatch
 from deathdeck_service.models.players import Profile
+from deathdeck_service.players.identity import need_not_banned
 from deathdeck_service.problems import Problem
+from deathdeck_service.settings import DAY
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS
-from deathdeck_service.store.keyspace import ID
+from deathdeck_service.store.keyspace import ID, invitations_between, quota
 
-MAX_INVITATIONS = {"sent": 20, "received": 50}
-"""`sent` is the lower, so that no one sender can use up another player's quota."""
-_TOO_MANY = {
-    "sent": N_("Too many of your invitations are unanswered."),
-    "received": N_("That player has too many unanswered invitations."),
-}
+MAX_SENT, MAX_RECEIVED = 20, 50
+"""Unanswered ones. The first is the lower, so that no one sender can use up another's quota."""
+MAX_TO_ONE_PLAYER = 30
+"""In a day, not counting those that were accepted. Withdrawing one does not make room."""
 _STORING_MS = 10_000
 """A place whose match cannot be found is kept for this long, since it may be about to be stored."""
 
@@ -36,6 +37,8 @@ def players_for(
         at, kind = f"/seats/{number}/player_id", seats[number]["kind"]
         known = player_id in found and found[player_id].app == app
         require(known, at, N_("There is no such player."))
+        if kind == "player":
+            need_not_banned(found[player_id])
         first = next(n for n, other in named.items() if other == player_id)
         require(first == number, at, "A player can have only one seat.")
         if creator and player_id == creator.id:
@@ -45,45 +48,63 @@ def players_for(
     return found
 
 
+def blockers_of(store: Store, sender_id: str | None, guests: Collection[str]) -> set[str]:
+    return {guest for guest, _ in store.blocks.between(guests, [sender_id] if sender_id else [])}
+
+
+def _is_unanswered(hosted: HostedMatch, guest: str) -> bool:
+    return hosted.live and any(seat.invited and seat.player_id == guest for seat in hosted.seats)
+
+
+def _is_unaccepted(hosted: HostedMatch, guest: str) -> bool:
+    return not any(seat.held and seat.player_id == guest for seat in hosted.seats)
+
+
 class InvitationQuota:
     """The invitations that one request has counted, which are released if it fails."""
 
     def __init__(self, store: Store, keep_seconds: int) -> None:
         self._store, self._keep_seconds = store, keep_seconds
-        self._taken: list[tuple[str, str, str]] = []
+        self._taken: list[tuple[str, str]] = []
 
     def take_for(self, hosted: HostedMatch) -> None:
         for seat in hosted.seats:
-            if seat.invited and seat.player_id:
-                invitation = f"{hosted.id} {seat.player_id}"
-                if hosted.host_id:
-                    self._take(hosted.host_id, "sent", invitation)
-                self._take(seat.player_id, "received", invitation)
+            if not seat.invited or not (guest := seat.player_id):
+                continue
+            invitation = f"{hosted.id} {guest}"
+            if host := hosted.host_id:
+                detail = N_("Too many of your invitations are unanswered.")
+                self._take(quota(host, "invitations-sent"), invitation, MAX_SENT, detail)
+                detail = N_("You have invited that player too often today.")
+                self._take(
+                    invitations_between(host, guest), hosted.id, MAX_TO_ONE_PLAYER, detail, guest
+                )
+            if not seat.blocks_host:
+                detail = N_("That player has too many unanswered invitations.")
+                self._take(quota(guest, "invitations-received"), invitation, MAX_RECEIVED, detail)
 
     def release(self) -> None:
         with suppress(*REDIS_ERRORS):
             while self._taken:
-                self._store.invitations.release(*self._taken.pop())
+                self._store.quotas.release(*self._taken.pop())
 
-    def _take(self, player_id: str, direction: str, invitation: str) -> None:
-        asked = player_id, direction, invitation, MAX_INVITATIONS[direction], self._keep_seconds
-        if not self._store.invitations.take(*asked):
-            self._release_answered(player_id, direction)
-            if not self._store.invitations.take(*asked):
-                raise Problem("rate_limited", _TOO_MANY[direction], retry_after=60)
-        self._taken.append((player_id, direction, invitation))
+    def _take(self, key: str, member: str, limit: int, detail: str, to: str | None = None) -> None:
+        asked = key, member, limit, DAY if to else self._keep_seconds
+        if not self._store.quotas.take(*asked):
+            self._release_answered(key, to)
+            if not self._store.quotas.take(*asked):
+                raise Problem("rate_limited", detail, retry_after=60)
+        self._taken.append((key, member))
 
-    def _release_answered(self, player_id: str, direction: str) -> None:
+    def _release_answered(self, key: str, to: str | None) -> None:
         """Releases answered invitations. Only at the cap, so answering writes in no other slot."""
-        taken, free = self._store.invitations.taken(player_id, direction), []
+        taken, free = self._store.quotas.taken(key), []
         matches = self._store.matches.find_many([each.partition(" ")[0] for each in taken])
-        for invitation, at in taken.items():
-            match_id, guest = invitation.split()
+        for member, at in taken.items():
+            match_id, _, guest = member.partition(" ")
             if hosted := matches.get(match_id):
-                waits = hosted.live and any(
-                    s.invited and s.player_id == guest for s in hosted.seats
-                )
+                counts = _is_unaccepted(hosted, to) if to else _is_unanswered(hosted, guest)
             else:
-                waits = now_ms() - at < _STORING_MS
-            free += [] if waits else [invitation]
-        self._store.invitations.release(player_id, direction, *free)
+                counts = bool(to) or now_ms() - at < _STORING_MS
+            free += [] if counts else [member]
+        self._store.quotas.release(key, *free)

@@ -16,6 +16,7 @@ from deathdeck_service.matches import lifetime, tokens
 from deathdeck_service.matches.receipts import RetryKey
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.models.log import Receipt
+from deathdeck_service.models.match import SLOW_TURN_SECONDS
 from deathdeck_service.models.players import Profile
 from deathdeck_service.models.seeks import Pairing, Seek, SeekStatus, Terms
 from deathdeck_service.players import pairing
@@ -32,8 +33,6 @@ from deathdeck_service.store.transaction import TRIES, contended
 _LATE_BOTS_MS = 2000
 """A seek whose bots are due as it expires still gets them, if it is looked at this soon."""
 DEFAULT_DEALS = 3
-_SLOW_TURN_SECONDS = 3600
-"""A person can play any number of matches with turns this long, but only one faster one."""
 
 
 class NewSeek(TypedDict):
@@ -163,8 +162,7 @@ class QuickPlay:
         if now >= seek.expires_at + with_bots * _LATE_BOTS_MS:
             self._end(seek, "expired")
             return True
-        near, seats = self._seeks.neighbours(seek), seek.terms.seats
-        table, next_at = pairing.choose(Waiting.of(seek), near, seats, now, with_bots=with_bots)
+        table, next_at = self._choose(seek, now, with_bots=with_bots)
         if table is None:
             until = min(due_at(seek), next_at or due_at(seek))
             self._seeks.queue.postpone(seek.app or NO_APP, seek.id, until)
@@ -173,6 +171,18 @@ class QuickPlay:
         if all(others):
             self._claim([seek, *filter(None, others)])
         return True
+
+    def _choose(self, seek: Seek, now: int, *, with_bots: bool) -> pairing.Choice:
+        """Chooses a table at which nobody has blocked another. Only a table's blocks are read."""
+        own, near = Waiting.of(seek), self._seeks.neighbours(seek)
+        while True:
+            choice = pairing.choose(own, near, seek.terms.seats, now, with_bots=with_bots)
+            ids = [each.player_id for each in choice.table or ()]
+            blocks = self._store.blocks.between(ids, ids) if len(ids) > 1 else ()
+            if not blocks:
+                return choice
+            dropped = {max(pair, key=ids.index) for pair in blocks}  # never the seek's own
+            near = [each for each in near if each.player_id not in dropped]
 
     def _claim(self, seeks: list[Seek]) -> None:
         """Marks the seeks as matched. The match's id is fixed now, so making it can be retried."""
@@ -187,7 +197,7 @@ class QuickPlay:
             replace(other, status="cancelled")
             for seek in people
             for other in waiting[seek.player_id]
-            if other.id != seek.id and other.terms.turn_seconds < _SLOW_TURN_SECONDS
+            if other.id != seek.id and other.terms.turn_seconds < SLOW_TURN_SECONDS
         ]
         paired = Pairing(match_id, first.app, first.terms, seats, first.bot_level)
         self._seeks.settle(settled, paired, {p: len(own) for p, own in waiting.items()})

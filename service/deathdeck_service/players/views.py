@@ -8,6 +8,7 @@ from deathdeck_service.players.identity import device_id
 from deathdeck_service.ratings.skill import standing
 from deathdeck_service.ratings.store import Ratings
 from deathdeck_service.store import Store
+from deathdeck_service.store.player_index import NEWEST, find_players, name_prefix
 
 
 def show_seek(seek: Seek) -> dict[str, object]:
@@ -21,7 +22,7 @@ def show_seek(seek: Seek) -> dict[str, object]:
 
 
 def show_players(
-    store: Store, profiles: list[Profile], *, with_reference: bool
+    store: Store, profiles: list[Profile], *, for_app: bool, own_id: str | None = None
 ) -> list[dict[str, object]]:
     """Shows players, who are all of one app, with their ratings."""
     app = profiles[0].app if profiles else None
@@ -35,8 +36,10 @@ def show_players(
             "created_at": rfc3339(profile.created_at),
             "ratings": [{"game": game, **standing(s)} for game, s in skills[profile.id].items()],
         }
-        if with_reference and profile.reference is not None:
+        if for_app and profile.reference is not None:
             player["reference"] = profile.reference
+        if for_app or (profile.id == own_id and (profile.name_locked or profile.banned)):
+            player |= {"name_locked": profile.name_locked, "banned": profile.banned}
         shown.append(player)
     return shown
 
@@ -54,14 +57,30 @@ def show_devices(profile: Profile, signing_key: str) -> list[dict[str, object]]:
 
 
 def programs(
-    store: Store, app: str | None, cursor: str | None, limit: int, *, with_reference: bool
+    store: Store, app: str | None, cursor: str | None, limit: int, *, for_app: bool
 ) -> dict[str, object]:
     ids = sorted(found for found in store.players.listening(app) if found > (cursor or ""))
     profiles = store.players.profiles(ids[:limit])
-    listed = [profiles[player_id] for player_id in sorted(profiles)]
+    listed = [
+        profiles[player_id] for player_id in sorted(profiles) if not profiles[player_id].banned
+    ]
     return {
-        "players": show_players(store, listed, with_reference=with_reference),
+        "players": show_players(store, listed, for_app=for_app),
         "next_cursor": ids[limit - 1] if len(ids) > limit else None,
+    }
+
+
+def search(
+    store: Store, app: str, name: str | None, cursor: str | None, limit: int
+) -> dict[str, object]:
+    """The players whose names start with `name`, or with none the newest."""
+    prefix = name_prefix(name) if name else NEWEST
+    found = find_players(store.connection, app, prefix, cursor, limit + 1)
+    ids = [entry.partition("-")[2] for entry in found[:limit]]
+    profiles = store.players.profiles(ids)
+    return {
+        "players": show_players(store, [profiles[p] for p in ids if p in profiles], for_app=True),
+        "next_cursor": found[limit - 1] if len(found) > limit else None,
     }
 
 
@@ -73,6 +92,6 @@ def leaderboard(
     entries = [
         {"rank": rank, "player_id": found, "name": profiles[found].name, **standing(skill)}
         for rank, found, skill in ranked
-        if found in profiles  # or it has just gone, and a worker is about to remove it
+        if found in profiles and not profiles[found].banned  # or a worker is about to remove it
     ]
     return {"entries": entries, "next_cursor": str(first + limit) if first + limit < size else None}

@@ -70,7 +70,8 @@ def _count(
     for number, own in enumerate(table):
         if player := players.get(own.placing.player_id or ""):
             after[player.id], changes[number] = rate(own, table[:number] + table[number + 1 :])
-            after[player.id].kind = player.kind
+            if player.id not in skills:
+                after[player.id].kind, after[player.id].banned = player.kind, player.banned
     return after, Counted(changes)
 
 

@@ -115,7 +115,7 @@ def rate(own: Entrant, others: list[Entrant]) -> tuple[Skill, RatingChange]:
         round(mu) - round(skill.mu), round(sigma**2 - skill.sigma**2, 2), placing.won, beaten
     )
     counts = skill.matches + 1, skill.wins + placing.won
-    return Skill(skill.kind, mu, sigma, *counts, skill.beaten + beaten), change
+    return Skill(skill.kind, mu, sigma, *counts, skill.beaten + beaten, skill.banned), change
 
 
 def take_back(skill: Skill, change: RatingChange) -> Skill:

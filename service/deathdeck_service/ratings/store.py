@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, get_args
 
+from msgspec.structs import replace
+
 from deathdeck_service.clock import now_ms, rfc3339
 from deathdeck_service.models.players import PlayerKind
 from deathdeck_service.models.ratings import COUNTED, SKILL, Counted, Skill
@@ -40,7 +42,9 @@ def put_skill(
 ) -> None:
     board = keyspace.ratings(app, game, f"board:{skill.kind}")
     transaction.write("HSET", keyspace.ratings(app, game, "skills"), player_id, SKILL.encode(skill))
-    transaction.write("ZADD", board, _score(skill), player_id)
+    transaction.write(
+        *(("ZREM", board) if skill.banned else ("ZADD", board, _score(skill))), player_id
+    )
 
 
 def _remove(transaction: Transaction, app: str | None, game: str, player_id: str) -> None:
@@ -114,6 +118,20 @@ class Ratings:
                     _remove(transaction, app, game, player_id)
             if transaction.commit():
                 return None
+        raise contended()
+
+    def set_banned(self, app: str | None, game: str, player_id: str, *, banned: bool) -> None:
+        key = keyspace.ratings(app, game, "skills")
+        for _ in TRIES:
+            if (stored := self._redis.client.hget(key, player_id)) is None:
+                return
+            transaction = Transaction(self._redis, allow_oom=True)
+            transaction.expect(stored, "HGET", key, player_id)
+            put_skill(
+                transaction, app, game, player_id, replace(SKILL.decode(stored), banned=banned)
+            )
+            if transaction.commit():
+                return
         raise contended()
 
     def page(

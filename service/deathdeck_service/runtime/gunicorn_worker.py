@@ -51,7 +51,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         except TimeoutError:
             raise StopIteration from None
         finally:
-            if req.method in ("POST", "PATCH"):
+            if req.method in ("POST", "PUT", "PATCH"):
                 _discard_body(req.body)
         self._idle.add(sock)
 

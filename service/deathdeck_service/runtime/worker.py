@@ -17,6 +17,7 @@ from deathdeck_service.history import packing
 from deathdeck_service.jobs import sweeper
 from deathdeck_service.jobs.bots import BotJobs
 from deathdeck_service.jobs.reviews import review_deal
+from deathdeck_service.matches import lapses
 from deathdeck_service.problems import Problem
 from deathdeck_service.runtime.supervisor import inherited_settings
 from deathdeck_service.settings import Settings
@@ -32,6 +33,7 @@ from deathdeck_service.store.jobs import (
     Task,
 )
 from deathdeck_service.store.loops import start_loop
+from deathdeck_service.webhooks.handler import queue_report
 
 TaskFunctions = dict[Task[Any], Callable[[Any], None]]
 _PAUSE_SECONDS = 0.25
@@ -111,6 +113,9 @@ def run(settings: Settings) -> None:
     store.seeks.queue.start(core.quick_play.work, 0.2)
     store.players.pending_erasures.start(core.eraser.work, 1)
     store.packing.start(partial(packing.work, store), 1)
+    store.lapses.start(partial(lapses.work, store, settings, core.writer), 1)
+    store.players.bans.start(core.bans.work, 1)
+    store.reports.queue.start(partial(queue_report, store), 0.5)
     for handler in core.handlers:
         if not handler.sends:
             handler.queue.start(handler.work, 0.5)

@@ -5,17 +5,19 @@ from deathdeck_service.store import keyspace, readiness
 from deathdeck_service.store.admission import Admission
 from deathdeck_service.store.advice import AdviceStore
 from deathdeck_service.store.apps import Apps
+from deathdeck_service.store.blocks import Blocks
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.counters import Counters
 from deathdeck_service.store.inboxes import Inboxes
-from deathdeck_service.store.invitations import Invitations
 from deathdeck_service.store.jobs import JobQueues
 from deathdeck_service.store.leased_queue import LeasedQueue
 from deathdeck_service.store.listing import Listings
 from deathdeck_service.store.matches import MatchStore
 from deathdeck_service.store.matches_by_player import MatchesByPlayer
 from deathdeck_service.store.players import PlayerStore
+from deathdeck_service.store.quotas import Quotas
 from deathdeck_service.store.receipts import Receipts
+from deathdeck_service.store.reports import Reports
 from deathdeck_service.store.reviews import Reviews
 from deathdeck_service.store.seeks import Seeks
 from deathdeck_service.store.uptime import Uptime
@@ -37,6 +39,7 @@ class Store:
         self.turns = LeasedQueue(connection, "due_turns", keyspace.due)
         """Matches, by when a worker must move in them."""
         self.packing = LeasedQueue(connection, "packing", keyspace.packing, lease_ms=30_000)
+        self.lapses = LeasedQueue(connection, "lapses", keyspace.lapses)
         self.receipts = Receipts(connection)
         self.reviews = Reviews(connection, self.packing)
         self.apps = Apps(connection)
@@ -44,7 +47,9 @@ class Store:
         self.admission = Admission(connection)
         self.players = PlayerStore(connection)
         self.inboxes = Inboxes(connection, settings.kept_seconds)
-        self.invitations = Invitations(connection)
+        self.quotas = Quotas(connection)
+        self.blocks = Blocks(connection)
+        self.reports = Reports(connection)
         self.matches_by_player = MatchesByPlayer(connection)
         self.seeks = Seeks(connection)
         self.counters = Counters(connection, self.queue_connection)

@@ -3,6 +3,7 @@
 The first character of a match's id, a player's id or a code is its bucket, so none needs a look-up.
 """
 
+import hashlib
 import re
 
 BUCKETS = "23456789abcdefghjkmnpqrstuvwxyz"
@@ -60,6 +61,16 @@ def due(bucket: str) -> str:
 def packing(bucket: str) -> str:
     """The ids of ended matches, scored by when to pack them."""
     return f"dd:{{{bucket}}}:packing"
+
+
+def lapses(bucket: str) -> str:
+    """The ids of waiting matches, scored by when their invitations lapse."""
+    return f"dd:{{{bucket}}}:lapses"
+
+
+def emotes(match_id: str) -> str:
+    """The latest ones, scored by time."""
+    return f"dd:{{{match_id[0]}}}:emotes:{match_id}"
 
 
 def uptime(bucket: str) -> str:
@@ -129,9 +140,42 @@ def player_events(player_id: str) -> str:
     return f"dd:{{{player_id[0]}}}:player-events:{player_id}"
 
 
-def invitations(player_id: str, direction: str) -> str:
-    """Those `sent` or `received` that may be unanswered, scored by when they were made."""
-    return f"dd:{{{player_id[0]}}}:invitations-{direction}:{player_id}"
+def quota(player_id: str, name: str) -> str:
+    """What counts against one of a player's caps, such as `invitations-sent`, scored by time."""
+    return f"dd:{{{player_id[0]}}}:{name}:{player_id}"
+
+
+def invitations_between(host_id: str, guest_id: str) -> str:
+    """A quota of match ids. It is named by a hash, so that an erasure need not find it."""
+    pair = hashlib.blake2b(f"{host_id} {guest_id}".encode(), digest_size=12).hexdigest()
+    return f"dd:{{{host_id[0]}}}:invitations-between:{pair}"
+
+
+def blocks(player_id: str) -> str:
+    """The players whom this one has blocked, scored by when."""
+    return f"dd:{{{player_id[0]}}}:blocks:{player_id}"
+
+
+def blocked_by(player_id: str) -> str:
+    return f"dd:{{{player_id[0]}}}:blocked-by:{player_id}"
+
+
+def bans(bucket: str) -> str:
+    """The ids of players whose ban, or its lifting, has yet to be carried out."""
+    return f"dd:{{{bucket}}}:bans"
+
+
+def player_index(bucket: str, app: str) -> tuple[str, str]:
+    """An app's players as `<facet> <id>`, and a hash of each one's facets."""
+    return f"dd:{{{bucket}}}:player-index:{app}", f"dd:{{{bucket}}}:player-facets:{app}"
+
+
+REPORTING_APPS = "dd:{reports}:apps"
+
+
+def reports(app: str | None, name: str) -> str:
+    """`all` is a hash by id, and `index` has `<facet> <time>-<id>`."""
+    return f"dd:{{reports-{app or NO_APP}}}:{name}"
 
 
 def reference(bucket: str, reference_hash: str) -> str:

@@ -224,6 +224,7 @@ def remove_match(transaction: Transaction, index: MatchIndex) -> None:
     match_id, bucket = index.match_id, index.match_id[0]
     transaction.write("UNLINK", keyspace.match(match_id))
     transaction.write("UNLINK", keyspace.log(match_id))
+    transaction.write("UNLINK", keyspace.emotes(match_id))
     transaction.write("ZREM", keyspace.live(bucket, index.app or keyspace.NO_APP), match_id)
     transaction.write("SPUBLISH", keyspace.channel(match_id), "")
     request_rewrite(transaction, bucket)

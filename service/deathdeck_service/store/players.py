@@ -11,12 +11,14 @@ from deathdeck_service.store.append_only import request_rewrite
 from deathdeck_service.store.connection import RedisConnection
 from deathdeck_service.store.keyspace import BUCKETS, NO_APP
 from deathdeck_service.store.leased_queue import Lease, LeasedQueue
+from deathdeck_service.store.player_index import index_player
 from deathdeck_service.store.receipts import NewReceipt
-from deathdeck_service.store.transaction import Transaction
+from deathdeck_service.store.transaction import TRIES, Transaction, contended, write_one
 
 LINK_CODE_SECONDS = 600
 LISTENING_MS = 60_000
 _MAX_PROGRAMS = 10_000
+_CLAIM_SECONDS = 600
 
 
 class Loaded(NamedTuple):
@@ -40,10 +42,20 @@ def bucket_of(app: str, reference: str) -> str:
 
 
 def _keys_of(profile: Profile) -> list[str]:
+    """The keys that expire with a player. A reference that it got later can be in another slot."""
     player_id, app, reference = profile.id, profile.app, profile.reference
     own = (keyspace.player, keyspace.player_matches, keyspace.player_events)
     known_by = [_reference_key(app, reference)] if app and reference else []
     return [*(key(player_id) for key in own), *known_by]
+
+
+def _in_its_slot(profile: Profile, key: str) -> bool:
+    return key.startswith(f"dd:{{{profile.id[0]}}}")
+
+
+def ban_due_at(profile: Profile) -> int:
+    """When a worker takes over from the request that has just saved a ban."""
+    return profile.seen_at + 2000
 
 
 class PlayerStore:
@@ -52,6 +64,7 @@ class PlayerStore:
         self.pending_erasures = LeasedQueue(
             connection, "erasures", keyspace.pending_erasures, lease_ms=10_000, subject="player_id"
         )
+        self.bans = LeasedQueue(connection, "bans", keyspace.bans, subject="player_id")
 
     def _erase_at(
         self, transaction: Transaction, player_id: str, app: str | None, at: int
@@ -73,15 +86,36 @@ class PlayerStore:
         return {profile.id: profile for profile in found}
 
     def by_reference(self, app: str, reference: str) -> Loaded | None:
-        return self._follow(_reference_key(app, reference))
+        """Finds the player, and drops a pointer that their profile does not confirm."""
+        key = _reference_key(app, reference)
+        if (stored := self._redis.client.get(key)) is None:
+            return None
+        found = self.load(POINTER.decode(stored).player_id)
+        if found and reference in (found.profile.reference, found.profile.new_reference):
+            return found
+        transaction = Transaction(self._redis, allow_oom=True)
+        transaction.expect(stored, "GET", key)
+        transaction.write("UNLINK", key)
+        transaction.commit()
+        return None
+
+    def claim_reference(self, profile: Profile, reference: str) -> bool:
+        """Points a reference at a player. False if it leads to another."""
+        key = _reference_key(str(profile.app), reference)
+        for _ in TRIES:
+            if found := self.by_reference(str(profile.app), reference):
+                return found.profile.id == profile.id
+            transaction = Transaction(self._redis)
+            transaction.expect(None, "GET", key)
+            transaction.write("SET", key, POINTER.encode(Pointer(profile.id)), "EX", _CLAIM_SECONDS)
+            if transaction.commit():
+                return True
+        raise contended()
 
     def by_link_code(self, bucket: str, code_hash: str) -> Loaded | None:
-        found = self._follow(keyspace.link_code(bucket, code_hash))
+        stored = self._redis.client.get(keyspace.link_code(bucket, code_hash))
+        found = self.load(POINTER.decode(stored).player_id) if stored else None
         return found if found and found.profile.link_code_hash == code_hash else None
-
-    def _follow(self, key: str) -> Loaded | None:
-        pointer = POINTER.decode_if_any(self._redis.client.get(key))
-        return self.load(pointer.player_id) if pointer else None
 
     def save(
         self,
@@ -91,10 +125,12 @@ class PlayerStore:
         *,
         new_link_code: bool = False,
         signs_out: bool = False,
+        ban_changes: bool = False,
     ) -> bool:
         """Stores a profile. False if it has changed, or the receipt or the new link code exists."""
         profile, player_id = player.profile, player.profile.id
-        transaction, key = Transaction(self._redis, allow_oom=signs_out), keyspace.player(player_id)
+        transaction = Transaction(self._redis, allow_oom=signs_out or ban_changes)
+        key = keyspace.player(player_id)
         pointer = POINTER.encode(Pointer(player_id))
         transaction.expect(player.stored, "HGET", key, "profile")
         transaction.write("HSET", key, "profile", PROFILE.encode(profile))
@@ -109,7 +145,14 @@ class PlayerStore:
         if receipt:
             receipt.add_to(transaction, player_id)
         for own in _keys_of(profile):
-            transaction.write("PEXPIREAT", own, expires_at)
+            if _in_its_slot(profile, own):
+                transaction.write("PEXPIREAT", own, expires_at)
+            else:
+                write_one(self._redis, "PEXPIREAT", own, expires_at, allow_oom=True)
+        if profile.app:
+            index_player(transaction, profile.app, player_id, profile)
+        if ban_changes:
+            self.bans.add(transaction, player_id[0], player_id, ban_due_at(profile))
         self._erase_at(transaction, player_id, profile.app, expires_at)
         if signs_out:
             transaction.write("SPUBLISH", keyspace.channel(player_id), "")
@@ -121,11 +164,12 @@ class PlayerStore:
         transaction.expect(b"1", "HEXISTS", key, "profile")
         until = now_ms() + self.pending_erasures.lease_ms
         lease = self._erase_at(transaction, profile.id, profile.app, until)
-        invitations = [
-            keyspace.invitations(profile.id, direction) for direction in ("sent", "received")
-        ]
-        for own in (*_keys_of(profile), *invitations):
-            transaction.write("UNLINK", own)
+        quotas = ("invitations-sent", "invitations-received", "reports")
+        for own in (*_keys_of(profile), *(keyspace.quota(profile.id, name) for name in quotas)):
+            if _in_its_slot(profile, own):
+                transaction.write("UNLINK", own)
+            else:
+                write_one(self._redis, "UNLINK", own, allow_oom=True)
         transaction.write("SPUBLISH", keyspace.channel(profile.id), "")
         if transaction.commit():
             return lease
@@ -146,6 +190,7 @@ class PlayerStore:
     def finish_erasure(self, player_id: str, app: str | None) -> None:
         self._redis.client.zrem(keyspace.programs(app or NO_APP), player_id)
         transaction = Transaction(self._redis, allow_oom=True)
+        index_player(transaction, app or NO_APP, player_id, None)
         request_rewrite(transaction, player_id[0])
         transaction.commit()
 

@@ -6,11 +6,16 @@ from deathdeck_service.clock import rfc3339
 from deathdeck_service.logs import should_log, warn
 from deathdeck_service.matches.handler import Handler
 from deathdeck_service.models.updates import MatchUpdate, Notice
+from deathdeck_service.store import Store
+from deathdeck_service.store.leased_queue import Lease
 from deathdeck_service.webhooks.hosts import may_call
 from deathdeck_service.webhooks.receivers import Receivers, Webhook
 
 DEFAULT_EVENTS = ("your_turn", "deal_ended", "match_ended")
 EVENTS = (*DEFAULT_EVENTS, "seat_joined", "seat_left", "timed_out", "invited")
+"""Those that a match can choose. The contract has them as an enum, so none can be added."""
+REPORTED = "player_reported"
+APP_EVENTS = (*EVENTS, "invitation_ended", REPORTED)
 
 
 class WebhookHandler(Handler):
@@ -19,13 +24,14 @@ class WebhookHandler(Handler):
     def wants(self, update: MatchUpdate) -> bool:
         """Whether there may be a webhook. An app's lies in another slot, and is read only later."""
         may_have_one = update.webhook_url or (update.index.app and self.settings.webhook_hosts)
-        return bool(may_have_one) and any(notice.type in EVENTS for notice in update.notices)
+        return bool(may_have_one) and any(notice.type in APP_EVENTS for notice in update.notices)
 
     def handle(self, update: MatchUpdate) -> None:
         for place, (url, wanted) in enumerate(self._subscriptions(update).items()):
             for notice in update.notices:
-                if notice.type in wanted:
-                    seat = f"_{notice.seat}" * (notice.type == "invited")
+                is_invitation = notice.type in ("invited", "invitation_ended")
+                if notice.type in wanted and (notice.player_id or not is_invitation):
+                    seat = f"_{notice.seat}" * is_invitation
                     webhook_id = f"msg_{update.id}_{notice.type}{seat}{'_app' * place}"
                     webhook = Webhook(webhook_id, url, update.index.app, _body(update, notice))
                     if dropped := Receivers(self.store.connection).add(webhook):
@@ -42,6 +48,16 @@ class WebhookHandler(Handler):
         elif hook and should_log("webhook host", app):
             warn("an app's webhook is on a host that --webhook-hosts lacks", app=app)
         return wanted
+
+
+def queue_report(store: Store, lease: Lease) -> None:
+    """Queues a report's webhook with only its id. The rest is read as it is sent."""
+    app, report_id = lease.partition, lease.entry
+    hook, report = store.apps.webhook(app), store.reports.find(app, report_id)
+    if hook and report and REPORTED in hook.events:
+        timestamp, webhook_id = rfc3339(report.created_at), f"msg_{report_id}_{report.created_at}"
+        body = {"type": REPORTED, "timestamp": timestamp, "data": {"id": report_id}}
+        Receivers(store.connection).add(Webhook(webhook_id, hook.url, app, body))
 
 
 def _body(update: MatchUpdate, notice: Notice) -> dict[str, object]:

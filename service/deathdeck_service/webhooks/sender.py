@@ -6,12 +6,14 @@ from collections import Counter
 from contextlib import suppress
 
 from deathdeck_service.clock import now_ms
+from deathdeck_service.language.names import safe_name
 from deathdeck_service.logs import about_match, should_log, warn
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store
 from deathdeck_service.store.errors import REDIS_ERRORS, log_errors
 from deathdeck_service.store.leased_queue import Lease
 from deathdeck_service.webhooks.delivery import DELIVERED, HttpClient, Result
+from deathdeck_service.webhooks.handler import REPORTED
 from deathdeck_service.webhooks.hosts import may_call
 from deathdeck_service.webhooks.receivers import WEBHOOK, Receivers, Webhook
 
@@ -20,7 +22,7 @@ _MAX_SENDERS = 256
 """Beyond this, a receiver gets a sender only if it has none."""
 TICK_SECONDS = 0.1
 _SPARE_LEASE_SECONDS = 5
-_GONE, _STOPPED = "410", "stopped by a 410"
+_GONE, _STOPPED, _WITHDRAWN = "410", "stopped by a 410", "withdrawn"
 
 
 class WebhookSender:
@@ -58,6 +60,9 @@ class WebhookSender:
     def _attempt(self, lease: Lease) -> int:
         webhook = WEBHOOK.decode(lease.entry)
         outcome, retry_after, reason = self._send(webhook)
+        if outcome == _WITHDRAWN:
+            self._queue.finish(lease)
+            return lease.until
         if outcome == _GONE:
             self._receivers.stop(webhook.app, webhook.url)
         if outcome in (DELIVERED, _GONE, _STOPPED):
@@ -71,7 +76,7 @@ class WebhookSender:
             self._store.counters.tally({f"webhooks:{counted}": 1})
         if outcome != DELIVERED and (outcome != _STOPPED or should_log(_STOPPED, lease.partition)):
             fields = {"webhook_id": webhook.id, "app": webhook.app, "reason": reason}
-            with about_match(webhook.body["data"]["match_id"]):
+            with about_match(webhook.body["data"].get("match_id")):
                 warn("a webhook failed", None, outcome=outcome, **fields)
         return lease.until
 
@@ -82,9 +87,20 @@ class WebhookSender:
         if self._receivers.is_stopped(app, webhook.url):
             return Result(_STOPPED)
         secrets = self._store.apps.webhook_secrets(app) if app else [own] if own else []
-        seats = webhook.body["data"]["seats"]
-        players = self._store.players.profiles(seat.get("player_id") for seat in seats)
-        for seat in seats:
+        if not self._fill_in(webhook):
+            return Result(_WITHDRAWN)
+        return self._http.send(webhook, secrets) if secrets else Result("no secret")
+
+    def _fill_in(self, webhook: Webhook) -> bool:
+        """Adds what an erasure could remove. False if the webhook's report has gone."""
+        data = webhook.body["data"]
+        if webhook.body["type"] == REPORTED:
+            report = self._store.reports.find(webhook.app, data["id"])
+            data |= report.show() if report else {}
+            return report is not None
+        players = self._store.players.profiles(seat.get("player_id") for seat in data["seats"])
+        for seat in data["seats"]:
+            seat["name"] = safe_name(seat["name"])
             if player := players.get(seat.get("player_id")):
                 seat["name"], seat["reference"] = player.name, seat["reference"] or player.reference
-        return self._http.send(webhook, secrets) if secrets else Result("no secret")
+        return True

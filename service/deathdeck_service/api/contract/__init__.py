@@ -51,7 +51,7 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
                 "extra_plugins": [operations],
                 "info": {"description": _ABOUT},
                 "servers": [{"url": "/", "description": "The server that sent this document."}],
-                "webhooks": {"notice": {"post": components.webhook(self._examples["webhooks"])}},
+                "webhooks": components.webhook_items(self._examples["webhooks"]),
             },
         )
         self.register_field(Moment, "string", "date-time")

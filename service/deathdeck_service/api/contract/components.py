@@ -13,10 +13,12 @@ from deathdeck.games import GAMES
 from deathdeck.moves import TYPES
 from deathdeck.types import Knock
 from deathdeck_service.api.contract.operations import Node, header
-from deathdeck_service.api.schemas import matches, play, players, service
+from deathdeck_service.api.schemas import matches, play, players, service, strangers
 from deathdeck_service.api.schemas.options import OPTION_CHOICES
 from deathdeck_service.models.match import STATUSES
+from deathdeck_service.models.reports import Reason
 from deathdeck_service.webhooks import handler as webhooks
+from deathdeck_service.webhooks.handler import REPORTED
 
 _SCHEMES = {
     "token": {
@@ -52,6 +54,7 @@ _ENUMS = {
     "MatchStatus": ("Where a match stands.", list(STATUSES)),
     "HintStatus": ("Whether a hint or a review is there yet.", list(matches.HINT_STATUSES)),
     "PlayerKind": ("Whether a player is a person or a program.", list(players.KINDS)),
+    "ReportReason": ("Why a player is reported.", list(get_args(Reason))),
     "WebhookEvent": ("An event that a webhook can be sent for.", list(webhooks.EVENTS)),
     **{name.title().replace("_", ""): enum for name, enum in OPTION_CHOICES.items()},
 }
@@ -143,7 +146,12 @@ def register(spec: APISpec, problems: Node) -> None:
         spec.components.schema(
             name, {"description": description, "type": "string", "enum": members}
         )
-    for schema in (*play.TABLES.values(), matches.StreamMessage(), service.Webhook()):
+    for schema in (
+        *play.TABLES.values(),
+        matches.StreamMessage(),
+        service.Webhook(),
+        strangers.ReportWebhook(),
+    ):
         spec.components.schema(type(schema).__name__, schema=schema)
     spec.components.schema("ServerSentEvent", _server_sent("StreamMessage", "The version."))
     spec.components.schema("PlayerStreamEvent", _server_sent("PlayerEvents", "The cursor."))
@@ -233,18 +241,29 @@ def _loosen_deep_lists(schemas: Node) -> None:
     schemas["InnerList"] = {"description": "A list in a list of lists, such as a trick's cards."}
 
 
-def webhook(bodies: Node) -> Node:
+def webhook_items(bodies: Node) -> Node:
+    report = {REPORTED: bodies[REPORTED]} if REPORTED in bodies else {}
+    notices = {kind: body for kind, body in bodies.items() if kind not in report}
+    return {
+        "notice": _webhook(
+            "Webhook", notices, "an event of a match", " and to a match's `webhook_url`"
+        ),
+        "report": _webhook("ReportWebhook", report, "a player's report", ""),
+    }
+
+
+def _webhook(schema: str, bodies: Node, subject: str, also: str) -> Node:
     headers = [
         header("webhook-id", "The same on every attempt, so that repeats can be dropped."),
         header("webhook-timestamp", "The time of this attempt, in seconds since 1970."),
         header("webhook-signature", "As the Standard Webhooks specification says."),
     ]
     examples = {kind: {"value": body} for kind, body in bodies.items()}
-    content = {"application/json": {"schema": _ref("Webhook"), "examples": examples}}
-    return {
-        "operationId": "receiveWebhook",
-        "summary": "Receive an event of a match",
-        "description": "Sent at least once, to the app's webhook and to a match's `webhook_url`.",
+    content = {"application/json": {"schema": _ref(schema), "examples": examples}}
+    operation = {
+        "operationId": f"receive{schema}",
+        "summary": f"Receive {subject}",
+        "description": f"Sent at least once, to the app's webhook{also}.",
         "tags": [WEBHOOK_TAG["name"]],
         "security": [],
         "parameters": [about | {"required": True} for about in headers],
@@ -254,3 +273,4 @@ def webhook(bodies: Node) -> Node:
             "410": {"description": "Drops it. Any other response means that it is sent again."},
         },
     }
+    return {"post": operation}

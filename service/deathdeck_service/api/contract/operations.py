@@ -6,6 +6,7 @@ from typing import Any
 from apispec import BasePlugin
 
 from deathdeck_service.api import idempotency
+from deathdeck_service.api.access import OPEN_TO_THE_BANNED
 from deathdeck_service.api.blueprint import problem_responses
 from deathdeck_service.problems import PROBLEM_JSON
 
@@ -21,6 +22,7 @@ _PATH_PARAMETERS: dict[str, Node] = {
     "match_id": {"description": "The match's id.", "schema": {"type": "string"}},
     "player_id": {"description": "The player's id.", "schema": {"type": "string"}},
     "device_id": {"description": "The device's id.", "schema": {"type": "string"}},
+    "report_id": {"description": "The report's id.", "schema": {"type": "string"}},
     "seek_id": {"description": "The seek's id.", "schema": {"type": "string"}},
     "deal": {"description": "The deal's number, from 1."},
     "seat": {"description": "The seat's number."},
@@ -36,6 +38,11 @@ def response_header(description: str, kind: str = "string") -> Node:
     return {"description": description, "schema": {"type": kind}}
 
 
+def _operation_id(endpoint: str) -> str:
+    first, *rest = endpoint.rpartition(".")[2].split("_")
+    return first + "".join(map(str.title, rest))
+
+
 class OperationsPlugin(BasePlugin):
     def __init__(self, examples: Node) -> None:
         self._examples = examples
@@ -47,8 +54,7 @@ class OperationsPlugin(BasePlugin):
     ) -> None:
         """Gives each operation its id and its own path parameters, whose examples differ."""
         endpoint = kwargs["rule"].endpoint
-        first, *rest = endpoint.rpartition(".")[2].split("_")
-        self.ids[endpoint] = first + "".join(map(str.title, rest))
+        self.ids[endpoint] = _operation_id(endpoint)
         for operation in operations.values():
             operation["operationId"] = self.ids[endpoint]
             in_path = [one | _PATH_PARAMETERS.get(one["name"], {}) for one in parameters]
@@ -79,6 +85,9 @@ def _codes(path: str, method: str, operation: Node) -> set[str]:
             codes |= response["content"][PROBLEM_JSON]["examples"].keys()
     if path.startswith("/v1/"):
         codes |= {"invalid_request", "rate_limited", "unavailable"}
+    if method != "get" and any("playerId" in each for each in operation.get("security", ())):
+        ids = {_operation_id(endpoint) for endpoint in OPEN_TO_THE_BANNED}
+        codes |= set() if operation["operationId"] in ids else {"banned"}
     if "{" in path:
         codes.add("not_found")
     if method in ("post", "put", "patch"):

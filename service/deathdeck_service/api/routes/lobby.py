@@ -12,11 +12,12 @@ from deathdeck_service.api.context import current_caller, current_player
 from deathdeck_service.api.contract.operations import response_header
 from deathdeck_service.api.idempotency import idempotent
 from deathdeck_service.api.match_access import OpenMatch
+from deathdeck_service.api.rematching import start_offer_or_accept
 from deathdeck_service.api.schemas import lobby as schemas
 from deathdeck_service.api.schemas.matches import View
 from deathdeck_service.api.services import services
 from deathdeck_service.language import N_
-from deathdeck_service.matches import joining, lifetime, listing, lobby, play
+from deathdeck_service.matches import host_limits, joining, lifetime, listing, lobby, play
 from deathdeck_service.matches.change import Change, Secrets
 from deathdeck_service.matches.join_codes import read_join_code
 from deathdeck_service.matches.joining import AppUser
@@ -24,7 +25,7 @@ from deathdeck_service.matches.receipts import Outcome
 from deathdeck_service.matches.tokens import digest
 from deathdeck_service.matches.views import MatchView, preview
 from deathdeck_service.models.match import HostedMatch, MatchIndex, Role
-from deathdeck_service.players.invitations import InvitationQuota, players_for
+from deathdeck_service.players.invitations import InvitationQuota, blockers_of, players_for
 from deathdeck_service.problems import Problem
 from deathdeck_service.webhooks.hosts import may_call
 
@@ -74,6 +75,9 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
         players = players_for(store, body["seats"], caller.app, creator, by_app=by_app)
         host_id = creator.id if creator else None
         made = lifetime.create(body, caller.app, bucket, players, host_id, public=caller.is_public)
+        blockers = blockers_of(store, host_id, players)
+        for seat in made[0].seats:
+            seat.blocks_host = seat.invited and seat.player_id in blockers
         quota.take_for(made[0])
         return made
 
@@ -230,9 +234,13 @@ def start_match(match: OpenMatch, level: str, fill: bool, version: int | None) -
 def seat_bot(match: OpenMatch, seat: int, level: str, version: int | None) -> MatchView:
     """Hand a seat to a bot
 
-    For the host. A player's token for that seat can then only watch.
+    For the host. A player's token for that seat can then only watch. Once a match with other
+    players has started, a host who is a player can replace only one who is away, or has been on
+    turn for three minutes.
     """
-    return match.change(lambda hosted, _: lobby.hand_to_bot(hosted, seat, level), version).view
+    return match.change(
+        lambda hosted, role: lobby.hand_to_bot(hosted, role, seat, level), version
+    ).view
 
 
 @blp.post("/matches/<match_id>/seats/<int:seat>/token")
@@ -277,9 +285,14 @@ def restore_seat(match: OpenMatch, seat: int, version: int | None) -> MatchView:
     """Give a seat back from a bot to its player
 
     For the host. The token that held the seat plays it again. A seat that has resigned stays with
-    its bot.
+    its bot. A host who is a player cannot put back another player who left.
     """
-    return match.change(lambda hosted, _: lobby.restore_seat(hosted, seat), version).view
+
+    def restore(hosted: HostedMatch, role: Role) -> Change:
+        host_limits.need_to_restore(hosted, role, seat)
+        return lobby.restore_seat(hosted, seat)
+
+    return match.change(restore, version).view
 
 
 @blp.post("/matches/<match_id>/leave")
@@ -304,32 +317,32 @@ def leave_match(match: OpenMatch) -> MatchView:
 def abandon_match(match: OpenMatch) -> MatchView:
     """End the match with no winner
 
-    For the host. The match can still be read until it expires.
+    For the host. The match can still be read until it expires. A host who is a player cannot
+    abandon a started match that is rated, or in which another player is present.
     """
-    return match.change(lambda hosted, _: lifetime.abandon(hosted)).view
+
+    def abandon(hosted: HostedMatch, role: Role) -> Change:
+        host_limits.need_to_abandon(hosted, role)
+        return lifetime.abandon(hosted)
+
+    return match.change(abandon).view
 
 
 @blp.post("/matches/<match_id>/rematch")
-@requires(Access.HOST)
+@requires(Access.HOST_OR_PLAYER)
 @blp.response(201, View, headers=_LOCATION)
 @problems("wrong_status")
 @idempotent
 def start_rematch(match: OpenMatch) -> tuple[MatchView, dict[str, str]]:
-    """Start a rematch
+    """Start or offer a rematch
 
-    For the host, once the match is over. The response is the view of a new match with the same
-    seats, settings and tokens. Everyone else finds its id in the old match's `rematch_id`.
+    For the host or any player who sat in the match, once it is over. The response is the view of a
+    new match with the same seats, settings and tokens, whose id is the old match's `rematch_id`.
+    With the secret key, or if no player sat, it starts at once. Otherwise it waits, with the caller
+    as its host and each other player invited, and lapses if they do not answer. A second offer
+    accepts the first. A rematch of a rated match is rated if they all accept.
     """
-    caller = current_caller()
-
-    def rematch(hosted: HostedMatch, role: Role) -> Change:
-        change = lifetime.rematch(hosted)
-        by_its_app = caller.has_secret_key and caller.app == hosted.app
-        if hosted.app and not by_its_app and (hosted.public or caller.is_public):
-            services().limits.count_public("matches", caller.address)
-        return change
-
-    started = match.change(rematch)
+    started = start_offer_or_accept(match)
     return started.view, _location_of(started)
 
 
@@ -339,9 +352,10 @@ def start_rematch(match: OpenMatch) -> tuple[MatchView, dict[str, str]]:
 def delete_match(match: OpenMatch | MatchIndex) -> None:
     """Delete the match
 
-    For the host. Its cards, log and record are gone for good, and its streams end.
+    For the host. Its cards, log and record are gone for good, and its streams end. A host who is a
+    player cannot delete a started match that is rated or has other players.
     """
     if isinstance(match, OpenMatch):
-        services().writer.delete(match.hosted)
+        services().writer.delete(match.hosted, partial(host_limits.need_to_delete, role=match.role))
     else:
         services().writer.delete_damaged(match)

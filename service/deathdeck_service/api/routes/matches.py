@@ -159,16 +159,19 @@ def resign_match(match: OpenMatch) -> MatchView:
 
 
 @blp.post("/<match_id>/return")
-@requires(Access.SEAT)
+@requires(Access.SEAT_OR_PLAYER)
 @blp.response(200, schemas.View)
 @problems("wrong_status")
 @idempotent
 def return_to_match(match: OpenMatch) -> MatchView:
     """Come back after being away
 
-    For a seat, whose turns then wait for it again. If the seat is not away, nothing changes.
+    For a seat, whose turns then wait for it again. A player can also take their seat back from a
+    bot, unless they resigned. Otherwise nothing changes.
     """
-    return match.change(lambda hosted, role: play.return_from_away(hosted, role.need_seat())).view
+    return match.change(
+        lambda hosted, role: play.return_from_away(hosted, role.need_own_seat())
+    ).view
 
 
 @blp.post("/<match_id>/hint")

@@ -45,6 +45,7 @@ def get_me() -> dict[str, object]:
 @requires(Access.PLAYER)
 @blp.arguments(schemas.PlayerName, as_kwargs=True)
 @blp.response(200, schemas.Player)
+@problems("forbidden")
 def rename_me(name: str) -> dict[str, object]:
     """Change your name
 
@@ -80,8 +81,8 @@ def export_me() -> dict[str, object]:
         "player": show_player(player),
         "devices": views.show_devices(player, current_caller().signing_key),
     }
-    for handler in services().handlers:
-        export |= handler.export(player)
+    for feature in services().player_data:
+        export |= feature.export(player)
     return export | {"seeks": list(map(views.show_seek, seeks))}
 
 

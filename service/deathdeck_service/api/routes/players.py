@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from flask import request
+
+from deathdeck.validation import require
 from deathdeck_service.api.access import Access
 from deathdeck_service.api.auth import need_secret_key, requires
 from deathdeck_service.api.blueprint import Blueprint, problems
@@ -24,8 +27,9 @@ blp.before_request(check_game)
 
 
 def show_player(profile: Profile) -> dict[str, object]:
-    with_reference = current_caller().has_secret_key
-    return views.show_players(services().store, [profile], with_reference=with_reference)[0]
+    caller, store = current_caller(), services().store
+    own_id = caller.credential.player_id
+    return views.show_players(store, [profile], for_app=caller.has_secret_key, own_id=own_id)[0]
 
 
 def _granted(grant: Grant) -> dict[str, object]:
@@ -61,14 +65,23 @@ def create_player(body: NewPlayer) -> tuple[dict[str, object], int]:
 
 @blp.get("/players")
 @requires(Access.SECRET_KEY)
-@blp.arguments(schemas.ReferenceQuery, location="query", as_kwargs=True)
+@blp.arguments(schemas.PlayerQuery, location="query", as_kwargs=True)
 @blp.response(200, schemas.PlayerList)
-def find_players(reference: str) -> dict[str, object]:
-    """Find a player by your own reference
+def find_players(
+    limit: int, reference: str | None = None, name: str | None = None, cursor: str | None = None
+) -> dict[str, object]:
+    """Find the app's players
 
-    This needs the app's secret key. The list has one player or none.
+    This needs the app's secret key. With no filter, the newest come first.
     """
-    found = services().store.players.by_reference(str(current_caller().app), reference)
+    store, app = services().store, str(current_caller().app)
+    if "reference" not in request.args:
+        services().migration.wait()
+        return views.search(store, app, name, cursor, limit)
+    # An empty one must not list everyone, since its caller would take the first for their user.
+    require(reference, "/reference", "Must not be empty.")
+    require(not name, "/name", "Send either `name` or `reference`.")
+    found = store.players.by_reference(app, str(reference))
     return {"players": [show_player(found.profile)] if found else [], "next_cursor": None}
 
 
@@ -94,7 +107,7 @@ def list_programs(limit: int, cursor: str | None = None) -> dict[str, object]:
     """
     caller = current_caller()
     return views.programs(
-        services().store, caller.app, cursor, limit, with_reference=caller.has_secret_key
+        services().store, caller.app, cursor, limit, for_app=caller.has_secret_key
     )
 
 

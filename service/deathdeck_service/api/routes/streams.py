@@ -48,7 +48,11 @@ def create_ticket(match: OpenMatch) -> dict[str, object]:
 @blp.arguments(schemas.StreamQuery, location="query", as_kwargs=True)
 @blp.response(200, EVENT_STREAM, content_type="text/event-stream")
 def stream_match(
-    match: OpenMatch, after: int | None = None, language: str | None = None, resume: str = ""
+    match: OpenMatch,
+    after: int | None = None,
+    language: str | None = None,
+    resume: str = "",
+    emotes: bool = False,
 ) -> Response:
     """Follow the match as server-sent events
 
@@ -60,5 +64,5 @@ def stream_match(
     caller = match.caller
     if language is not None:
         caller.language = choose_language(language)
-    stream = Stream(services(), match.wait(), caller, int(resume) if resume else after)
-    return as_event_stream(stream)
+    waiter, after = match.wait(for_emotes=emotes), int(resume) if resume else after
+    return as_event_stream(Stream(services(), waiter, caller, after, with_emotes=emotes))

@@ -30,7 +30,7 @@ class NoLongerThan(validate.Length):
         self._limit = limit
 
     def __call__(self, value: Any) -> Any:
-        if len(value) > self._limit:
+        if len(value or "") > self._limit:
             raise ValidationError(phrase("Must be at most {most} characters.", most=self._limit))
         return value
 

@@ -287,10 +287,7 @@ class PageQuery(Request):
 
 
 class StatusQuery(PageQuery):
-    cursor = fields.String(
-        validate=validate.Regexp(r"^[0-9]{13}-[a-z0-9]{20}$", error="Not a cursor."),
-        metadata={"description": "The `next_cursor` of the page before."},
-    )
+    cursor = common.LISTING_CURSOR
     status = fields.String(
         validate=validate.OneOf(STATUSES),
         metadata={"description": "Only matches with this status."},

@@ -28,7 +28,9 @@ class PreviewSeat(Answer):
         required=True, validate=validate.OneOf(KINDS), metadata={"description": "Who plays it."}
     )
     name = fields.String(
-        required=True, allow_none=True, metadata={"description": "As it was sent: show it as text."}
+        required=True,
+        allow_none=True,
+        metadata={"description": "A user's own text: never show it as HTML."},
     )
 
 
@@ -324,6 +326,9 @@ class StreamQuery(ResumingQuery):
     after = QueryInteger(
         validate=validate.Range(0, MAX_INT),
         metadata={"description": "Start after this version. `Last-Event-ID` overrides it."},
+    )
+    emotes = fields.Boolean(
+        metadata={"description": "Whether to send new emotes too, as events named `emote`."}
     )
     language = fields.String(
         validate=validate.Length(max=35),

@@ -324,4 +324,6 @@ class Event(Answer):
     )
     level = fields.String(metadata={"description": "The level of a bot that took a seat."})
     rematch_id = fields.String(metadata={"description": "The id of the new match."})
+    offered = fields.Boolean(metadata={"description": "True if the rematch waits for its players."})
+    lapsed = fields.Boolean(metadata={"description": "True if its invitations went unanswered."})
     rule = fields.String(metadata={"description": "The house rule that brought it about."})

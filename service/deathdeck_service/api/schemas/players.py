@@ -2,12 +2,11 @@
 
 from typing import get_args
 
-from marshmallow import ValidationError, fields, validate
+from marshmallow import fields, validate
 
-from deathdeck.spelling import visible_letters
 from deathdeck_service.api.schemas import common
 from deathdeck_service.api.schemas.base import Answer, Request
-from deathdeck_service.api.schemas.fields import Moment, NoLongerThan
+from deathdeck_service.api.schemas.fields import Moment
 from deathdeck_service.api.schemas.history import GameStats
 from deathdeck_service.api.schemas.lobby import MAX_ID, PageQuery, StatusQuery
 from deathdeck_service.api.schemas.matches import (
@@ -18,16 +17,11 @@ from deathdeck_service.api.schemas.matches import (
     SeatIdentity,
 )
 from deathdeck_service.api.schemas.seeks import Seek
-from deathdeck_service.language import N_
+from deathdeck_service.api.schemas.strangers import Report, ReportSummary
 from deathdeck_service.models.players import PlayerKind
 
 KINDS = get_args(PlayerKind)
 _NUMBER = validate.Regexp("^[0-9]{1,10}$", error="Not a cursor.")
-
-
-def _not_blank(name: str) -> None:
-    if not visible_letters(name):
-        raise ValidationError(N_("A name cannot be empty."))
 
 
 # Who a player is
@@ -36,11 +30,7 @@ def _not_blank(name: str) -> None:
 class PlayerName(Request):
     """What a player is called."""
 
-    name = fields.String(
-        required=True,
-        validate=[NoLongerThan(common.MAX_NAME), _not_blank],
-        metadata={"description": "Shown to everyone, exactly as sent. It need not be unique."},
-    )
+    name = common.player_name(required=True)
 
 
 class PlayerRequest(PlayerName):
@@ -77,7 +67,7 @@ class Player(Answer):
 
     id = fields.String(required=True, metadata={"description": "The player's id. It is no secret."})
     name = fields.String(
-        required=True, metadata={"description": "As it was sent: show it as text."}
+        required=True, metadata={"description": "A user's own text: never show it as HTML."}
     )
     kind = fields.String(
         required=True, validate=validate.OneOf(KINDS), metadata={"description": "What it is."}
@@ -89,6 +79,12 @@ class Player(Answer):
         metadata={"description": "One for each game in which it has finished a rated match."},
     )
     reference = fields.String(metadata={"description": "For the secret key only, if one was set."})
+    name_locked = fields.Boolean(
+        metadata={"description": "Whether only the app can rename it. See `banned`."}
+    )
+    banned = fields.Boolean(
+        metadata={"description": "For the app, and for the player if either is true."}
+    )
 
 
 class PlayerGrant(Answer):
@@ -110,11 +106,18 @@ class PlayerList(Answer):
     next_cursor = common.NEXT_CURSOR
 
 
-class ReferenceQuery(Request):
+class PlayerQuery(PageQuery):
     reference = fields.String(
-        required=True,
         validate=validate.Length(max=common.MAX_REFERENCE),
-        metadata={"description": "Your own id for the user."},
+        metadata={"description": "Your own id for the user. It gives one player or none."},
+    )
+    name = fields.String(
+        validate=validate.Length(max=common.MAX_NAME),
+        metadata={"description": "Only players whose names start with this, whatever its case."},
+    )
+    cursor = fields.String(
+        validate=validate.Regexp("^[nt][0-9a-f]{1,5000}-[a-z0-9]{20}$", error="Not a cursor."),
+        metadata={"description": "The `next_cursor` of the page before."},
     )
 
 
@@ -227,8 +230,8 @@ class PlayerEvent(Answer):
     type = fields.String(
         required=True,
         metadata={
-            "description": "`invited`, `invitation_declined`, `match_started`, `your_turn`, "
-            "`match_ended` or `rating_changed`."
+            "description": "`invited`, `invitation_declined`, `invitation_ended`, "
+            "`match_started`, `your_turn`, `match_ended` or `rating_changed`."
         },
     )
     match_id = fields.String(required=True, metadata={"description": "The match's id."})
@@ -288,6 +291,13 @@ class PlayerExport(Answer):
     stats = fields.List(
         fields.Nested(GameStats), metadata={"description": "Its results and rating history."}
     )
+    blocks = fields.List(
+        fields.String(), metadata={"description": "The ids of the players whom it has blocked."}
+    )
+    reports = fields.List(fields.Nested(Report), metadata={"description": "Those that it made."})
+    reported = fields.List(
+        fields.Nested(ReportSummary), metadata={"description": "The reports about it."}
+    )
 
 
 # Leaderboards
@@ -301,7 +311,7 @@ class LeaderboardEntry(Standing):
     )
     player_id = fields.String(required=True, metadata={"description": "The player's id."})
     name = fields.String(
-        required=True, metadata={"description": "As it was sent: show it as text."}
+        required=True, metadata={"description": "A user's own text: never show it as HTML."}
     )
 
 

@@ -54,7 +54,7 @@ class WebhookSeat(Answer):
     seat = fields.Integer(required=True, metadata={"description": "Its number, from 0."})
     kind = fields.String(required=True, metadata={"description": "`player`, `bot` or `open`."})
     name = fields.String(
-        required=True, allow_none=True, metadata={"description": "As it was sent."}
+        required=True, allow_none=True, metadata={"description": "A user's own text."}
     )
     reference = common.APP_REFERENCE
     player_id = fields.String(
@@ -105,7 +105,7 @@ class Webhook(Answer):
         required=True,
         metadata={
             "description": "`your_turn`, `deal_ended` or `match_ended`; where they are chosen, "
-            "also `seat_joined`, `seat_left`, `timed_out` or `invited`."
+            "also `seat_joined`, `seat_left`, `timed_out`, `invited` or `invitation_ended`."
         },
     )
     timestamp = Moment(required=True, metadata={"description": "When it happened."})

@@ -1,0 +1,77 @@
+"""What the app can change of a player, and what follows from a ban or from lifting one."""
+
+from typing import TypedDict
+
+from msgspec.structs import replace
+
+from deathdeck.games import GAMES
+from deathdeck_service.matches.change import Change
+from deathdeck_service.matches.erasing import withdraw_player
+from deathdeck_service.matches.writer import Writer
+from deathdeck_service.models.match import LIVE
+from deathdeck_service.models.players import Profile
+from deathdeck_service.players.facets import facets_matching
+from deathdeck_service.players.identity import Identity
+from deathdeck_service.players.seeks import QuickPlay
+from deathdeck_service.problems import Problem
+from deathdeck_service.ratings.store import Ratings
+from deathdeck_service.store import Store
+from deathdeck_service.store.leased_queue import Lease
+from deathdeck_service.store.listing import match_id_in
+from deathdeck_service.store.players import ban_due_at
+from deathdeck_service.store.transaction import TRIES, contended
+
+_LIVE_FACETS = [facet for status in LIVE for facet in facets_matching(status)]
+
+
+class PlayerChanges(TypedDict, total=False):
+    name: str
+    name_locked: bool
+    banned: bool
+    reference: str
+
+
+class Bans:
+    def __init__(self, store: Store, writer: Writer, quick_play: QuickPlay) -> None:
+        self._store, self._writer, self._quick_play = store, writer, quick_play
+
+    def change(self, identity: Identity, player: Profile, changes: PlayerChanges) -> Profile:
+        """Changes a player. A ban is stored with its queue's entry, so a worker can finish it."""
+        players, reference = self._store.players, changes.get("reference")
+        if reference and reference != player.reference:
+            # The profile goes first, since a pointer that it does not confirm counts as stale.
+            pending = identity.update(player.id, lambda old: replace(old, new_reference=reference))
+            if not players.claim_reference(pending, reference):
+                identity.update(player.id, lambda old: replace(old, new_reference=None))
+                raise Problem("conflict", "Another player has that reference.")
+        changed = identity.update(
+            player.id,
+            lambda old: replace(old, new_reference=None, **changes),
+            ban_changes="banned" in changes,
+        )
+        if player.app and player.reference and player.reference != changed.reference:
+            players.by_reference(player.app, player.reference)  # which drops the stale pointer
+        if "banned" in changes:
+            players.bans.run(self.work, Lease(player.id[0], player.id, ban_due_at(changed)))
+        return changed
+
+    def work(self, lease: Lease) -> None:
+        store, player_id = self._store, lease.entry
+        if (loaded := store.players.load(player_id)) is None:
+            return
+        player, cursor = loaded.profile, None
+        for game in GAMES:
+            Ratings(store.connection).set_banned(player.app, game, player_id, banned=player.banned)
+        if player.banned:
+            self._quick_play.cancel_all(player.app, player_id)
+            while found := store.inboxes.newest(player_id, _LIVE_FACETS, cursor, 100):
+                for cursor, _ in found:
+                    self._withdraw(player_id, match_id_in(cursor))
+
+    def _withdraw(self, player_id: str, match_id: str) -> None:
+        for _ in TRIES:
+            hosted = self._store.matches.find(match_id)
+            events = withdraw_player(hosted, player_id) if hosted else []
+            if not hosted or not events or self._writer.commit(hosted, Change(events)):
+                return
+        raise contended()
