@@ -1,7 +1,10 @@
 """Several browsers at one table."""
 
+import json
+
 from playwright.sync_api import expect
 
+from deathdeck_service.store import keyspace
 from tests.support.client import ok
 from tests.support.positions import GO_OUT, LAST_CARD, piles, play
 from tests.table.player import PHONE
@@ -42,20 +45,20 @@ def test_two_friends_and_a_watcher_from_invitation_to_rematch(api, borrow_player
         expect(other.dialog).to_contain_text("Owl wins the match.")
     expect(guest.button("Rematch")).to_have_count(0)
     expect(guest.dialog).to_contain_text("The match ended at its limit, with deal 1.")
-    expect(guest.dialog).to_contain_text("If the host starts a rematch")
+    expect(guest.dialog).to_contain_text("If the host offers a rematch")
 
     host.press("Rematch")
+    expect(guest.dialog).to_contain_text("The host has offered a rematch.")
+    expect(guest.dialog).to_contain_text("You win the match!")
+    guest.dialog.get_by_role("link", name="Open that match").click()
+    expect(guest.dialog).to_contain_text("Look back")
+    guest.press("Go to the rematch")
+    guest.press("Take a seat")
     for player in (host, guest):
         expect(player.page.locator("#hand button")).to_have_count(20)
     expect(watcher.seat(1).get_by_role("img", name="20 cards")).to_be_visible()
     for player in (host, guest, watcher):
         assert match.view()["rematch_id"] in player.page.url
-    expect(guest.dialog).to_contain_text("You win the match!")
-    expect(guest.dialog.get_by_role("timer")).to_be_visible()
-    guest.dialog.get_by_role("link", name="Open that match").click()
-    expect(guest.dialog).to_contain_text("Look back")
-    guest.press("Go to the rematch")
-    expect(guest.page.locator("#hand button")).to_have_count(20)
 
 
 def test_a_typed_code_then_bots_leaving_and_ending(api, borrow_player):
@@ -83,7 +86,13 @@ def test_a_typed_code_then_bots_leaving_and_ending(api, borrow_player):
     expect(guest.seat(0)).not_to_contain_text("Bot plays")
     for step in ("Menu", "End the match", "End the match"):
         host.press(step)
-    expect(guest.status).to_have_text("The host has ended the match.")
+    expect(host.toast).to_contain_text("This match cannot be ended early.")
+    for step in ("Menu", "Leave the match", "Leave the match"):
+        guest.press(step)
+    expect(host.seat(1)).to_contain_text("Bot plays")
+    for step in ("Menu", "End the match", "End the match"):
+        host.press(step)
+    expect(host.status).to_have_text("The host has ended the match.")
 
 
 def test_a_link_that_is_opened_again_gives_ones_own_seat(api, borrow_player):
@@ -101,14 +110,18 @@ def test_a_link_that_is_opened_again_gives_ones_own_seat(api, borrow_player):
     expect(late.page.get_by_role("main")).to_contain_text("FoxOwlEvery seat is taken.")
 
 
-def test_a_replaced_friend_is_told_and_gets_the_seat_back(api, borrow_player):
+def test_a_replaced_friend_is_told_and_gets_the_seat_back(api, borrow_player, shared):
     host = borrow_player()
     match = host.open_table(api, position=piles("9H 9S 9D 4C", "5H 5S 5D 6C 7C 8D", turn=1))
     guest = borrow_player(PHONE).join(match.join_code, "Owl")
     expect(host.seat(1)).to_contain_text("Owl")
+    redis, key = shared.redis.client, keyspace.match(match.id)
+    state = json.loads(redis.hget(key, "state"))
+    state["changed_at"] -= 180_000  # so that the guest has long been on turn
+    redis.hset(key, mapping={"state": json.dumps(state), "changed_at": state["changed_at"]})
     for step in ("Menu", "Replace with a bot: Owl", "Replace with a bot: Owl"):
         host.press(step)
-    expect(guest.status).to_have_text("A bot has your seat. The host can give it back.")
+    expect(guest.status).to_have_text("A bot has your seat.")
     assert guest.cards() == []
     expect(host.log.locator(".played").first).to_contain_text("Bot Owl plays")
     host.press("Menu")

@@ -115,12 +115,12 @@ function remover(seat, { match }) {
  * @param {number} present
  */
 function nextSteps({ game, match, shown: { view } }, present) {
-  if (match.isHost(view)) {
+  const invited = match.ownSeat(view)?.kind === "open";
+  if (match.isHost(view) && !invited) {
     const start = () => match.manage("start", { fill: false, version: view.version });
     return game && present >= game.min_seats && button(say("start_as_is"), start);
   }
-  if (match.ownSeat(view)?.kind !== "open")
-    return h("p", { class: "muted" }, say(view.you ? "host_starts" : "not_seated"));
+  if (!invited) return h("p", { class: "muted" }, say(view.you ? "host_starts" : "not_seated"));
   const decline = async () => {
     await match.act("decline");
     location.replace("#");

@@ -21,8 +21,9 @@ export function ownAbsence({ match, shown: { view } }) {
   const absence = seat && absenceOf(seat);
   if (!absence) return null;
   const props = { id: "come-back", class: "button primary" };
-  const comeBack = () => (view.you ? match.act("return") : match.manageSeat(seat, "restore"));
-  const may = absence === "away" || (absence === "gone" && match.isHost(view));
+  const returns = view.you || seat.player_id;
+  const comeBack = () => (returns ? match.act("return") : match.manageSeat(seat, "restore"));
+  const may = absence !== "resigned" && (returns || match.isHost(view));
   return {
     sentence: label("you_are", absence),
     offer: may && button(say("come_back"), comeBack, props),

@@ -10,8 +10,8 @@ import { listed, say } from "../words/index.js";
 import { nameOf } from "../words/names.js";
 
 /** @param {View} view */
-export function outcome({ status, winners, seats, you }) {
-  if (status === "abandoned") return say("abandoned");
+export function outcome({ status, deal, winners, seats, you }) {
+  if (status === "abandoned") return say(deal ? "abandoned" : "never_started");
   if (status !== "finished") return say("deal_over");
   if (winners.length === 0) return say("no_winner");
   const names = listed(winners.map((seat) => nameOf(seats[seat])));
