@@ -1,28 +1,30 @@
 """What players' routes cost as players, seeks and ratings grow.
 
-    python -m tests.bench.players [lists] [seeks] [leaderboards]
+    python -m tests.bench.players [lists] [long_lists] [seeks] [leaderboards]
 
 The crowd is written straight into Redis, and what is measured goes through HTTP.
 """
 
 import json
 import random
-import time
 from statistics import median
 
 from msgspec.structs import replace
 
 from deathdeck_service.matches import tokens
-from deathdeck_service.models.players import PROFILE
+from deathdeck_service.models.players import PROFILE, ListEntry
+from deathdeck_service.models.ratings import SKILL, Skill
 from deathdeck_service.models.seeks import SEEK
-from deathdeck_service.ratings.store import SKILL, Skill, key_of
+from deathdeck_service.players.facets import facets_matching, facets_of
+from deathdeck_service.ratings.store import HISTORY_KEPT, _score
 from deathdeck_service.settings import Settings
 from deathdeck_service.store import Store, keyspace
+from deathdeck_service.store.inboxes import Delivery
 from deathdeck_service.store.seeks import Waiting, _pool_of
 from tests.bench import load
 from tests.bench.rig import ROUNDS, compare, cost, report, run_parts, start_api
-from tests.support.client import OPEN, PLAYER, ok
-from tests.support.players import new_player
+from tests.support.client import GAMES, OPEN, PLAYER, ok
+from tests.support.players import new_player, paired
 
 GAME = "death-joker"
 
@@ -32,11 +34,10 @@ def two_sizes(site, sizes, fill):
     measures = []
     for size in sizes:
         api, redis = start_api(site)
-        redis.client.config_set("appendonly", "no")  # only while the crowd is written
+        redis.client.config_set("auto-aof-rewrite-percentage", 0)
+        redis.client.config_set("appendfsync", "no")  # only while the crowd is written
         measures.append(fill(api, redis, size))
-        redis.client.config_set("appendonly", "yes")
-        while redis.client.info("persistence")["aof_rewrite_in_progress"]:
-            time.sleep(0.2)
+        redis.client.config_set("appendfsync", "always")
     rounds = [[measure() for measure in measures] for _ in range(ROUNDS + 1)][1:]
     for name in rounds[0][0]:
         small, large = ([found[n][name] for found in rounds] for n in (0, 1))
@@ -77,6 +78,39 @@ def lists(site):
     two_sizes(site, (1000, 1_000_000), fill)
 
 
+def long_lists(site):
+    """Each filter wants only the oldest 20, which a scan of the list would come to last."""
+
+    def fill(api, redis, size):
+        ana, boris = new_player(api.client), new_player(api.client)
+        for loser in (ana, boris) * 10:  # in turns, since ratings that part are slow to pair
+            ok(loser.post(f"{paired(ana, boris)}/resign"))
+        inboxes = Store(Settings(redis_url=redis.url)).inboxes
+        ((listing, like),) = inboxes.newest(ana.id, facets_matching("finished"), None, 1)
+        at = int(listing.partition("-")[0])
+        for number in range(1, size - 19):
+            seats = [
+                replace(seat, player_id=ana.id if seat.player_id == ana.id else tokens.new_id())
+                for seat in like.ending.seats
+            ]
+            ending = replace(like.ending, game=GAMES[1], seats=seats)
+            entry = ListEntry(like.version, ending, facets_of(ending, ana.id))
+            inboxes.deliver(Delivery(ana.id, f"{at + number}-{tokens.new_id()}", entry, [], ""))
+        history = keyspace.ratings("bench", GAMES[1], f"history:{ana.id}")
+        redis.client.rpush(history, *[f"{at} 1200"] * min(size - 20, HISTORY_KEPT))
+        stats = f"/v1/players/{ana.id}/stats"
+        assert sum(game["matches"] for game in ok(boris.get(stats))["games"]) == size
+        assert len(ana.matches(game=GAME)) == len(ana.matches(opponent_id=boris.id)) == 20
+        asked = {
+            "a list by game": (ana, f"/v1/me/matches?game={GAME}"),
+            "a list by opponent": (ana, f"/v1/me/matches?opponent_id={boris.id}"),
+            "stats and head-to-head": (boris, stats),
+        }
+        return lambda: {name: getting(api, redis, *how) for name, how in asked.items()}
+
+    two_sizes(site, (1000, 10_000), fill)
+
+
 def leaderboards(site):
     def fill(api, redis, size):
         ana, ids = new_player(api.client), []
@@ -85,8 +119,10 @@ def leaderboards(site):
         def write(pipeline, player_id):
             skill = Skill("person", random.gauss(1200, 100), 50, 9, 4)
             store_player(pipeline, like, player_id)
-            pipeline.hset(key_of("bench", GAME, "skills"), player_id, SKILL.encode(skill))
-            pipeline.zadd(key_of("bench", GAME, "board:person"), {player_id: skill.mu})
+            pipeline.hset(keyspace.ratings("bench", GAME, "skills"), player_id, SKILL.encode(skill))
+            pipeline.zadd(
+                keyspace.ratings("bench", GAME, "board:person"), {player_id: _score(skill)}
+            )
             ids.append(player_id)
 
         in_batches(redis, size, write)
@@ -139,4 +175,4 @@ def seeks(site):
 
 
 if __name__ == "__main__":
-    run_parts(lists, seeks, leaderboards)
+    run_parts(lists, long_lists, seeks, leaderboards)
