@@ -49,6 +49,8 @@ bench: .venv/has-dev .venv/has-bench redis
 	$(BIN)/python -m tests.bench.neighbours
 	$(BIN)/python -m tests.bench.sizing
 	$(BIN)/python -m tests.bench.players
+	$(BIN)/python -m tests.bench.history
+	$(BIN)/python -m tests.bench.farming
 
 chaos: .venv/has-dev redis
 	$(BIN)/python -m tests.faults.chaos $(ARGS)
