@@ -102,26 +102,33 @@ def ring(rule, seats, accounts):
 
 
 def trades(seats, accounts):
-    """In each round every account wins once, against the next few that it has not met."""
+    """In each round every account wins once, against the next few that it has not met.
+
+    An extra round comes first, since only those who have won count as beaten.
+    """
     steps = itertools.cycle(range(1, accounts))
-    for _ in range(math.ceil(ratings.BEATEN_TO_BE_ESTABLISHED / (seats - 1))):
+    for _ in range(1 + math.ceil(ratings.BEATEN_TO_BE_ESTABLISHED / (seats - 1))):
         ahead = [0, *itertools.islice(steps, seats - 1)]
         for winner in range(accounts):
             yield [(winner + step) % accounts for step in ahead]
 
 
-def relay(rule, accounts):
+def relay(rule, accounts, *, trade=False, matches=FARMED):
     """Each account beats new ones in played-out matches until it has beaten eight.
 
+    With `trade`, each of those new accounts has won a match first.
     From then on everyone resigns: new accounts to the last, and each account to the one before it.
     Gives the ladder, and how many matches were played out.
     """
     ladder, new = Ladder(rule), itertools.count(accounts)
     for account in range(1, accounts):
         for _ in range(math.ceil(ratings.BEATEN_TO_BE_ESTABLISHED / 7)):
-            ladder.play([account, *itertools.islice(new, 7)])
+            losers = list(itertools.islice(new, 7))
+            for loser in losers if trade else ():
+                ladder.play([loser, next(new)])
+            ladder.play([account, *losers])
     played_out = ladder.matches
-    while ladder.matches < played_out + FARMED:
+    while ladder.matches < played_out + matches:
         ladder.play([accounts - 1, *itertools.islice(new, 7)], resign=True)
         for account in reversed(range(1, accounts)):
             ladder.play([account - 1, account], resign=True)
@@ -146,10 +153,10 @@ def main():
             f"  {seats} seats, a ring of {accounts}: {tops}"
             f" after trading {ladder.matches - FARMED}; above the ceiling in match {passed}"
         )
-    for accounts in (2, 4):
-        (ladder, played_out), (plain, _) = (relay(rule, accounts) for rule in RULES.values())
+    for accounts, trade in itertools.product((2, 4), (False, True)):
+        (ladder, played_out), (plain, _) = (relay(r, accounts, trade=trade) for r in RULES.values())
         tops = [round(ladder.highest), round(plain.highest)]
-        print(f"  a relay of {accounts}, fed by new accounts: {tops}, {played_out} played out")
+        print(f"  a relay of {accounts}, {trade=}: {tops}, {played_out} played out")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 from deathdeck_service.ratings.skill import START
-from tests.bench.farming import FARMS, Ladder, farm, honest, with_the_rule, without_the_rule
+from tests.bench.farming import FARMS, Ladder, farm, honest, relay, with_the_rule, without_the_rule
 
 
 @pytest.mark.parametrize("resign", [True, False])
@@ -38,3 +38,12 @@ def test_a_strong_player_in_a_new_app_rises_about_as_fast_as_without_the_rule(se
     )
     assert guarded > 1300
     assert guarded - START > 0.75 * (plain - START)
+
+
+def test_throwaway_accounts_cannot_establish_one_that_passes_their_points_on():
+    assert round(relay(with_the_rule, 3, matches=120)[0].highest) == 1300
+    assert relay(without_the_rule, 3, matches=120)[0].highest > 1400
+
+
+def test_an_established_account_cannot_pass_on_what_throwaway_accounts_give_it():
+    assert 1300 < relay(with_the_rule, 2, trade=True, matches=200)[0].highest < 1400

@@ -120,6 +120,7 @@ def convert_skills(store: Store, app: str | None, game: str) -> None:
                     Transaction(store.connection, allow_oom=True),
                 )
                 skill.beaten = [str(n) for n in range(min(skill.wins, BEATEN_TO_BE_ESTABLISHED))]
+                skill.full_wins = skill.wins
                 transaction.expect(stored, "HGET", key, player_id.decode())
                 put_skill(transaction, app, game, player_id.decode(), skill)
                 transaction.commit()  # if this fails, a match has just stored it in the new form

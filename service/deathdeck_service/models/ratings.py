@@ -13,7 +13,11 @@ class Skill(Struct):
     matches: int
     wins: int
     beaten: list[str] = []
-    """Hashes of the first few players whom it has beaten in matches that they played out."""
+    """Hashes of the first few players with a full win whom it has beaten in a full win."""
+    full_wins: int = 0
+    """Wins over a player who stayed to the end."""
+    unproven: int = 0
+    """The net points that opponents who were not established have given it."""
     banned: bool = False
     """If so, it is on no leaderboard."""
 
@@ -25,6 +29,8 @@ class RatingChange(Struct, array_like=True):
     variance: float
     won: bool
     beaten: list[str]
+    full_win: bool
+    unproven: int
 
 
 class Counted(Struct):

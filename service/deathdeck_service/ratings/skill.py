@@ -100,7 +100,7 @@ def rate(own: Entrant, others: list[Entrant]) -> tuple[Skill, RatingChange]:
         pair = [[model().rating(each.mu, each.sigma)] for each in (skill, other.skill)]
         (after,), _ = model().rate(pair, ranks=list(ranks))
         kept -= 1 - after.sigma**2 / variance
-        if placing.dropped_out or (_is_established(other) and skill.mu < other.skill.mu + MAX_LEAD):
+        if placing.dropped_out or _counts(other, skill.mu):
             proven += after.mu - skill.mu
         else:
             unproven += after.mu - skill.mu
@@ -110,38 +110,54 @@ def rate(own: Entrant, others: list[Entrant]) -> tuple[Skill, RatingChange]:
     elif skill.mu <= CEILING:
         mu += unproven
     sigma = math.sqrt(variance * max(kept, model().kappa))
-    beaten = _newly_beaten(own, others)
+    losers = [e for e in others if placing.won and e.placing.player_id and _lost_in_full(e.placing)]
     change = RatingChange(
-        round(mu) - round(skill.mu), round(sigma**2 - skill.sigma**2, 2), placing.won, beaten
+        points=round(mu) - round(skill.mu),
+        variance=round(sigma**2 - skill.sigma**2, 2),
+        won=placing.won,
+        beaten=_newly_beaten(own, losers),
+        full_win=bool(losers),
+        unproven=round(mu - skill.mu - proven),
     )
-    counts = skill.matches + 1, skill.wins + placing.won
-    return Skill(skill.kind, mu, sigma, *counts, skill.beaten + beaten, skill.banned), change
+    after_all = replace(_with_counts(skill, change, 1), mu=mu, sigma=sigma)
+    return replace(after_all, beaten=skill.beaten + change.beaten), change
 
 
 def take_back(skill: Skill, change: RatingChange) -> Skill:
     return replace(
-        skill,
+        _with_counts(skill, change, -1),
         mu=skill.mu - change.points,
         sigma=min(SIGMA, math.sqrt(max(skill.sigma**2 - change.variance, TAU**2))),
-        matches=skill.matches - 1,
-        wins=skill.wins - change.won,
         beaten=[other for other in skill.beaten if other not in change.beaten],
     )
 
 
-def _is_established(entrant: Entrant) -> bool:
-    placing, skill = entrant
-    proven = not is_provisional(skill) and len(skill.beaten) >= BEATEN_TO_BE_ESTABLISHED
-    return proven or placing.level is not None
+def _with_counts(skill: Skill, change: RatingChange, sign: int) -> Skill:
+    return replace(
+        skill,
+        matches=skill.matches + sign,
+        wins=skill.wins + sign * change.won,
+        full_wins=skill.full_wins + sign * change.full_win,
+        unproven=skill.unproven + sign * change.unproven,
+    )
 
 
-def _newly_beaten(own: Entrant, others: list[Entrant]) -> list[str]:
-    hashes = [
-        hashlib.blake2b(
-            f"{own.placing.player_id} {p.player_id}".encode(), digest_size=4
-        ).hexdigest()
-        for p, _ in others
-        if own.placing.won and p.player_id and not p.won and not p.dropped_out
-    ]
+def _counts(opponent: Entrant, rating: float) -> bool:
+    """Whether a game against this opponent counts above the ceiling."""
+    placing, skill = opponent
+    is_established = not is_provisional(skill) and len(skill.beaten) >= BEATEN_TO_BE_ESTABLISHED
+    # Without this, one account could pass on to another all that throwaway accounts give it.
+    earned = skill.mu - max(0, skill.unproven)
+    return (is_established or placing.level is not None) and rating < earned + MAX_LEAD
+
+
+def _lost_in_full(placing: Placing) -> bool:
+    return not placing.won and not placing.dropped_out
+
+
+def _newly_beaten(own: Entrant, losers: list[Entrant]) -> list[str]:
+    """Accounts that only ever lose are left out, so they can establish nobody."""
+    pairs = [f"{own.placing.player_id} {p.player_id}" for p, skill in losers if skill.full_wins]
+    hashes = [hashlib.blake2b(pair.encode(), digest_size=4).hexdigest() for pair in pairs]
     room = max(0, BEATEN_TO_BE_ESTABLISHED - len(own.skill.beaten))
     return [other for other in hashes if other not in own.skill.beaten][:room]
