@@ -1,9 +1,9 @@
 """Ended matches are packed and kept, exported, and counted by day."""
 
+import hashlib
 import json
 import random
 import time
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -162,7 +162,7 @@ def test_a_packed_match_can_be_voided_rematched_and_deleted(app, keyed):
 
 def unpacked(redis, match_id):
     stored = redis.hgetall(keyspace.match(match_id)).values()
-    return str([zlib.decompress(value) if value[:1] == b"x" else value for value in stored])
+    return str([packed.decompress(value) if value[:1] == b"x" else value for value in stored])
 
 
 def test_an_erasure_reaches_a_packed_match(app, keyed):
@@ -309,3 +309,7 @@ def test_daily_counts(new_app):
     assert [other["online"], other["live_matches"], other["days"][0]["matches"]] == [0, 0, 0]
     refused(publishable.get("/v1/stats"), 403, "forbidden")
     refused(app.get("/v1/stats?days=401"), 422, "invalid_request")
+
+
+def test_the_dictionary_that_packed_matches_need_is_unchanged():
+    assert hashlib.sha256(packed._DICTIONARY).hexdigest()[:16] == "3e1d4c641fee1412"

@@ -5,6 +5,7 @@ A later release must be able to replay it: `tests/releases` holds packed matches
 
 import zlib
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Raw, Struct
@@ -20,6 +21,8 @@ if not TYPE_CHECKING:
 
 CHUNK_VERSIONS = 1000
 """Each chunk can be replayed alone, so reading a page costs the same in a match of any length."""
+_DICTIONARY = files(__package__).joinpath("packed.zdict").read_bytes()
+"""Text that most matches have. Stored data needs these exact bytes, so never change them."""
 
 Action = MatchEvent | tuple[int, Move] | int | Literal["deal"]
 """One of the service's own events, a seat's move, the seat that resigns, or a deal."""
@@ -76,11 +79,12 @@ def replay(step: Step, match: Match, hosted: HostedMatch) -> LogEntry:
 
 
 def compress(encoded: str) -> bytes:
-    return zlib.compress(encoded.encode(), 9)
+    compressor = zlib.compressobj(9, zdict=_DICTIONARY)
+    return compressor.compress(encoded.encode()) + compressor.flush()
 
 
 def decompress(stored: bytes) -> bytes:
     try:
-        return zlib.decompress(stored)
+        return zlib.decompressobj(zdict=_DICTIONARY).decompress(stored)
     except zlib.error as error:
         raise Damaged from error
