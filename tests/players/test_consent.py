@@ -226,3 +226,24 @@ def test_a_bot_that_takes_a_guest_s_seat_in_the_lobby_does_not_play_in_their_nam
     path = hosted_by(ana, boris, extra=[OPEN])
     assert ok(ana.post(f"{path}/seats/1/bot"))["seats"][1]["player_id"] is None
     assert boris.matches() == []
+
+
+def test_a_host_who_plays_keeps_no_power_over_a_guest_with_a_code_or_by_being_erased(app, players):
+    ana, boris, _ = players
+    body = {"game": "death-joker", "seats": [ana.seat, OPEN, boris.invited]}
+    made = ok(ana.post("/v1/matches", body), 201)
+    ok(app.post("/v1/joins", {"join_code": made["join_code"]}))
+    ok(boris.post(f"{(path := path_of(made['match']))}/accept"))
+    refused(ana.post(f"{path}/seats/1/bot"), 403, "forbidden")
+    assert ana.send("DELETE", "/v1/me").ok
+    refused(app.send("DELETE", path, token=made["host_token"]), 401, "unauthorized")
+
+
+@pytest.mark.parametrize(("method", "action"), [("DELETE", ""), ("POST", "/abandon")])
+def test_an_offer_that_is_withdrawn_leaves_the_others_theirs(players, method, action):
+    ana, boris, _ = players
+    old = finished_quick_match(ana, boris)
+    for player in (ana, boris):
+        assert player.send(method, path_of(ok(player.post(f"{old}/rematch"), 201)) + action).ok
+        refused(player.post(f"{old}/rematch"), 409, "wrong_status")
+    refused(ana.post(f"{old}/rematch"), 409, "wrong_status")

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from deathdeck_service.moderation.reports import MAX_A_DAY
+from deathdeck_service.players.invitations import MAX_RECEIVED
 from tests.support.client import OPEN, at_once, ok, refused
 from tests.support.contract import check_shape
 from tests.support.players import bytes_in, everything_in, new_player, paired
@@ -247,3 +248,46 @@ def test_a_worker_carries_out_a_ban_if_the_server_dies(app, keyed, players, monk
     monkeypatch.setattr(keyed.server.store.players.bans, "run", lambda *lease: None)
     ok(change(app, ana, banned=True))
     assert ok(boris.get(live, after=1, wait=30))["status"] == "finished"
+
+
+def test_erasure_does_not_lift_a_ban_but_the_app_can(app):
+    ana = new_player(app, reference="u1")
+    for banned in (True, False):
+        ok(change(app, ana, banned=banned))
+        assert ana.send("DELETE", "/v1/me").ok
+        ana = new_player(app, reference="u1")
+        assert ok(app.get(f"/v1/players/{ana.id}"))["banned"] is banned
+
+
+def test_a_locked_name_reaches_live_matches_and_a_ban_the_app_s_rematch(app, players):
+    ana, boris, _ = players
+    ok(boris.post(f"{(old := paired(ana, boris))}/resign"))
+    live, ended_at = (
+        paired(ana, boris),
+        ok(app.get("/v1/records"))["records"][0]["match"]["ended_at"],
+    )
+    ok(change(app, ana, banned=False, name="Player 7", name_locked=True))
+    assert ok(boris.get(live, after=1))["events"][0]["text"].endswith(" is now Player 7.")
+    ok(change(app, ana, banned=True))
+    refused(app.post(f"{old}/rematch"), 403, "banned")
+    ok(change(app, ana, banned=False))
+    assert {s["name"] for s in ok(app.post(f"{old}/rematch"), 201)["seats"]} == {
+        "Player 7",
+        "Boris",
+    }
+    assert ok(app.get("/v1/records"))["records"][0]["match"]["ended_at"] == ended_at
+
+
+def test_a_block_holds_against_a_public_host_token_and_does_not_show_at_the_cap(new_app):
+    app, publishable = new_app()
+    ana, boris, match = new_player(app), new_player(app), publishable.create(seats=[OPEN, OPEN])
+    for player in (ana, boris):
+        ok(player.post("/v1/joins", {"join_code": match.join_code}))
+    ok(boris.post(f"{match.path}/resign"))
+    block(ana, boris)
+    ok(match.post("host", "/rematch"), 201)
+    assert "invited" not in ana.events()
+    for _ in range(MAX_RECEIVED):
+        app.create(seats=[OPEN, ana.invited])
+    body = {"game": "death-joker", "seats": [boris.seat, ana.invited]}
+    refused(boris.post("/v1/matches", body), 429, "rate_limited")

@@ -56,7 +56,7 @@ def send(
     store: Store, hosted: HostedMatch, seat: int, emote: str, key_hash: str | None
 ) -> tuple[Sent, bool]:
     """Returns the emote, and whether it had been sent with this idempotency key before."""
-    if not hosted.live and now_ms() > hosted.changed_at + AFTER_THE_END_SECONDS * 1000:
+    if hosted.ended_at and now_ms() > hosted.ended_at + AFTER_THE_END_SECONDS * 1000:
         hosted.need_status()
     keys = keyspace.emotes(hosted.id), keyspace.channel(subject_of(hosted.id))
     sending = seat, emote, key_hash or os.urandom(8).hex()

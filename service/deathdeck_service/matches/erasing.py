@@ -4,7 +4,7 @@ from typing import cast
 
 from msgspec import Raw
 
-from deathdeck_service.matches import joining, lifetime, lobby, play
+from deathdeck_service.matches import joining, lifetime, lobby, play, tokens
 from deathdeck_service.matches.change import Change
 from deathdeck_service.models.events import MatchEvent, PlayerEvent
 from deathdeck_service.models.log import LogEntry
@@ -28,6 +28,8 @@ def withdraw_player(hosted: HostedMatch, player_id: str) -> list[MatchEvent]:
 
 def erase_player(hosted: HostedMatch, player_id: str) -> Change:
     events = withdraw_player(hosted, player_id)
+    if hosted.host_id == player_id:  # or their host token would pass for the app's own
+        hosted.host_hash = tokens.digest(tokens.new_token(tokens.HOST))
     _remove_player(hosted, player_id)
     remove_name(events, player_id)
     return Change([*events, {"type": "player_erased", "seat": None}])

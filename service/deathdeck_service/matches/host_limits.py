@@ -17,11 +17,16 @@ def other_players(hosted: HostedMatch, role: Role) -> list[int]:
     """
     if role.app or not (hosted.host_id or hosted.public):
         return []
+    has_guests = hosted.host_id is not None  # among bare tokens, the host keeps every power
     return [
         number
         for number, seat in enumerate(hosted.seats)
         if seat.held
-        and (seat.player_id != hosted.host_id if seat.player_id else hosted.guest_is_host)
+        and (
+            seat.player_id != hosted.host_id
+            if seat.player_id
+            else has_guests and not seat.host_has_token
+        )
     ]
 
 

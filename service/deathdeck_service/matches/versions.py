@@ -85,7 +85,8 @@ def schedule_lapse(
 
 
 def start_history(hosted: HostedMatch, settings: Settings) -> None:
-    """Fixes how long an ended match is kept, if a player sat in it."""
+    """Fixes when a match ended and, if a player sat in it, how long it is kept."""
+    hosted.ended_at = hosted.ended_at or hosted.changed_at
     sat = any(seat.held and seat.player_id for seat in hosted.seats)
     if sat and settings.history_seconds and hosted.kept_until is None:
         hosted.kept_until = hosted.changed_at + settings.kept_seconds * 1000

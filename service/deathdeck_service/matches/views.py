@@ -163,6 +163,7 @@ def summary(hosted: HostedMatch) -> dict[str, object]:
         "reference": hosted.reference,
         "created_at": rfc3339(hosted.created_at),
         "changed_at": rfc3339(hosted.changed_at),
+        "ended_at": rfc3339(hosted.ended_at) if hosted.ended_at else None,
         "seats": [
             {
                 "seat": number,

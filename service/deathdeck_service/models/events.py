@@ -33,6 +33,7 @@ class SeatChanged(BaseEvent):
         "seat_restored",
         "seat_opened",
         "seat_dropped",
+        "seat_renamed",
     ]
     seat: int
 
@@ -125,6 +126,7 @@ _OWN = by_name(
         "The seat went back from a bot to its player.",
         "{name} takes the seat back from the bot.",
     ),
+    EventType("seat_renamed", "The app renamed the seat's player.", "Seat {seat} is now {name}."),
     EventType("seat_opened", "The host opened the seat again.", "Seat {seat} is open again."),
     EventType(
         "seat_dropped",

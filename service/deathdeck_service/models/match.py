@@ -175,6 +175,8 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     timed_out: bool = False
     abandoned: bool = False
     rematch_id: str | None = None
+    offered_by: list[int] | None = None
+    """The seats that have offered a rematch."""
     rematch_hidden_from: list[int] | None = None
     """The seats whose players have blocked the one who offered it."""
     lapses_at: int | None = None
@@ -182,6 +184,7 @@ class HostedMatch(MatchSettings, kw_only=True, dict=True):
     uninvited = cast(Sequence[tuple[int, Seat]], ())
     """The invitations that the change in hand has ended, by seat. Not a field."""
     voided: bool = False
+    ended_at: int | None = None
     kept_until: int | None = None
     """Set when a match in which a player sat ends."""
     rating_changes = cast(Mapping[int, int], MappingProxyType({}))

@@ -1,4 +1,4 @@
-"""What the app can change of a player, and what follows from a ban or from lifting one."""
+"""What the app can change of a player, and what follows from a ban or a locked name."""
 
 from typing import TypedDict
 
@@ -8,6 +8,7 @@ from deathdeck.games import GAMES
 from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.erasing import withdraw_player
 from deathdeck_service.matches.writer import Writer
+from deathdeck_service.models.events import MatchEvent
 from deathdeck_service.models.match import LIVE
 from deathdeck_service.models.players import Profile
 from deathdeck_service.players.facets import facets_matching
@@ -44,14 +45,15 @@ class Bans:
             if not players.claim_reference(pending, reference):
                 identity.update(player.id, lambda old: replace(old, new_reference=None))
                 raise Problem("conflict", "Another player has that reference.")
+        has_effects = not changes.keys().isdisjoint(("banned", "name", "name_locked"))
         changed = identity.update(
             player.id,
             lambda old: replace(old, new_reference=None, **changes),
-            ban_changes="banned" in changes,
+            ban_changes=has_effects,
         )
         if player.app and player.reference and player.reference != changed.reference:
             players.by_reference(player.app, player.reference)  # which drops the stale pointer
-        if "banned" in changes:
+        if has_effects:
             players.bans.run(self.work, Lease(player.id[0], player.id, ban_due_at(changed)))
         return changed
 
@@ -64,14 +66,21 @@ class Bans:
             Ratings(store.connection).set_banned(player.app, game, player_id, banned=player.banned)
         if player.banned:
             self._quick_play.cancel_all(player.app, player_id)
+        if player.banned or player.name_locked:
             while found := store.inboxes.newest(player_id, _LIVE_FACETS, cursor, 100):
                 for cursor, _ in found:
-                    self._withdraw(player_id, match_id_in(cursor))
+                    self._apply(player, match_id_in(cursor))
 
-    def _withdraw(self, player_id: str, match_id: str) -> None:
+    def _apply(self, player: Profile, match_id: str) -> None:
         for _ in TRIES:
-            hosted = self._store.matches.find(match_id)
-            events = withdraw_player(hosted, player_id) if hosted else []
-            if not hosted or not events or self._writer.commit(hosted, Change(events)):
+            if (hosted := self._store.matches.find(match_id)) is None:
+                return
+            events: list[MatchEvent] = []
+            seat = hosted.seat_of(player.id)
+            if player.name_locked and seat is not None and hosted.seats[seat].name != player.name:
+                hosted.seats[seat].name = player.name
+                events.append({"type": "seat_renamed", "seat": seat})
+            events += withdraw_player(hosted, player.id) if player.banned else []
+            if not events or self._writer.commit(hosted, Change(events)):
                 return
         raise contended()

@@ -164,6 +164,8 @@ class Identity:
             if attempt == 0:
                 admit()
             player = known or _new_player(wanted, app, bucket, public=public)
+            if app and reference and not known:
+                player.profile.banned = self._players.was_banned(app, reference)
             if grant := self._add_device(player, key):
                 return grant
         raise contended()

@@ -1,6 +1,6 @@
 """Whom a new match may seat or invite, and the caps on unanswered invitations."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from deathdeck.validation import require
@@ -48,8 +48,8 @@ def players_for(
     return found
 
 
-def blockers_of(store: Store, sender_id: str | None, guests: Collection[str]) -> set[str]:
-    return {guest for guest, _ in store.blocks.between(guests, [sender_id] if sender_id else [])}
+def blockers_of(store: Store, senders: Sequence[str | None], guests: Collection[str]) -> set[str]:
+    return {guest for guest, _ in store.blocks.between(guests, list(filter(None, senders)))}
 
 
 def _is_unanswered(hosted: HostedMatch, guest: str) -> bool:
@@ -79,9 +79,10 @@ class InvitationQuota:
                 self._take(
                     invitations_between(host, guest), hosted.id, MAX_TO_ONE_PLAYER, detail, guest
                 )
-            if not seat.blocks_host:
-                detail = N_("That player has too many unanswered invitations.")
-                self._take(quota(guest, "invitations-received"), invitation, MAX_RECEIVED, detail)
+            detail = N_("That player has too many unanswered invitations.")
+            self._take(quota(guest, "invitations-received"), invitation, MAX_RECEIVED, detail)
+            if seat.blocks_host:  # it meets the cap like any other, but must not fill it
+                self._store.quotas.release(*self._taken.pop())
 
     def release(self) -> None:
         with suppress(*REDIS_ERRORS):

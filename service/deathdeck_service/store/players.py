@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deathdeck_service.clock import now_ms
 from deathdeck_service.models.players import POINTER, PROFILE, Pointer, Profile
+from deathdeck_service.settings import DAY
 from deathdeck_service.store import keyspace
 from deathdeck_service.store.append_only import request_rewrite
 from deathdeck_service.store.connection import RedisConnection
@@ -19,6 +20,8 @@ LINK_CODE_SECONDS = 600
 LISTENING_MS = 60_000
 _MAX_PROGRAMS = 10_000
 _CLAIM_SECONDS = 600
+_BANNED, _BAN_SECONDS = ":banned", 400 * DAY
+"""A mark on a reference's hash, or erasing a banned player would lift their ban."""
 
 
 class Loaded(NamedTuple):
@@ -99,6 +102,9 @@ class PlayerStore:
         transaction.commit()
         return None
 
+    def was_banned(self, app: str, reference: str) -> bool:
+        return bool(self._redis.client.exists(_reference_key(app, reference) + _BANNED))
+
     def claim_reference(self, profile: Profile, reference: str) -> bool:
         """Points a reference at a player. False if it leads to another."""
         key = _reference_key(str(profile.app), reference)
@@ -138,6 +144,7 @@ class PlayerStore:
             known_by = _reference_key(profile.app, profile.reference)
             transaction.expect(None, "GET", known_by)
             transaction.write("SET", known_by, pointer)
+            transaction.write("UNLINK", known_by + _BANNED)
         if new_link_code:
             code = keyspace.link_code(player_id[0], str(profile.link_code_hash))
             transaction.expect(None, "GET", code)
@@ -164,6 +171,9 @@ class PlayerStore:
         transaction.expect(b"1", "HEXISTS", key, "profile")
         until = now_ms() + self.pending_erasures.lease_ms
         lease = self._erase_at(transaction, profile.id, profile.app, until)
+        if profile.banned and profile.app and profile.reference:
+            ban = _reference_key(profile.app, profile.reference) + _BANNED
+            write_one(self._redis, "SET", ban, "", "EX", _BAN_SECONDS, allow_oom=True)
         quotas = ("invitations-sent", "invitations-received", "reports")
         for own in (*_keys_of(profile), *(keyspace.quota(profile.id, name) for name in quotas)):
             if _in_its_slot(profile, own):

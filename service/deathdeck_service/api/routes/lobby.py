@@ -75,7 +75,7 @@ def create_match(body: lifetime.NewMatch) -> tuple[dict[str, object], dict[str, 
         players = players_for(store, body["seats"], caller.app, creator, by_app=by_app)
         host_id = creator.id if creator else None
         made = lifetime.create(body, caller.app, bucket, players, host_id, public=caller.is_public)
-        blockers = blockers_of(store, host_id, players)
+        blockers = blockers_of(store, [host_id], players)
         for seat in made[0].seats:
             seat.blocks_host = seat.invited and seat.player_id in blockers
         quota.take_for(made[0])

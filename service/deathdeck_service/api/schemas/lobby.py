@@ -261,6 +261,7 @@ class MatchSummary(MatchHeader):
     reference = common.APP_REFERENCE
     created_at = Moment(required=True, metadata={"description": "When it was created."})
     changed_at = Moment(required=True, metadata={"description": "When it last changed."})
+    ended_at = Moment(allow_none=True, metadata={"description": "When it ended, if it has."})
     seats = fields.List(
         fields.Nested(ListedSeat), required=True, metadata={"description": "Every seat."}
     )
