@@ -65,7 +65,9 @@ def test_a_redis_that_forgets_takes_no_write_and_can_still_be_read(site, setting
 def test_a_commit_that_lacks_a_right_stores_nothing_and_readyz_names_it(site, lacking, named):
     redis = site.start_redis().client
     redis.execute_command("ACL SETUSER", "app", "on", ">x", "~*", "&*", "+@all")
-    anyone = site.local(redis_url=site.redis.url.replace("://", "://app:x@")).client
+    server = site.local(redis_url=site.redis.url.replace("://", "://app:x@"))
+    eventually(server.services.migration.is_done)  # it writes in the background
+    anyone = server.client
     match = anyone.with_key(site.make_key("app")).create(position=LAST_CARD)
     redis.delete(*redis.keys("*:done:*"))
     before = everything_in(redis)
