@@ -17,6 +17,7 @@ from tests.faults.checks import check_the_extras, start_deathdeck
 from tests.faults.crowd import Crowd
 from tests.faults.groups import Cluster, Tls, drop_off, in_step
 from tests.support.client import PLAYER, bot, metric, ok, refused
+from tests.support.players import new_player, paired
 from tests.support.positions import GO_OUT, LAST_CARD
 from tests.support.servers import Site, eventually
 
@@ -99,6 +100,48 @@ def test_a_cut_replica_holds_up_only_its_own_primary_and_takes_over_with_nothing
 def cluster(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("cluster")) as site:
         yield Cluster(site)
+
+
+def test_results_and_history(site, cluster):
+    where = {"redis_url": cluster.url, "queue_url": site.start_redis().url, "finished_seconds": 2}
+    site.worker(**where)
+    server = site.local(**where)
+    app = server.client.with_key(site.make_key("history", "--redis-url", cluster.url))
+    ana, boris, vera = (new_player(app) for _ in range(3))
+    ok(boris.post(f"{(kept := paired(ana, boris))}/resign"))
+    ok(ana.post(f"{(voided := paired(ana, vera))}/resign"))
+    ana.rated(2)
+
+    def answers():
+        return [ok(ana.get(kept + page)) for page in ("?after=0", "/scores", "/record")]
+
+    before, ids = answers(), [kept[-20:], voided[-20:]]
+    eventually(lambda: all(map(server.store.matches.is_packed, ids)))
+    assert answers() == before
+    assert ok(app.post(f"{voided}/void"))["voided"]
+    own = before[0]["seats"][before[0]["you"]["seat"]]
+    assert (own["place"], ana.rated(1)["rating"]) == (1, 1200 + own["rating_change"])
+    board = ok(ana.get("/v1/leaderboards/death-joker"))["entries"]
+    assert [(row["rank"], row["player_id"]) for row in board] == [(1, ana.id), (2, boris.id)]
+
+    eventually(lambda: ana.matches()[0]["voided"])
+    assert [m["id"] for m in ana.matches(game="death-joker", status="finished")] == ids[::-1]
+    assert [m["id"] for m in ana.matches(opponent_id=boris.id)] == ids[:1]
+    assert ana.matches(game="triple-death") == []
+    stats = ok(boris.get(f"/v1/players/{ana.id}/stats"))
+    assert [(g["matches"], g["wins"], len(g["history"])) for g in stats["games"]] == [(1, 1, 3)]
+    assert stats["head_to_head"] == {"matches": 1, "wins": 0, "losses": 1}
+    records = ok(app.get("/v1/records"))["records"]
+    assert [line["match"]["id"] for line in records] == ids
+    assert records[0]["record"] == before[2]
+
+    app.create()
+    counts = eventually(lambda: (got := ok(app.get("/v1/stats?days=2")))["online"] == 3 and got)
+    assert (counts["live_matches"], max(day["players"] for day in counts["days"])) == (1, 3)
+    assert [sum(day[name] for day in counts["days"]) for name in ("matches", "new_players")] == [
+        2,
+        3,
+    ]
 
 
 def test_a_burst_waits_for_connections(cluster):

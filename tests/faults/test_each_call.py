@@ -7,12 +7,16 @@ import math
 import re
 import uuid
 from collections import Counter
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
+from redis import RedisError
 
 from deathdeck import verify_record
+from deathdeck_service.history import packing
+from deathdeck_service.store import keyspace
 from tests.faults.proxy import LOSE_CALL, LOSE_REPLY, Proxy, Trap, is_commit
 from tests.support.client import OPEN, PLAYER, bot, ok, refused, some_move
 from tests.support.players import new_player
@@ -30,9 +34,9 @@ def rig(tmp_path_factory):
     ):
         frail, sound = site.local(redis_url=proxy.url), site.local()
         key = site.make_key("app")
-        core = sound.services
+        stores = {"core": sound.services, "frail_store": frail.store}
         frail, sound = (api.client.with_key(key) for api in (frail, sound))
-        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound, core=core)
+        yield SimpleNamespace(proxy=proxy, frail=frail, sound=sound, **stores)
 
 
 def name_of(call):
@@ -169,15 +173,18 @@ def test_a_request_and_its_retry_take_effect_once_whichever_call_fails(rig, writ
     assert outcomes == {(True, 1), (False, 1), (False, 0)}
 
 
+def work_off(queue, work):
+    """As a worker would, once everything in the queue is due."""
+    client = queue.connection.client
+    for key in client.keys(queue.key("*").replace("{*}", "*")):
+        if members := client.zrange(key, 0, -1):
+            client.zadd(key, dict.fromkeys(members, 1), xx=True)
+    queue.drain(work)
+
+
 def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
     """From a seek to an erasure. What the dead request left undone is for a worker."""
     core = rig.core
-
-    def work_off(queue, work):
-        for key in core.store.connection.client.keys(queue.key("*").replace("{*}", "*")):
-            if members := core.store.connection.client.zrange(key, 0, -1):
-                core.store.connection.client.zadd(key, dict.fromkeys(members, 1), xx=True)
-        queue.drain(work)
 
     def play(trouble):
         ana, boris = new_player(rig.sound, "Zenobia"), new_player(rig.sound)
@@ -192,8 +199,7 @@ def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
         for _ in range(2):
             work_off(core.store.seeks.queue, core.quick_play.work)
             work_off(core.store.players.pending_erasures, core.eraser.work)
-            for handler in core.handlers:
-                work_off(handler.queue, handler.work)
+            settle(core)
         (entry,) = boris.matches()
         assert (f"/v1/matches/{entry['id']}", entry["status"]) == (boris.found(seek), "finished")
         assert (boris.rating()["matches"], boris.rating()["wins"]) == (1, 1)
@@ -207,6 +213,91 @@ def test_a_rated_match_is_made_once_and_counts_once_whichever_call_fails(rig):
     assert len(writes) > 10
     for call in writes:
         play(failing(rig.proxy, call, LOSE_REPLY, outage=True))
+
+
+def settle(core):
+    for handler in core.handlers:
+        work_off(handler.queue, handler.work)
+
+
+def rated_match(rig, winner, loser):
+    seeks = winner.seek(), loser.seek()
+    work_off(rig.core.store.seeks.queue, rig.core.quick_play.work)
+    ok(loser.post(f"{(path := winner.found(seeks[0]))}/resign"))
+    settle(rig.core)
+    return path
+
+
+def with_each_call_lost(proxy, attempt):
+    """What `attempt(trouble)` returns, for each call that it makes within `trouble`."""
+
+    @contextmanager
+    def listening(heard):
+        proxy.heard = heard
+        yield
+        proxy.heard = None
+
+    for _ in range(2):  # the first time, Redis has yet to learn the scripts
+        attempt(listening(heard := []))
+    return {
+        attempt(failing(proxy, call, how, outage=True))
+        for call in calls_in(heard)
+        for how in (LOSE_CALL, LOSE_REPLY)
+    }
+
+
+def test_a_void_takes_the_points_back_once_whichever_call_fails(rig):
+    ana, boris = new_player(rig.sound), new_player(rig.sound)
+    rated_match(rig, ana, boris)  # or a second taking back would find no rating to lower
+
+    def standings():
+        stats = ok(boris.get(f"/v1/players/{ana.id}/stats"))
+        return ana.rating(), boris.rating(), stats["games"][0]["wins"], stats["head_to_head"]
+
+    def void(trouble):
+        path, key = rated_match(rig, ana, boris), str(uuid.uuid4())
+        with trouble:
+            first = rig.frail.post(f"{path}/void", key=key)
+        assert first.status_code in (200, 503), first.text
+        settle(rig.core)
+        stored = ok(ana.get(path))["voided"]
+        assert (standings() == before) == stored
+        assert ok(rig.frail.post(f"{path}/void", key=key))["voided"]
+        settle(rig.core)
+        assert standings() == before
+        events = [event["type"] for event in ok(ana.get(path, after=0))["events"]]
+        assert events.count("match_voided") == 1
+        return first.ok, stored
+
+    before = standings()
+    assert with_each_call_lost(rig.proxy, void) == {(True, True), (False, True), (False, False)}
+
+
+def test_a_match_reads_the_same_and_is_packed_in_the_end_whichever_call_fails(rig):
+    store, frail, redis = rig.core.store, rig.frail_store, rig.core.store.connection.client
+
+    def pack(trouble):
+        path = rated_match(rig, ana := new_player(rig.sound), new_player(rig.sound))
+        match_id, queue = path[-20:], keyspace.packing(path[-20])
+
+        def answers():
+            pages = [ok(ana.get(path + page)) for page in ("?after=0", "/scores", "/record")]
+            return pages, redis.pexpiretime(keyspace.match(match_id))
+
+        before = answers()
+        redis.zadd(queue, {match_id: 1}, xx=True)
+        with trouble, suppress(RedisError):
+            frail.packing.drain(partial(packing.work, frail))
+        assert answers() == before
+        outcome = store.matches.is_packed(match_id), redis.zscore(queue, match_id) is not None
+        work_off(store.packing, partial(packing.work, store))
+        assert answers() == before
+        assert store.matches.is_packed(match_id)
+        assert (redis.exists(keyspace.log(match_id)), redis.zscore(queue, match_id)) == (0, None)
+        return outcome
+
+    # Whether it was packed, and still queued. It is never neither.
+    assert with_each_call_lost(rig.proxy, pack) == {(False, True), (True, True), (True, False)}
 
 
 @pytest.mark.parametrize("allow_keyless", [False, True])
@@ -245,7 +336,8 @@ def test_bots_finish_their_matches_whichever_call_of_the_worker_fails(site):
         proxy.heard = None
         assert any(map(is_commit, heard))
 
-        for name in {name for name, _ in calls_in(heard) if not name.startswith("SCRIPT ")}:
+        once = "SCRIPT ", "EVAL "  # they teach Redis a script, and never come again
+        for name in {name for name, _ in calls_in(heard) if not name.startswith(once)}:
             for how in (LOSE_CALL, LOSE_REPLY):
                 with failing(proxy, (name, 0), how) as trap:
                     while not trap.sprung:
