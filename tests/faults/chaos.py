@@ -59,7 +59,7 @@ def run(
 ):
     alike = {"seed": seed, "patience": PATIENCE_SECONDS, "pause": crowd_options.pop("pause", 0.05)}
     with (
-        League(stage.urls, stage.new_app(), players=players, **alike) as league,
+        League(stage, players=players, **alike) as league,
         Crowd(stage.urls, stage.new_app(), **alike, **crowd_options) as crowd,
     ):
         done = _do_harm(stage, crowd, seed, moves, faults, longest, say)

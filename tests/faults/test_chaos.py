@@ -1,7 +1,11 @@
 """The short form of `make chaos`, and the proof that its audit can fail."""
 
+import json
+import zlib
+
 import pytest
 
+from deathdeck_service.store import keyspace
 from tests.faults import chaos
 from tests.faults.crowd import PLAYERS_ONLY, SHORT_TABLES, WITH_BOTS
 from tests.faults.league import League
@@ -22,7 +26,8 @@ def test_no_move_is_lost_or_doubled_under_every_kind_of_fault(site):
     assert len(report.faults) == len(kinds)
     assert report.figures[STORED] > report.figures[MOVES] >= 60
     assert report.figures[AFTER_503] > 0
-    assert report.figures["rated matches"] > 0
+    assert report.figures["matches packed during play"] > 0
+    assert report.figures["matches voided during play"] > 0
     if stage.no_partitions:
         give_up(f"all passed but partitions: {stage.no_partitions}")
     assert report.faults["API: partition"] == report.faults["worker: partition"] == 1
@@ -37,22 +42,51 @@ def test_the_audit_finds_each_planted_fault(site):
         assert "doubled" in found("drop-keys", PLAYERS_ONLY)
         assert found("lose-workers", WITH_BOTS, calm_limit=1) == {"stalled"}
 
-        with League(stage.urls, stage.new_app(), players=2, moves=1) as league:
-            eventually(
-                lambda: [seek for member in league.members for seek in member.seeks if seek[2]]
-            )
+        with League(stage, players=2, moves=1) as league:
+            eventually(lambda: len(league.historian.voided) >= 2)
         assert league.audit() == []
-        for member in league.members:
-            member.heard.clear()
-            member.seeks.clear()
-        redis = stage.redis.client
-        redis.delete(*redis.keys("*:skills"), *redis.keys("*:player-matches:*"))
-        assert {finding.kind for finding in league.audit(0)} == {
-            "paired",
-            "listed",
-            "untold",
-            "rated",
-        }
+        known = set()
+        for kinds in spoil_step_by_step(stage.redis.client, league):
+            assert {finding.kind for finding in league.audit(0)} - known == kinds
+            known |= kinds
+
+
+def spoil_step_by_step(redis, league):
+    """After each step, yields the kinds of finding that it must add."""
+    (records,) = [
+        key for key in redis.keys("*:records") if redis.zscore(key, min(league.historian.voided))
+    ]
+    match_id = redis.zrange(records, 0, 0)[0].decode()  # the first is never voided
+    redis.incr(redis.keys(records.replace(b":records", b":matches:*"))[0])
+    yield {"daily"}
+    redis.zincrby(records, 10**9, match_id)
+    yield {"exported"}
+    state = zlib.decompress(redis.hget(keyspace.match(match_id), "state"))
+    redis.hset(keyspace.match(match_id), "state", state.replace(b'"Player ', b'"Person '))
+    yield {"changed"}
+    redis.rpush(keyspace.log(match_id), "left behind")
+    yield {"unpacked"}
+    league.historian.voided.add(match_id)
+    yield {"voided"}
+    (counted,) = redis.keys(f"*:counted:{match_id}")
+    changes = json.loads(redis.get(counted))
+    next(filter(None, changes["seats"]))[0] += 1
+    redis.set(counted, json.dumps(changes))
+    yield {"points"}
+    for player in (keyspace.player(member.id) for member in league.members):
+        for field, stored in redis.hscan_iter(player, f"listed:*{match_id}"):
+            entry = json.loads(stored)
+            entry["ending"][-1][0][-1] += 1  # the first seat's place
+            redis.hset(player, field, json.dumps(entry))
+    yield {"placed"}
+    redis.delete(*redis.keys("*:player-matches:*"))
+    yield {"listed", "statistics"}
+    redis.delete(*redis.keys("*:skills"))
+    yield {"rated"}
+    for member in league.members:
+        member.heard.clear()
+        member.seeks.clear()
+    yield {"paired", "untold"}
 
 
 @pytest.mark.parametrize(
