@@ -41,7 +41,8 @@ def test_damaged_matches_spoil_no_list_and_no_clock_and_can_be_deleted(site):
         assert match.send("DELETE", "host" if number % 2 else None).status_code == 204
         refused(match.get(0), 404, "not_found")
     sound.send("DELETE", "host")
-    eventually(lambda: lasting_keys(redis, "dd:{*") == before)
+    history = keyspace.history("app", "*")  # the counts outlive the match that finished
+    eventually(lambda: lasting_keys(redis, "dd:{*") - set(redis.keys(history)) == before)
 
 
 @pytest.mark.parametrize("key", [keyspace.log, lambda match_id: keyspace.due(match_id[0])])
