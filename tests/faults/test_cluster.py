@@ -144,6 +144,38 @@ def test_results_and_history(site, cluster):
     ]
 
 
+def test_strangers(site, cluster):
+    where = {"redis_url": cluster.url, "queue_url": site.start_redis().url}
+    site.worker(**where)
+    app = site.local(**where).client.with_key(
+        site.make_key("strangers", "--redis-url", cluster.url)
+    )
+    ana, boris, vera = (new_player(app, name) for name in ("Ana", "Boris", "Vera"))
+    assert ana.send("PUT", f"/v1/me/blocks/{vera.id}").ok
+    vera.seek()
+    ana.seek()
+    ok(boris.post("/v1/reports", {"player_id": ana.id, "reason": "name"}, key="report"), 201)
+    assert len(ok(vera.get("/v1/seeks"))["seeks"]) == 1
+
+    ok(boris.post(f"{(old := paired(ana, boris, turn_seconds=99))}/resign"))
+    stream = ana.send("GET", f"{old}/stream?emotes=true", stream=True).iter_content(None)
+    next(chunk for chunk in stream if chunk.startswith(b"id:"))
+    ok(boris.post(f"{old}/emotes", {"emote": "good_game"}), 201)
+    assert b"good_game" in next(chunk for chunk in stream if chunk.startswith(b"event:"))
+    offer, again = (ok(player.post(f"{old}/rematch"), 201) for player in (boris, ana))
+    assert (again["id"], again["status"]) == (offer["id"], "playing")
+
+    for reference in ("u1", "u2", "u3"):  # which are in other slots than the player, and each other
+        changes = {"reference": reference, "name": "Anna", "banned": True}
+        changed = ok(app.send("PATCH", f"/v1/players/{ana.id}", changes))
+    for query in ("reference=u3", "name=ann"):
+        assert ok(app.get(f"/v1/players?{query}"))["players"] == [changed]
+    assert ok(boris.get(f"/v1/matches/{offer['id']}"))["status"] == "finished"
+    assert ana.send("DELETE", "/v1/me").ok
+    for name, path in (("reports", "/v1/reports"), ("players", "/v1/players?reference=u3")):
+        assert ok(app.get(path))[name] == []
+
+
 def test_a_burst_waits_for_connections(cluster):
     client = RedisConnection(f"{cluster.url}?max_connections=2&socket_timeout=30").client
     with ThreadPoolExecutor(6) as threads:
