@@ -32,7 +32,9 @@ def rig(tmp_path_factory):
         Site(tmp_path_factory.mktemp("calls")) as site,
         closing(Proxy(site.start_redis())) as proxy,
     ):
-        frail, sound = site.local(redis_url=proxy.url), site.local()
+        sound = site.local()
+        eventually(sound.services.migration.is_done)  # or its calls would pass for a request's
+        frail = site.local(redis_url=proxy.url)
         key = site.make_key("app")
         stores = {"core": sound.services, "frail_store": frail.store}
         frail, sound = (api.client.with_key(key) for api in (frail, sound))
