@@ -1,10 +1,10 @@
 """The short form of `make chaos`, and the proof that its audit can fail."""
 
 import json
-import zlib
 
 import pytest
 
+from deathdeck_service.models.packed import decompress
 from deathdeck_service.store import keyspace
 from tests.faults import chaos
 from tests.faults.crowd import PLAYERS_ONLY, SHORT_TABLES, WITH_BOTS
@@ -61,7 +61,7 @@ def spoil_step_by_step(redis, league):
     yield {"daily"}
     redis.zincrby(records, 10**9, match_id)
     yield {"exported"}
-    state = zlib.decompress(redis.hget(keyspace.match(match_id), "state"))
+    state = decompress(redis.hget(keyspace.match(match_id), "state"))
     redis.hset(keyspace.match(match_id), "state", state.replace(b'"Player ', b'"Person '))
     yield {"changed"}
     redis.rpush(keyspace.log(match_id), "left behind")
