@@ -37,13 +37,18 @@ SHORT, THOROUGH = (
     for config in (NO_LIMITS, {"operations": [SAME_POSITION]})
 )
 
-WAITING = ("getMatch", "streamMatch", "getMyEvents", "streamMyEvents", "getSeek")
-OF_A_PLAYER = {"acceptInvitation", "declineInvitation", "getPlayer", "linkDevice"} | {
-    operation["operationId"]
-    for item in contract()["paths"].values()
-    for operation in item.values()
-    if operation["tags"][0] in ("me", "seeks")
-}
+WAITING = ("getMatch", "streamMatch", "getMyEvents", "streamMyEvents", "getSeek", "getEmotes")
+ABOUT_ANOTHER = {"blockPlayer", "unblockPlayer", "listBlocks", "reportPlayer", "getPlayerStats"}
+OF_A_PLAYER = (
+    ABOUT_ANOTHER
+    | {"acceptInvitation", "declineInvitation", "getPlayer", "linkDevice"}
+    | {
+        operation["operationId"]
+        for item in contract()["paths"].values()
+        for operation in item.values()
+        if operation["tags"][0] in ("me", "seeks")
+    }
+)
 USUAL = ("playing", 0)
 SUITED = {
     "startMatch": ("waiting", "host"),
@@ -151,6 +156,8 @@ class Fuzzer:
         headers, match = {"X-API-Key": self.api.api_key}, None
         if name == "getMetrics":
             headers = {"Authorization": f"Bearer {METRICS_TOKEN}"}
+        elif name in ("voidMatch", "changePlayer", "deleteReport"):
+            self.as_the_app(case)
         elif name in OF_A_PLAYER:
             headers = self.as_a_player(name, case)
         elif "{match_id}" in case.path or name in ("joinMatch", "previewJoin"):
@@ -173,11 +180,22 @@ class Fuzzer:
         if name == "createMatch" and response.status_code == 201:  # or its bots would play on
             RemoteMatch(self.api, response.json()).send("DELETE", "host")
 
+    def as_the_app(self, case):
+        ana, boris = new_player(self.api), new_player(self.api)
+        report = {"player_id": boris.id, "reason": "other"}
+        real = {
+            "match_id": lambda: match_that_is("finished", self.api).id,
+            "player_id": lambda: ana.id,
+            "report_id": lambda: ok(ana.post("/v1/reports", report), 201)["id"],
+        }
+        for parameter in case.path_parameters if self.often() else ():
+            case.path_parameters[parameter] = real[parameter]()
+
     def as_a_player(self, name, case):
         player = new_player(self.api)
         real = {
             "match_id": lambda: self.api.create(seats=[player.invited, OPEN]).id,
-            "player_id": lambda: player.id,
+            "player_id": lambda: (new_player(self.api) if name in ABOUT_ANOTHER else player).id,
             "device_id": lambda: player.second_device().device_id(),
             "seek_id": lambda: player.seek(seats=8, expires_in=1)["id"],
         }
@@ -185,6 +203,8 @@ class Fuzzer:
             case.path_parameters[parameter] = real[parameter]()
         if name == "linkDevice" and case.meta.generation.mode.is_positive:
             case.body = {"link_code": ok(player.post("/v1/me/link-codes"))["link_code"]}
+        if name == "reportPlayer" and case.meta.generation.mode.is_positive:
+            case.body |= {"player_id": real["player_id"](), "reason": "other", "match_id": None}
         return {"Authorization": f"Bearer {player.token}"}
 
     def make_plausible(self, case, match):
@@ -199,6 +219,8 @@ class Fuzzer:
         if "join_code" in body and match.join_code:
             body["join_code"] = match.join_code
         body.pop("version", None)
+        if "emote" in body:
+            body["emote"] = "hello"
         if isinstance(body.get("seats"), list):
             seats = [*body["seats"], PLAYER, PLAYER, OPEN, PLAYER]
             body |= {"seats": [s | {"player_id": None} for s in seats[:4]], "webhook_url": None}

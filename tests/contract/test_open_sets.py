@@ -63,7 +63,12 @@ def events_of_play():
 
 
 def events_of_hosting(api):
-    match = api.create(seats=[PLAYER, OPEN, OPEN, OPEN], turn_seconds=1, away_after=1)
+    match = api.create(
+        seats=[PLAYER, OPEN, OPEN, OPEN],
+        turn_seconds=1,
+        away_after=1,
+        options={"target_score": 1000},
+    )
     match.join("Ana")
     ok(match.post(1, "/leave"))
     match.join("Boris")

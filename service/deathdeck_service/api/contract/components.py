@@ -16,7 +16,6 @@ from deathdeck_service.api.contract.operations import Node, header
 from deathdeck_service.api.schemas import matches, play, players, service, strangers
 from deathdeck_service.api.schemas.options import OPTION_CHOICES
 from deathdeck_service.models.match import STATUSES
-from deathdeck_service.models.reports import Reason
 from deathdeck_service.webhooks import handler as webhooks
 from deathdeck_service.webhooks.handler import REPORTED
 
@@ -54,7 +53,6 @@ _ENUMS = {
     "MatchStatus": ("Where a match stands.", list(STATUSES)),
     "HintStatus": ("Whether a hint or a review is there yet.", list(matches.HINT_STATUSES)),
     "PlayerKind": ("Whether a player is a person or a program.", list(players.KINDS)),
-    "ReportReason": ("Why a player is reported.", list(get_args(Reason))),
     "WebhookEvent": ("An event that a webhook can be sent for.", list(webhooks.EVENTS)),
     **{name.title().replace("_", ""): enum for name, enum in OPTION_CHOICES.items()},
 }

@@ -1,5 +1,6 @@
 """The bodies and responses of blocks, reports, bans and emotes."""
 
+from collections.abc import Collection
 from typing import get_args
 
 from marshmallow import fields, validate
@@ -13,12 +14,19 @@ from deathdeck_service.emotes import EMOTES
 from deathdeck_service.models.reports import Reason
 
 MAX_NOTE = 1000
+_ABOUT_REASON = "`name`, `cheating`, `abuse` or `other`."
 
 
 def _text(description: str, *, allow_none: bool = False) -> fields.String:
     return fields.String(
         required=True, allow_none=allow_none, metadata={"description": description}
     )
+
+
+def _one_of(choices: Collection[str], description: str) -> fields.String:
+    """A choice that the contract leaves open."""
+    check = validate.OneOf(choices).__call__
+    return fields.String(required=True, validate=check, metadata={"description": description})
 
 
 class PlayerChanges(Request):
@@ -44,9 +52,8 @@ class ReportRequest(Request):
     player_id = fields.String(
         required=True, validate=validate.Length(max=MAX_ID), metadata={"description": "About whom."}
     )
-    reason = fields.String(
-        required=True, validate=validate.OneOf(get_args(Reason)), metadata={"description": "Why."}
-    )
+    # No enum, since Kotlin's cannot have a member called `name`.
+    reason = _one_of(get_args(Reason), _ABOUT_REASON)
     match_id = fields.String(
         load_default=None,
         validate=validate.Length(max=MAX_ID),
@@ -68,7 +75,7 @@ class ReportCreated(Answer):
 class ReportSummary(Answer):
     """What a player may know of a report about them."""
 
-    reason = _text("`name`, `cheating`, `abuse` or `other`.")
+    reason = _text(_ABOUT_REASON)
     name = _text("The reported player's name at the time, or that of their seat in the match.")
     created_at = Moment(required=True, metadata={"description": "When it was made."})
 
@@ -126,11 +133,7 @@ class EmoteChoices(Answer):
 class EmoteRequest(Request):
     """An emote to send."""
 
-    emote = fields.String(
-        required=True,
-        validate=lambda emote: validate.OneOf(EMOTES)(emote),  # an open set, so not an enum
-        metadata={"description": "An id from `listEmotes`."},
-    )
+    emote = _one_of(EMOTES, "An id from `listEmotes`.")
 
 
 class Emote(EmoteText):
