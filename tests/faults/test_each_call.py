@@ -42,10 +42,11 @@ def rig(tmp_path_factory):
 
 
 def name_of(call):
-    """Its first command, and the kind of key that this names. A new connection's have none."""
+    """Its first command, and the kind of key that this names. None if no request sent it."""
     command = re.match(rb"\*\d+\r\n\$\d+\r\n(\w+)", call)
     kind = re.search(rb"dd:(?:\{[\w-]+\}:)?[a-z]+|rq:[a-z]+", call)
-    if command and kind:
+    in_background = command and (command[1] == b"PFADD" or b"}:migrated" in call)
+    if command and kind and not in_background:
         return f"{command[1].decode()} {re.sub('{.*}:', '', kind[0].decode())}"
     return None
 
