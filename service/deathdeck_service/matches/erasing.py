@@ -27,6 +27,8 @@ def withdraw_player(hosted: HostedMatch, player_id: str) -> list[MatchEvent]:
 
 
 def erase_player(hosted: HostedMatch, player_id: str) -> Change:
+    if player_id not in hosted.players():
+        return Change([])
     events = withdraw_player(hosted, player_id)
     if hosted.host_id == player_id:  # or their host token would pass for the app's own
         hosted.host_hash = tokens.digest(tokens.new_token(tokens.HOST))

@@ -48,7 +48,7 @@ def add_next(
         seconds = settings.finished_seconds
     elif hosted.deadline is not None:  # a match is not idle while its clock runs
         seconds += hosted.turn_seconds or 0
-    if status == "waiting" and lapse_time(hosted, settings):
+    if lapse_time(hosted, settings):
         seconds += _LAPSE_MARGIN_SECONDS
     add_version(transaction, hosted, state, entry, seconds * 1000)
     keep_in_history(transaction, store, settings, hosted)

@@ -65,6 +65,16 @@ class Writer:
                 turns.enqueue_turn(self._store.jobs, changes[-1][0])
         return True
 
+    def apply(self, match_id: str, action: Callable[[HostedMatch], Change]) -> None:
+        """Commits a change that has no caller to answer, unless the match has gone."""
+        for _ in TRIES:
+            if (hosted := self._matches.find(match_id)) is None:
+                return
+            change = action(hosted)
+            if not change.events or self.commit(hosted, change):
+                return
+        raise contended()
+
     def delete(self, hosted: HostedMatch, check: Callable[[HostedMatch], None]) -> None:
         for _ in TRIES:
             check(hosted)

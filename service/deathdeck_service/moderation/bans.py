@@ -1,5 +1,6 @@
 """What the app can change of a player, and what follows from a ban or a locked name."""
 
+from functools import partial
 from typing import TypedDict
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from deathdeck_service.matches.change import Change
 from deathdeck_service.matches.erasing import withdraw_player
 from deathdeck_service.matches.writer import Writer
 from deathdeck_service.models.events import MatchEvent
-from deathdeck_service.models.match import LIVE
+from deathdeck_service.models.match import LIVE, HostedMatch
 from deathdeck_service.models.players import Profile
 from deathdeck_service.players.facets import facets_matching
 from deathdeck_service.players.identity import Identity
@@ -20,7 +21,6 @@ from deathdeck_service.store import Store
 from deathdeck_service.store.leased_queue import Lease
 from deathdeck_service.store.listing import match_id_in
 from deathdeck_service.store.players import ban_due_at
-from deathdeck_service.store.transaction import TRIES, contended
 
 _LIVE_FACETS = [facet for status in LIVE for facet in facets_matching(status)]
 
@@ -69,18 +69,14 @@ class Bans:
         if player.banned or player.name_locked:
             while found := store.inboxes.newest(player_id, _LIVE_FACETS, cursor, 100):
                 for cursor, _ in found:
-                    self._apply(player, match_id_in(cursor))
+                    self._writer.apply(match_id_in(cursor), partial(_carry_out, player))
 
-    def _apply(self, player: Profile, match_id: str) -> None:
-        for _ in TRIES:
-            if (hosted := self._store.matches.find(match_id)) is None:
-                return
-            events: list[MatchEvent] = []
-            seat = hosted.seat_of(player.id)
-            if player.name_locked and seat is not None and hosted.seats[seat].name != player.name:
-                hosted.seats[seat].name = player.name
-                events.append({"type": "seat_renamed", "seat": seat})
-            events += withdraw_player(hosted, player.id) if player.banned else []
-            if not events or self._writer.commit(hosted, Change(events)):
-                return
-        raise contended()
+
+def _carry_out(player: Profile, hosted: HostedMatch) -> Change:
+    events: list[MatchEvent] = []
+    seat = hosted.seat_of(player.id)
+    if player.name_locked and seat is not None and hosted.seats[seat].name != player.name:
+        hosted.seats[seat].name = player.name
+        events.append({"type": "seat_renamed", "seat": seat})
+    events += withdraw_player(hosted, player.id) if player.banned else []
+    return Change(events)

@@ -16,7 +16,6 @@ from deathdeck_service.players.seeks import QuickPlay
 from deathdeck_service.store import Store
 from deathdeck_service.store.keyspace import BUCKETS, NO_APP
 from deathdeck_service.store.leased_queue import Lease
-from deathdeck_service.store.transaction import TRIES, contended
 
 _SECONDS = 3
 """The time for one attempt. A player with very many matches is then queued again."""
@@ -54,7 +53,7 @@ class Eraser:
 
     def _erase_from_match(self, player_id: str, match_id: str) -> None:
         try:
-            self._erase_from_state(player_id, match_id)
+            self._writer.apply(match_id, partial(erase_player, player_id=player_id))
             edit = partial(erase_from_entry, player_id=player_id)
             self._store.matches_by_player.rewrite_log(player_id, match_id, edit)
             if self._store.matches.is_packed(match_id):
@@ -62,12 +61,3 @@ class Eraser:
         except Damaged:
             warn("a damaged match may hold an erased player's name; delete it", match_id=match_id)
         self._store.matches_by_player.remove(player_id, match_id)
-
-    def _erase_from_state(self, player_id: str, match_id: str) -> None:
-        for _ in TRIES:
-            hosted = self._store.matches.find(match_id)
-            if hosted is None or player_id not in hosted.players():
-                return
-            if self._writer.commit(hosted, erase_player(hosted, player_id)):
-                return
-        raise contended()
